@@ -34,6 +34,15 @@ func (n Node) Position() Position {
 	return Position{n.File, n.YAML.Line}
 }
 
+// LastLine returns the line on which the last value within n starts.
+func (n Node) LastLine() int {
+	last := n.YAML
+	for len(last.Content) > 0 {
+		last = last.Content[len(last.Content)-1]
+	}
+	return last.Line
+}
+
 // Errorf returns a mistake found at n.
 func (n Node) Errorf(format string, args ...any) error { return n.Position().Errorf(format, args...) }
 

@@ -1,0 +1,92 @@
+package spec
+
+import (
+	"context"
+	"errors"
+	"strings"
+)
+
+// Engine runs targets.
+type Engine interface {
+	// Start returns once the target's rules are enforced. ctx bounds only the start.
+	Start(ctx context.Context, target Target) (Server, error)
+}
+
+// Server is a running target.
+type Server interface {
+	// Ask makes a request, and leaves nothing of it behind. It is safe for concurrent use.
+	Ask(ctx context.Context, request Request) Outcome
+	// Setup says what is running.
+	Setup() Setup
+	// Close ends every process that Start began.
+	Close() error
+}
+
+// Errors that Start may wrap.
+var (
+	// ErrRefused means that the server refused a CRD or a policy.
+	ErrRefused = errors.New("refused")
+	// ErrNotServed means that this version of Kubernetes lacks an API that the target needs.
+	ErrNotServed = errors.New("not served")
+)
+
+// Setup describes a running target.
+type Setup struct {
+	Engine string `json:"engine,omitempty"`
+	// Kubernetes is the version that the engine speaks for, such as 1.34.3.
+	Kubernetes string     `json:"kubernetes,omitempty"`
+	Enforcers  []Enforcer `json:"enforcers,omitempty"`
+	// Skipped names the manifests that admission does not need.
+	Skipped []string `json:"skipped,omitempty"`
+	// Findings are the faults seen in the manifests.
+	Findings []Finding `json:"-"`
+}
+
+// EnforcerKind is a mechanism of admission.
+type EnforcerKind string
+
+// The kinds of enforcer.
+const (
+	ValidatingWebhook EnforcerKind = "validating webhook"
+	MutatingWebhook   EnforcerKind = "mutating webhook"
+	ValidatingPolicy  EnforcerKind = "validating policy"
+	MutatingPolicy    EnforcerKind = "mutating policy"
+	// CRDRules stands for the CEL rules of one CRD. No calls are counted for it.
+	CRDRules EnforcerKind = "CRD rules"
+)
+
+func (k EnforcerKind) isWebhook() bool { return k == ValidatingWebhook || k == MutatingWebhook }
+func (k EnforcerKind) isPolicy() bool  { return k == ValidatingPolicy || k == MutatingPolicy }
+
+// Enforcer is a webhook, a policy, or the rules of a CRD.
+type Enforcer struct {
+	Position
+	Kind EnforcerKind `json:"kind"`
+	Name string       `json:"name"`
+	// Scopes are the requests that it is registered for. Wildcards are expanded
+	// over the target's CRDs. A policy with no binding has none.
+	Scopes []Scope `json:"scopes,omitempty"`
+}
+
+// Scope is one operation on one resource.
+type Scope struct {
+	Operation Operation `json:"operation"`
+	Group     string    `json:"group"`
+	Version   string    `json:"version"`
+	// Resource is a plural, with any subresource: widgets or widgets/status.
+	Resource string `json:"resource"`
+}
+
+// String returns such as "UPDATE example.com/v1 widgets/status".
+func (s Scope) String() string {
+	return string(s.Operation) + " " + strings.TrimPrefix(s.Group+"/"+s.Version, "/") + " " + s.Resource
+}
+
+// Call says that a request reached a webhook or a policy.
+type Call struct {
+	Kind  EnforcerKind
+	Name  string
+	Scope Scope
+	// Changed says that a mutating webhook changed the object.
+	Changed bool
+}

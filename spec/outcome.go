@@ -1,0 +1,100 @@
+package spec
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/unhook/unhook/internal/fieldpath"
+)
+
+// Verdict is a target's answer.
+type Verdict string
+
+// The verdicts. Errored means that no answer could be had; it never counts as a
+// rejection, nor as an acceptance.
+const (
+	Accepted Verdict = "accepted"
+	Rejected Verdict = "rejected"
+	Errored  Verdict = "error"
+)
+
+// Layer is the stage that rejected a request.
+type Layer string
+
+// The layers. A rejection by LayerDecode or LayerSchema reached no webhook or policy.
+const (
+	LayerDecode  Layer = "decode"
+	LayerSchema  Layer = "schema"
+	LayerCEL     Layer = "cel"
+	LayerWebhook Layer = "webhook"
+	LayerPolicy  Layer = "policy"
+)
+
+// Fault is why an outcome is an error.
+type Fault string
+
+// The faults.
+const (
+	// FaultTarget is a target that did not start, or a run that was stopped.
+	FaultTarget Fault = "target"
+	// FaultCase is a request that cannot be made, such as one whose old object is refused.
+	FaultCase Fault = "case"
+	// FaultWebhook is a webhook that died, hung, panicked or answered nonsense.
+	FaultWebhook Fault = "webhook"
+	// FaultServer is the API server's own failure, or a policy that it could not configure.
+	FaultServer Fault = "server"
+)
+
+// Outcome is what one target did with one request.
+type Outcome struct {
+	Verdict Verdict `json:"verdict"`
+	Layer   Layer   `json:"layer,omitempty"`
+	Fault   Fault   `json:"fault,omitempty"`
+	// Crashed says that a CEL expression failed to evaluate.
+	Crashed bool `json:"crashed"`
+	// Message is the server's whole message.
+	Message string `json:"message,omitempty"`
+	// Errors are the causes of a rejection, and any crashes.
+	Errors   []Cause  `json:"errors,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+	// Stored is the accepted object, less what the server generates.
+	Stored json.RawMessage `json:"stored,omitempty"`
+	// Calls are the webhooks and policies that the request reached.
+	Calls []Call `json:"-"`
+}
+
+// Cause is one reason for a rejection.
+type Cause struct {
+	Field   string `json:"field,omitempty"`
+	Reason  string `json:"reason,omitempty"`
+	Message string `json:"message"`
+	// Crashed says that this is an expression's failure, not its judgement.
+	Crashed bool `json:"crashed,omitempty"`
+}
+
+// String returns "field: message".
+func (c Cause) String() string {
+	if c.Field == "" {
+		return c.Message
+	}
+	return c.Field + ": " + c.Message
+}
+
+// Matches reports whether cause is the expected one. A crash never is, though
+// the server quotes the rule's message in it.
+func (e ExpectedError) Matches(cause Cause) bool {
+	return !cause.Crashed && fieldpath.Within(cause.Field, e.Field) &&
+		strings.Contains(cause.String(), e.Message) && (e.Reason == "" || e.Reason == cause.Reason)
+}
+
+// String returns the error as a case file has it.
+func (e ExpectedError) String() string {
+	var parts []string
+	for _, part := range [][2]string{{"field: %s", e.Field}, {"reason: %s", e.Reason}, {"message: %q", e.Message}} {
+		if part[1] != "" {
+			parts = append(parts, fmt.Sprintf(part[0], part[1]))
+		}
+	}
+	return "{" + strings.Join(parts, ", ") + "}"
+}

@@ -1,0 +1,180 @@
+package spec
+
+import (
+	"encoding/json"
+	"slices"
+)
+
+// Report is what a run found. It is plain data; package spec/report renders it.
+type Report struct {
+	// Suite is the suite's file, if it has one.
+	Suite string `json:"suite,omitempty"`
+	// Targets holds the baseline first.
+	Targets  []TargetReport `json:"targets"`
+	Cases    []Result       `json:"cases"`
+	Gaps     []GapUse       `json:"gaps"`
+	Findings []Finding      `json:"findings"`
+}
+
+// Status returns the worst status of the cases and the findings.
+func (r *Report) Status() Status {
+	worst := StatusPass
+	for _, result := range r.Cases {
+		worst = worse(worst, result.Status)
+	}
+	for _, finding := range r.Findings {
+		worst = worse(worst, finding.Status)
+	}
+	return worst
+}
+
+// Status is how a case or a run ended.
+type Status string
+
+// The statuses, from best to worst.
+const (
+	StatusPass Status = "pass"
+	// StatusGap means that everything amiss is excused by a gap.
+	StatusGap  Status = "gap"
+	StatusFail Status = "fail"
+	// StatusError means that nothing is proved, since an answer is lacking.
+	StatusError Status = "error"
+)
+
+// Holds reports whether s lets a gate pass.
+func (s Status) Holds() bool { return s == StatusPass || s == StatusGap }
+
+func worse(a, b Status) Status {
+	order := []Status{StatusPass, StatusGap, StatusFail, StatusError}
+	return order[max(slices.Index(order, a), slices.Index(order, b))]
+}
+
+// TargetReport says how a target ran.
+type TargetReport struct {
+	Name string `json:"name"`
+	Setup
+	// Calls counts the cases that reached each webhook and policy, in each scope.
+	Calls []CallCount `json:"calls,omitempty"`
+	// Err is why the target did not start. A finding says so too.
+	Err error `json:"-"`
+}
+
+// CallCount is how often an enforcer was reached in one scope.
+type CallCount struct {
+	Kind EnforcerKind `json:"kind"`
+	Name string       `json:"name"`
+	Scope
+	Calls int `json:"calls"`
+	// Changed counts the calls in which a mutating webhook changed the object.
+	Changed int `json:"changed,omitempty"`
+}
+
+// Result is how one case ended.
+type Result struct {
+	Name string `json:"name"`
+	Position
+	Status Status `json:"status"`
+	// SchemaOnly says that every target rejected the case before any rule under
+	// test was reached, so that it proves nothing about parity.
+	SchemaOnly bool `json:"schemaOnly,omitempty"`
+	// Differences are from the baseline, and Failures from what the case expects.
+	// Both list what a gap excuses too.
+	Differences []Difference       `json:"differences"`
+	Failures    []Failure          `json:"failures,omitempty"`
+	Outcomes    map[string]Outcome `json:"outcomes"`
+}
+
+// Kind is an aspect of an outcome in which targets can differ.
+type Kind string
+
+// The kinds of difference, and of gap.
+const (
+	KindVerdict  Kind = "verdict"
+	KindErrors   Kind = "errors"
+	KindWarnings Kind = "warnings"
+	KindStored   Kind = "stored"
+	KindCrash    Kind = "crash"
+)
+
+// Direction says which side of a difference has more.
+type Direction string
+
+// The directions. A target that accepts what the baseline rejects is Missing a rejection.
+const (
+	Missing Direction = "missing"
+	Extra   Direction = "extra"
+	Changed Direction = "changed"
+)
+
+// Difference is one way in which a target's outcome is not the baseline's.
+type Difference struct {
+	Target    string    `json:"target"`
+	Kind      Kind      `json:"kind"`
+	Field     string    `json:"field,omitempty"`
+	Direction Direction `json:"direction"`
+	// Message says what differs, in a sentence with no full stop.
+	Message string `json:"message"`
+	// Baseline and Value are the two sides of a stored difference; either may be absent.
+	Baseline json.RawMessage `json:"baseline,omitempty"`
+	Value    json.RawMessage `json:"value,omitempty"`
+	// Gaps are the indexes, in the suite's gaps, of those that excuse it.
+	Gaps []int `json:"gaps,omitempty"`
+}
+
+// Excused reports whether a gap allows the difference.
+func (d Difference) Excused() bool { return len(d.Gaps) > 0 }
+
+// Failure is one way in which a target's outcome is not what the case expects.
+type Failure struct {
+	Target string `json:"target"`
+	Kind   Kind   `json:"kind"`
+	// Message says what is amiss, in a sentence with no full stop.
+	Message string `json:"message"`
+	// Gaps are the indexes, in the suite's gaps, of those that excuse it.
+	Gaps []int `json:"gaps,omitempty"`
+}
+
+// Excused reports whether a gap allows the failure.
+func (f Failure) Excused() bool { return len(f.Gaps) > 0 }
+
+// GapUse is a gap, and the number of cases in which it excused something.
+type GapUse struct {
+	Gap
+	Matched int `json:"matched"`
+}
+
+// Finding is something that a run shows beside its cases.
+type Finding struct {
+	Kind   FindingKind `json:"kind"`
+	Target string      `json:"target,omitempty"`
+	Position
+	// Status is what the finding does to the run. StatusPass is advice.
+	Status Status `json:"status"`
+	// Message says what was found and what to do.
+	Message string `json:"message"`
+}
+
+// FindingKind is what a finding is about.
+type FindingKind string
+
+// The kinds of finding.
+const (
+	// FindingBroken is a target that did not start, or did not stop cleanly.
+	FindingBroken FindingKind = "broken"
+	// FindingUnreached is a target whose webhook or policies no case reached.
+	FindingUnreached FindingKind = "unreached"
+	// FindingStaleGap is a gap that matches nothing.
+	FindingStaleGap FindingKind = "stale-gap"
+	// FindingDangling is a registration with no webhook behind it.
+	FindingDangling FindingKind = "dangling-registration"
+	// FindingDropped is a CRD whose CEL rules the server silently drops.
+	FindingDropped FindingKind = "rules-dropped"
+	// FindingUnbound is a policy with no binding, or a binding with no policy.
+	FindingUnbound FindingKind = "unbound-policy"
+	// FindingUnexercised is a registered scope that no case reached.
+	FindingUnexercised FindingKind = "unexercised"
+	// FindingIdle is a mutating webhook that was called and never changed anything.
+	FindingIdle FindingKind = "idle-mutation"
+	// FindingUncovered is a scope of the baseline in which a candidate enforces nothing.
+	FindingUncovered FindingKind = "uncovered"
+)
