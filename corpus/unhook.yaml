@@ -1,0 +1,36 @@
+cases: [nodepool, nodeclaim, ec2nodeclass]
+compare: errors
+
+targets:
+  - name: webhook
+    manifests: [../apis/crds, ../apis/webhook/manifests.yaml]
+    stripCEL: true
+    webhook:
+      command: [go, run, ../apis/cmd/webhook, "--port=$(PORT)", "--cert-dir=$(CERT_DIR)"]
+  - name: cel
+    manifests: [../apis/crds]
+  - name: policy
+    manifests: [../apis/crds, ../apis/policies]
+    stripCEL: true
+
+gaps:
+  - target: cel
+    kind: stored
+    field: spec.template.spec.requirements
+    only: missing
+    reason: A schema default cannot append to a list.
+  - target: cel
+    kind: warnings
+    legacy: true
+    only: extra
+    reason: The API server reports a CRD rule that an unchanged field breaks as a warning.
+  - target: cel
+    kind: verdict
+    field: spec.disruption.budgets
+    message: time zone is unknown
+    reason: CEL cannot ask whether a time zone exists without crashing when it does not.
+  - target: policy
+    kind: verdict
+    field: spec.disruption.budgets
+    message: time zone is unknown
+    reason: CEL cannot ask whether a time zone exists without crashing when it does not.
