@@ -331,12 +331,12 @@ spec:
                   x-kubernetes-validations:
                   - fieldPath: .values
                     message: the operator In needs at least one value
-                    rule: self.?operator != optional.of('In') || size(self.?values.orValue([]))
+                    rule: self.?operator.orValue("") != 'In' || size(self.?values.orValue([]))
                       > 0
                   - fieldPath: .values
                     message: the operator In needs at least minValues values; add
                       values or lower minValues
-                    rule: self.?operator != optional.of('In') || double(size(self.?values.orValue([])))
+                    rule: self.?operator.orValue("") != 'In' || double(size(self.?values.orValue([])))
                       >= self.?minValues.orValue(0.0)
                   - fieldPath: .values
                     message: the operators Gt and Lt need exactly one value, a whole

@@ -111,15 +111,16 @@ spec:
                           + t.find(''^[0-9]*'')) * uint(int(duration(''1'' + t.find(''[^0-9.]+''))))
                           + uint(int(duration(''0'' + t.find(''[^0-9].*''))))).sum()
                           <= (d.startsWith(''-'') ? 9223372036854775808u : 9223372036854775807u))
-                          : [s.lowerAscii().replace(''İ'', ''i'').findAll(r''[^\s\v\x85\pZ]+'')].all(f,
-                          size(f) == 5 && f[0].matches(''^((([*?](-[^/,]*)?|[+]?0*[1-5]?[0-9](-[+]?0*[1-5]?[0-9])?)(/[^,]*)?)?(,|$))*$'')
-                          && f[1].matches(''^((([*?](-[^/,]*)?|[+]?0*(1?[0-9]|2[0-3])(-[+]?0*(1?[0-9]|2[0-3]))?)(/[^,]*)?)?(,|$))*$'')
-                          && f[2].matches(''^((([*?](-[^/,]*)?|[+]?0*([1-9]|[12][0-9]|3[01])(-[+]?0*([1-9]|[12][0-9]|3[01]))?)(/[^,]*)?)?(,|$))*$'')
-                          && f[3].matches(''^((([*?](-[^/,]*)?|([+]?0*([1-9]|1[0-2])|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(-([+]?0*([1-9]|1[0-2])|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))?)(/[^,]*)?)?(,|$))*$'')
-                          && f[4].matches(''^((([*?](-[^/,]*)?|([+]?0*[0-6]|sun|mon|tue|wed|thu|fri|sat)(-([+]?0*[0-6]|sun|mon|tue|wed|thu|fri|sat))?)(/[^,]*)?)?(,|$))*$'')
-                          && f.all(field, field.findAll(''/[^,]*'').all(step, step.matches(''^/[+]?0*[1-9][0-9]{0,18}$'')
-                          && uint(step.find(''[0-9]+'')) <= 9223372036854775807u))
-                          && f.all(field, field.findAll(''(^|,)[+a-z0-9]+-[+a-z0-9]+'').all(span,
+                          : [s.lowerAscii().replace(''İ'', ''i'')].all(c, size(c.findAll(r''[^\s\v\x85\pZ]+''))
+                          == 5 && c.findAll(r''[^\s\v\x85\pZ]+'')[0].matches(''^((([*?](-[^/,]*)?|[+]?0*[1-5]?[0-9](-[+]?0*[1-5]?[0-9])?)(/[^,]*)?)?(,|$))*$'')
+                          && c.findAll(r''[^\s\v\x85\pZ]+'')[1].matches(''^((([*?](-[^/,]*)?|[+]?0*(1?[0-9]|2[0-3])(-[+]?0*(1?[0-9]|2[0-3]))?)(/[^,]*)?)?(,|$))*$'')
+                          && c.findAll(r''[^\s\v\x85\pZ]+'')[2].matches(''^((([*?](-[^/,]*)?|[+]?0*([1-9]|[12][0-9]|3[01])(-[+]?0*([1-9]|[12][0-9]|3[01]))?)(/[^,]*)?)?(,|$))*$'')
+                          && c.findAll(r''[^\s\v\x85\pZ]+'')[3].matches(''^((([*?](-[^/,]*)?|([+]?0*([1-9]|1[0-2])|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(-([+]?0*([1-9]|1[0-2])|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))?)(/[^,]*)?)?(,|$))*$'')
+                          && c.findAll(r''[^\s\v\x85\pZ]+'')[4].matches(''^((([*?](-[^/,]*)?|([+]?0*[0-6]|sun|mon|tue|wed|thu|fri|sat)(-([+]?0*[0-6]|sun|mon|tue|wed|thu|fri|sat))?)(/[^,]*)?)?(,|$))*$'')
+                          && c.findAll(r''[^\s\v\x85\pZ]+'').all(field, field.findAll(''/[^,]*'').all(step,
+                          step.matches(''^/[+]?0*[1-9][0-9]{0,18}$'') && uint(step.find(''[0-9]+''))
+                          <= 9223372036854775807u)) && c.findAll(r''[^\s\v\x85\pZ]+'').all(field,
+                          field.findAll(''(^|,)[+a-z0-9]+-[+a-z0-9]+'').all(span,
                           span.findAll(''[a-z0-9]+'').map(end, {''jan'': 1, ''feb'':
                           2, ''mar'': 3, ''apr'': 4, ''may'': 5, ''jun'': 6, ''jul'':
                           7, ''aug'': 8, ''sep'': 9, ''oct'': 10, ''nov'': 11, ''dec'':
@@ -171,12 +172,12 @@ spec:
                 x-kubernetes-validations:
                 - fieldPath: .consolidateAfter
                   message: must be Never or absent unless consolidationPolicy is WhenEmpty
-                  rule: self.?consolidateAfter.orValue('Never') == 'Never' || self.?consolidationPolicy
-                    == optional.of('WhenEmpty')
+                  rule: self.?consolidateAfter.orValue('Never') == 'Never' || self.?consolidationPolicy.orValue('WhenUnderutilized')
+                    == 'WhenEmpty'
                 - fieldPath: .consolidateAfter
                   message: must be set when consolidationPolicy is WhenEmpty
-                  rule: has(self.consolidateAfter) || self.?consolidationPolicy !=
-                    optional.of('WhenEmpty')
+                  rule: has(self.consolidateAfter) || self.?consolidationPolicy.orValue('WhenUnderutilized')
+                    != 'WhenEmpty'
               limits:
                 additionalProperties:
                   description: |
@@ -552,12 +553,12 @@ spec:
                           x-kubernetes-validations:
                           - fieldPath: .values
                             message: the operator In needs at least one value
-                            rule: self.?operator != optional.of('In') || size(self.?values.orValue([]))
+                            rule: self.?operator.orValue("") != 'In' || size(self.?values.orValue([]))
                               > 0
                           - fieldPath: .values
                             message: the operator In needs at least minValues values;
                               add values or lower minValues
-                            rule: self.?operator != optional.of('In') || double(size(self.?values.orValue([])))
+                            rule: self.?operator.orValue("") != 'In' || double(size(self.?values.orValue([])))
                               >= self.?minValues.orValue(0.0)
                           - fieldPath: .values
                             message: the operators Gt and Lt need exactly one value,
@@ -570,7 +571,7 @@ spec:
                         x-kubernetes-validations:
                         - message: the key karpenter.sh/nodepool is set by Karpenter;
                             remove it
-                          rule: self.all(r, r.?key != optional.of('karpenter.sh/nodepool'))
+                          rule: self.all(r, r.?key.orValue("") != 'karpenter.sh/nodepool')
                         - message: requirements with several values may have at most
                             5000 among them; remove some
                           rule: self.map(r, size(r.?values.orValue([]))).filter(n,

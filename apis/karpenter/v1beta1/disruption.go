@@ -10,8 +10,8 @@ import (
 
 // Disruption says when a pool's nodes may be replaced or removed.
 //
-// +kubebuilder:validation:XValidation:rule=`self.?consolidateAfter.orValue('Never') == 'Never' || self.?consolidationPolicy == optional.of('WhenEmpty')`,message="must be Never or absent unless consolidationPolicy is WhenEmpty",fieldPath=".consolidateAfter"
-// +kubebuilder:validation:XValidation:rule=`has(self.consolidateAfter) || self.?consolidationPolicy != optional.of('WhenEmpty')`,message="must be set when consolidationPolicy is WhenEmpty",fieldPath=".consolidateAfter"
+// +kubebuilder:validation:XValidation:rule=`self.?consolidateAfter.orValue('Never') == 'Never' || self.?consolidationPolicy.orValue('WhenUnderutilized') == 'WhenEmpty'`,message="must be Never or absent unless consolidationPolicy is WhenEmpty",fieldPath=".consolidateAfter"
+// +kubebuilder:validation:XValidation:rule=`has(self.consolidateAfter) || self.?consolidationPolicy.orValue('WhenUnderutilized') != 'WhenEmpty'`,message="must be set when consolidationPolicy is WhenEmpty",fieldPath=".consolidateAfter"
 type Disruption struct {
 	// ConsolidationPolicy says which nodes may be removed to save cost.
 	// +kubebuilder:validation:Enum=WhenEmpty;WhenUnderutilized

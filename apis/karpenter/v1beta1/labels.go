@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -36,7 +37,10 @@ const (
 	domainMessage    = "a key in a domain of Kubernetes or Karpenter must be a well-known label; use a domain of your own"
 )
 
-const poolKey = "karpenter.sh/nodepool"
+const (
+	poolKey      = "karpenter.sh/nodepool"
+	maxKeyLength = 253 + len("/") + 63
+)
 
 // Domains match as plain suffixes, with no regard for dots, as in Karpenter.
 var (
@@ -64,7 +68,9 @@ func (l Labels) validate(at rules.Change) field.ErrorList {
 		if key == poolKey {
 			errs = append(errs, field.Invalid(path, key, poolKeyMessage))
 		}
-		errs = append(errs, validateDomain(path, key)...)
+		if utf8.RuneCountInString(key) <= maxKeyLength {
+			errs = append(errs, validateDomain(path, key)...)
+		}
 	}
 	return at.Ratchet(errs)
 }

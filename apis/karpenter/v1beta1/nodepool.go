@@ -78,7 +78,7 @@ type NodeTemplateSpec struct {
 	// NodeClassRef names the provider's settings for the node.
 	NodeClassRef NodeClassReference `json:"nodeClassRef"`
 	// Requirements constrain the node's labels, and so the instances that may back it.
-	// +kubebuilder:validation:XValidation:rule=`self.all(r, r.?key != optional.of('karpenter.sh/nodepool'))`,message="the key karpenter.sh/nodepool is set by Karpenter; remove it"
+	// +kubebuilder:validation:XValidation:rule=`self.all(r, r.?key.orValue("") != 'karpenter.sh/nodepool')`,message="the key karpenter.sh/nodepool is set by Karpenter; remove it"
 	Requirements Requirements `json:"requirements"`
 	// Taints are put on the node.
 	// +optional

@@ -22,8 +22,8 @@ type Requirements []Requirement
 
 // Requirement constrains one label of a node.
 //
-// +kubebuilder:validation:XValidation:rule=`self.?operator != optional.of('In') || size(self.?values.orValue([])) > 0`,message="the operator In needs at least one value",fieldPath=".values"
-// +kubebuilder:validation:XValidation:rule=`self.?operator != optional.of('In') || double(size(self.?values.orValue([]))) >= self.?minValues.orValue(0.0)`,message="the operator In needs at least minValues values; add values or lower minValues",fieldPath=".values"
+// +kubebuilder:validation:XValidation:rule=`self.?operator.orValue("") != 'In' || size(self.?values.orValue([])) > 0`,message="the operator In needs at least one value",fieldPath=".values"
+// +kubebuilder:validation:XValidation:rule=`self.?operator.orValue("") != 'In' || double(size(self.?values.orValue([]))) >= self.?minValues.orValue(0.0)`,message="the operator In needs at least minValues values; add values or lower minValues",fieldPath=".values"
 // +kubebuilder:validation:XValidation:rule=`!(self.?operator.orValue("") in ['Gt', 'Lt']) || size(self.?values.orValue([])) == 1 && self.values[0].matches('^0*[0-9]{1,19}$') && uint(self.values[0]) <= 9223372036854775807u`,message="the operators Gt and Lt need exactly one value, a whole number from 0 to 9223372036854775807",fieldPath=".values"
 type Requirement struct {
 	// Key is the label.

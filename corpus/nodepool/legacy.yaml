@@ -1,0 +1,200 @@
+# Objects stored before the rules existed. A rule is not held against a place that the request leaves as it was.
+base: _base.yaml
+anchors:
+  - &word64 aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa
+  - &broken
+    metadata: {name: old.name, finalizers: [karpenter.sh/termination]}
+    spec:
+      template:
+        metadata: {labels: {k8s.io/a: b, "bad key": c}}
+        spec:
+          requirements:
+            - {key: kubernetes.io/hostname, operator: In}
+            - {key: karpenter.sh/nodepool, operator: Gt, values: ["a b"]}
+          taints:
+            - {key: *word64, effect: NoSchedule, value: *word64, timeAdded: "2031-05-06t07:08:09z"}
+            - {key: gpu, effect: NoSchedule}
+            - {key: gpu, effect: NoSchedule}
+          startupTaints:
+            - {key: *word64, effect: NoSchedule, value: *word64, timeAdded: "2031-05-06t07:08:09z"}
+            - {key: gpu, effect: NoSchedule}
+            - {key: gpu, effect: NoSchedule}
+          kubelet:
+            imageGCHighThresholdPercent: 10
+            imageGCLowThresholdPercent: 20
+            kubeReserved: {gpu: "-1"}
+            systemReserved: {cpu: "9223372036854775808"}
+            evictionHard: {disk: ""}
+            evictionSoft: {memory.available: "1e.5"}
+            evictionSoftGracePeriod: {pid.available: soon}
+      limits: {cpu: "1e.5"}
+      disruption: {consolidateAfter: "1minute", expireAfter: "1hour", budgets: [{schedule: "a b c d e"}]}
+  - &taint {key: gpu, effect: NoSchedule}
+  - &taints251 [*taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint,
+    *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint,
+    *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint,
+    *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint,
+    *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint,
+    *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint,
+    *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint,
+    *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint,
+    *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint,
+    *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint,
+    *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint,
+    *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint,
+    *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint,
+    *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint,
+    *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint,
+    *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint,
+    *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint, *taint]
+cases:
+  - name: a broken object loses its finalizer
+    legacy: true
+    oldPatch: *broken
+    patch: {metadata: {finalizers: null}}
+    expect: accepted
+  - name: a broken object takes a label
+    legacy: true
+    oldPatch: *broken
+    patch: {metadata: {labels: {team: blue}}}
+    expect: accepted
+  - name: a broken object takes a status
+    legacy: true
+    subresource: status
+    oldPatch: *broken
+    patch: {status: {resources: {cpu: "4"}}}
+    expect: accepted
+  - name: a broken object is deleted
+    legacy: true
+    operation: DELETE
+    oldPatch: *broken
+    expect: accepted
+  - name: an edit beside the faults wakes only the rule that spans both taint lists
+    legacy: true
+    oldPatch: *broken
+    patch: {spec: {template: {spec: {nodeClassRef: {name: other}}}}}
+    expect: rejected
+    errors: [{field: spec.template.spec.startupTaints, message: "as one in taints"}]
+  - name: an object with no spec loses its finalizer
+    legacy: true
+    oldPatch: {metadata: {finalizers: [karpenter.sh/termination]}, spec: null}
+    patch: {metadata: {finalizers: null}}
+    expect: accepted
+  - name: an object that lacks required fields loses its finalizer
+    legacy: true
+    oldPatch:
+      metadata: {finalizers: [karpenter.sh/termination]}
+      spec: {template: {spec: {requirements: [{}], taints: [{}], startupTaints: [{}]}}}
+    patch: {metadata: {finalizers: null}}
+    expect: accepted
+  - name: an object that is over the bounds loses its finalizer
+    legacy: true
+    oldPatch:
+      metadata: {finalizers: [karpenter.sh/termination]}
+      spec: {template: {spec: {taints: *taints251, kubelet: {maxPods: 2147483648}}}}
+    patch: {metadata: {finalizers: null}}
+    expect: accepted
+  - name: a bad requirement does not block an edit elsewhere
+    legacy: true
+    oldPatch: [{op: add, path: /spec/template/spec/requirements/-, value: {key: team, operator: In}}]
+    patch: {spec: {template: {spec: {nodeClassRef: {name: other}}}}}
+    expect: accepted
+  - name: a bad requirement is judged again when the list grows
+    legacy: true
+    oldPatch: [{op: add, path: /spec/template/spec/requirements/-, value: {key: team, operator: In}}]
+    patch: [{op: add, path: /spec/template/spec/requirements/-, value: {key: team, operator: Exists}}]
+    expect: rejected
+    errors: [{field: spec.template.spec.requirements, message: "needs at least one value"}]
+  - name: a bad requirement is mended
+    legacy: true
+    oldPatch: [{op: add, path: /spec/template/spec/requirements/-, value: {key: team, operator: In}}]
+    patch: [{op: add, path: /spec/template/spec/requirements/2/values, value: [blue]}]
+    expect: accepted
+  - name: repeated taints do not block new startup taints
+    legacy: true
+    oldPatch: {spec: {template: {spec: {taints: [{key: gpu, effect: NoSchedule}, {key: gpu, effect: NoSchedule}]}}}}
+    patch: {spec: {template: {spec: {startupTaints: [{key: other, effect: NoSchedule}]}}}}
+    expect: accepted
+  - name: repeated taints are judged again when the list grows
+    legacy: true
+    oldPatch: {spec: {template: {spec: {taints: [{key: gpu, effect: NoSchedule}, {key: gpu, effect: NoSchedule}]}}}}
+    patch: [{op: add, path: /spec/template/spec/taints/-, value: {key: other, effect: NoSchedule}}]
+    expect: rejected
+    errors: [{field: spec.template.spec.taints, message: "two taints have the same key and effect"}]
+  - name: a bad reservation does not block another kubelet setting
+    legacy: true
+    oldPatch: {spec: {template: {spec: {kubelet: {kubeReserved: {cpu: "-1"}}}}}}
+    patch: {spec: {template: {spec: {kubelet: {maxPods: 10}}}}}
+    expect: accepted
+  - name: a bad reservation is judged again when its map changes
+    legacy: true
+    oldPatch: {spec: {template: {spec: {kubelet: {kubeReserved: {cpu: "-1"}}}}}}
+    patch: {spec: {template: {spec: {kubelet: {kubeReserved: {pid: "1"}}}}}}
+    expect: rejected
+    errors: [{field: spec.template.spec.kubelet.kubeReserved, message: "may not be negative"}]
+  - name: a bad grace period does not block a new threshold
+    legacy: true
+    oldPatch:
+      spec:
+        template:
+          spec:
+            kubelet:
+              evictionSoft: {memory.available: "5%", pid.available: "5%"}
+              evictionSoftGracePeriod: {memory.available: "1m", pid.available: soon}
+    patch: {spec: {template: {spec: {kubelet: {evictionSoft: {memory.available: "9%"}}}}}}
+    expect: accepted
+  - name: crossed thresholds do not block an edit outside the kubelet
+    legacy: true
+    oldPatch: {spec: {template: {spec: {kubelet: {imageGCHighThresholdPercent: 10, imageGCLowThresholdPercent: 20}}}}}
+    patch: {spec: {template: {spec: {nodeClassRef: {name: other}}}}}
+    expect: accepted
+  - name: crossed thresholds are judged again when the kubelet changes
+    legacy: true
+    oldPatch: {spec: {template: {spec: {kubelet: {imageGCHighThresholdPercent: 10, imageGCLowThresholdPercent: 20}}}}}
+    patch: {spec: {template: {spec: {kubelet: {maxPods: 10}}}}}
+    expect: rejected
+    errors: [{field: spec.template.spec.kubelet.imageGCHighThresholdPercent, message: "must be greater than"}]
+  - name: a stored number past 32 bits does not hide a new fault
+    legacy: true
+    oldPatch: {spec: {template: {spec: {kubelet: {maxPods: 2147483648}}}}}
+    patch: {spec: {template: {spec: {taints: [{key: gpu, effect: NoSchedule}, {key: gpu, effect: NoSchedule}]}}}}
+    expect: rejected
+    errors: [{field: spec.template.spec.taints, message: "two taints have the same key and effect"}]
+  - name: a bad limit does not block an edit elsewhere
+    legacy: true
+    oldPatch: {spec: {limits: {cpu: "8", memory: "1e.5"}}}
+    patch: {spec: {template: {spec: {nodeClassRef: {name: other}}}}}
+    expect: accepted
+  - name: a bad limit is judged again when its map changes
+    legacy: true
+    oldPatch: {spec: {limits: {cpu: "8", memory: "1e.5"}}}
+    patch: {spec: {limits: {pods: "1"}}}
+    expect: rejected
+    errors: [{field: spec.limits, message: "an exponent must be a whole number"}]
+  - name: a broken object takes a weight
+    legacy: true
+    oldPatch: *broken
+    patch: {spec: {weight: 5}}
+    expect: accepted
+  - name: a bad label is judged again when its map changes
+    legacy: true
+    oldPatch: {spec: {template: {metadata: {labels: {"bad key": a}}}}}
+    patch: {spec: {template: {metadata: {labels: {team: blue}}}}}
+    expect: rejected
+    errors: [{field: spec.template.metadata.labels, message: "a key must be at most 63 letters"}]
+  - name: a bad expireAfter does not block new budgets
+    legacy: true
+    oldPatch: {spec: {disruption: {expireAfter: "1hour"}}}
+    patch: {spec: {disruption: {budgets: [{nodes: "1"}]}}}
+    expect: accepted
+  - name: a bad schedule does not block a new expireAfter
+    legacy: true
+    oldPatch: {spec: {disruption: {budgets: [{schedule: "a b c d e", duration: "1h"}]}}}
+    patch: {spec: {disruption: {expireAfter: "1h"}}}
+    expect: accepted
+  - name: a stranded consolidateAfter is judged again when disruption changes
+    legacy: true
+    oldPatch: {spec: {disruption: {consolidateAfter: "1m"}}}
+    patch: {spec: {disruption: {expireAfter: "1h"}}}
+    expect: rejected
+    errors: [{field: spec.disruption.consolidateAfter, message: "must be Never or absent"}]
