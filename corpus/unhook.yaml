@@ -34,3 +34,13 @@ gaps:
     field: spec.disruption.budgets
     message: time zone is unknown
     reason: CEL cannot ask whether a time zone exists without crashing when it does not.
+  - target: cel
+    kind: verdict
+    field: spec
+    message: an amount is written like 8.0
+    only: extra
+    reason: A CRD rule cannot read an integer-or-string that is sent as a float, so it refuses what it cannot check.
+  - target: cel
+    kind: errors
+    cases: [a bad exponent beside a whole float]
+    reason: The CRD names the float, which keeps it from reading the exponent.

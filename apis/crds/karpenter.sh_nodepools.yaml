@@ -189,6 +189,8 @@ spec:
                 maxProperties: 256
                 type: object
                 x-kubernetes-validations:
+                - message: an amount is written like 8.0; write it as 8, or in quotes
+                  rule: self in [self]
                 - message: an exponent must be a whole number that fits in 64 bits,
                     as in 1e3
                   rule: '!(self in [self]) || self.map(k, self[k]).all(v, type(v)

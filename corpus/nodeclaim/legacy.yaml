@@ -69,9 +69,9 @@ cases:
     patch: {spec: {nodeClassRef: {name: other}}}
     expect: rejected
     errors: [{field: spec.startupTaints, message: "as one in taints"}]
-  - name: an object with no spec loses its finalizer
+  - name: an object with an empty spec loses its finalizer
     legacy: true
-    oldPatch: {metadata: {finalizers: [karpenter.sh/termination]}, spec: null}
+    oldPatch: [{op: add, path: /metadata/finalizers, value: [karpenter.sh/termination]}, {op: add, path: /spec, value: {}}]
     patch: {metadata: {finalizers: null}}
     expect: accepted
   - name: an object that lacks required fields loses its finalizer

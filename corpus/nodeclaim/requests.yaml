@@ -32,7 +32,7 @@ cases:
     patch: {spec: {resources: {requests: {cpu: 0, memory: 9223372036854775807, pods: -1}}}}
     expect: accepted
   - name: a whole float
-    note: Some clients write every number as a float.
+    note: The CRD cannot read it, and asks for 64. This is a declared gap.
     patch: {spec: {resources: {requests: {cpu: "8", memory: 64.0}}}}
     expect: accepted
   - name: a JSON fraction
@@ -106,7 +106,7 @@ cases:
     expect: rejected
     errors: [{field: spec.resources.requests, message: "an exponent must be a whole number"}]
   - name: a bad exponent beside a whole float
-    note: The CRD cannot read such a map, and lets it through. This is a declared gap.
+    note: The CRD cannot read such a map, and must not let it through.
     patch: {spec: {resources: {requests: {cpu: 8.0, memory: "1e.5"}}}}
     expect: rejected
     errors: [{field: spec.resources.requests, message: "an exponent must be a whole number"}]

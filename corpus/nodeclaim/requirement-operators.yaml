@@ -11,7 +11,7 @@ cases:
     patch: {spec: {requirements: []}}
     expect: accepted
   - name: requirements must be a list
-    patch: {spec: {requirements: {key: team}}}
+    patch: {spec: {requirements: {}}}
     expect: rejected
     errors: [{field: spec.requirements, reason: FieldValueTypeInvalid}]
   - name: a null requirement

@@ -11,7 +11,7 @@ cases:
     patch: {spec: {template: {spec: {requirements: []}}}}
     expect: accepted
   - name: requirements must be a list
-    patch: {spec: {template: {spec: {requirements: {key: team}}}}}
+    patch: {spec: {template: {spec: {requirements: {}}}}}
     expect: rejected
     errors: [{field: spec.template.spec.requirements, reason: FieldValueTypeInvalid}]
   - name: a null requirement

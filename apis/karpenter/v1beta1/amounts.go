@@ -16,10 +16,12 @@ import (
 // Amounts gives an amount for each of some resources.
 //
 // ---
-// CEL crashes on reading an amount that is sent as 2.0. The lookup of the map in a
-// list answers false for such a map, which is then let through.
+// CEL crashes on reading an amount that is sent as 8.0. Looking the map up in a list
+// reads every amount too, but answers false. Such a map cannot be checked, so the
+// CRD refuses it. A webhook or a policy is handed 8, and has no such rule.
 //
 // +kubebuilder:validation:MaxProperties=256
+// +kubebuilder:validation:XValidation:rule=`self in [self]`,message="an amount is written like 8.0; write it as 8, or in quotes"
 // +kubebuilder:validation:XValidation:rule=`!(self in [self]) || self.map(k, self[k]).all(v, type(v) != string || !v.matches('[eE][-+.0-9]') || v.matches('[eE][-+]?0*[0-9]{1,19}$') && uint(v.find('[0-9]+$')) <= (v.matches('-[0-9]+$') ? 9223372036854775808u : 9223372036854775807u))`,message="an exponent must be a whole number that fits in 64 bits, as in 1e3"
 type Amounts map[string]Amount
 
