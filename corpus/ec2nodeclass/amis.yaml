@@ -69,7 +69,7 @@ cases:
       - {field: "spec.amiSelectorTerms[0]", reason: FieldValueTypeInvalid}
 
   - name: the terms are a list
-    patch: {spec: {amiSelectorTerms: {name: golden}}}
+    patch: {spec: {amiSelectorTerms: ami-07c1}}
     expect: rejected
     errors:
       - {field: spec.amiSelectorTerms, reason: FieldValueTypeInvalid}

@@ -50,7 +50,7 @@ cases:
       - {field: "spec.blockDeviceMappings[0]", reason: FieldValueTypeInvalid}
 
   - name: the mappings are a list
-    patch: {spec: {blockDeviceMappings: *m}}
+    patch: {spec: {blockDeviceMappings: /dev/xvda}}
     expect: rejected
     errors:
       - {field: spec.blockDeviceMappings, reason: FieldValueTypeInvalid}

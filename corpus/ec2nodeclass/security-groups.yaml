@@ -72,7 +72,7 @@ cases:
       - {field: "spec.securityGroupSelectorTerms[0]", reason: FieldValueTypeInvalid}
 
   - name: the terms are a list
-    patch: {spec: {securityGroupSelectorTerms: {name: ingress}}}
+    patch: {spec: {securityGroupSelectorTerms: sg-07c1}}
     expect: rejected
     errors:
       - {field: spec.securityGroupSelectorTerms, reason: FieldValueTypeInvalid}

@@ -60,7 +60,7 @@ cases:
     expect: accepted
 
   - name: user data is text
-    patch: {spec: {userData: {script: echo}}}
+    patch: {spec: {userData: [echo]}}
     expect: rejected
     errors:
       - {field: spec.userData, reason: FieldValueTypeInvalid}

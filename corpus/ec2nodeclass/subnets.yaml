@@ -72,7 +72,7 @@ cases:
       - {field: "spec.subnetSelectorTerms[0]", reason: FieldValueTypeInvalid}
 
   - name: the terms are a list
-    patch: {spec: {subnetSelectorTerms: {tags: {tier: public}}}}
+    patch: {spec: {subnetSelectorTerms: subnet-07c1}}
     expect: rejected
     errors:
       - {field: spec.subnetSelectorTerms, reason: FieldValueTypeInvalid}
