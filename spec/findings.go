@@ -14,6 +14,11 @@ func countCalls(run targetRun) []CallCount {
 	at := func(call Call) *CallCount {
 		call.Changed = false
 		if _, known := index[call]; !known {
+			index[call] = slices.IndexFunc(counts, func(c CallCount) bool {
+				return c.Kind == call.Kind && c.Name == call.Name && call.Scope.within(c.Scope)
+			})
+		}
+		if index[call] < 0 {
 			index[call] = len(counts)
 			counts = append(counts, CallCount{Kind: call.Kind, Name: call.Name, Scope: call.Scope})
 		}

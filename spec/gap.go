@@ -38,7 +38,7 @@ func (g Gap) appliesTo(c Case, kubernetes string) bool {
 }
 
 func (g Gap) covers(direction Direction, cause Cause) bool {
-	return (g.Only == "" || g.Only == direction) && fieldpath.Within(cause.Field, g.Field) && strings.Contains(cause.String(), g.Message)
+	return (g.Only == "" || g.Only == direction) && fieldpath.Within(cause.Field, g.Field) && cause.says(g.Message)
 }
 
 // coversWarning looks for the field in the text, since a warning has no other.

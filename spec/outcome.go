@@ -85,7 +85,13 @@ func (c Cause) String() string {
 // the server quotes the rule's message in it.
 func (e ExpectedError) Matches(cause Cause) bool {
 	return !cause.Crashed && fieldpath.Within(cause.Field, e.Field) &&
-		strings.Contains(cause.String(), e.Message) && (e.Reason == "" || e.Reason == cause.Reason)
+		cause.says(e.Message) && (e.Reason == "" || e.Reason == cause.Reason)
+}
+
+// says looks for text in the message. Text may start in the field, as a policy's
+// message does, but the field alone is no match.
+func (c Cause) says(text string) bool {
+	return strings.Contains(c.Message, text) || (strings.Contains(text, ": ") && strings.Contains(c.String(), text))
 }
 
 // String returns the error as a case file has it.

@@ -169,6 +169,8 @@ const (
 	FindingDangling FindingKind = "dangling-registration"
 	// FindingDropped is a CRD whose CEL rules the server silently drops.
 	FindingDropped FindingKind = "rules-dropped"
+	// FindingUnknownField is a field of a CRD that the server would drop.
+	FindingUnknownField FindingKind = "unknown-field"
 	// FindingUnbound is a policy with no binding, or a binding with no policy.
 	FindingUnbound FindingKind = "unbound-policy"
 	// FindingUnexercised is a registered scope that no case reached.

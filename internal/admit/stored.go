@@ -1,0 +1,102 @@
+package admit
+
+import (
+	"bytes"
+	"encoding/json"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/unhook/unhook/internal/rawjson"
+)
+
+// succeeding returns raw as the next version of stored, or as a new object if
+// there is none, whatever version and uid an export left in it.
+func succeeding(raw, stored json.RawMessage, version string) json.RawMessage {
+	if stored == nil && !mentions(raw, "resourceVersion") {
+		return raw
+	}
+	return rawjson.EditMetadata(raw, func(metadata map[string]json.RawMessage) {
+		delete(metadata, "resourceVersion")
+		delete(metadata, "uid")
+		if stored != nil {
+			metadata["resourceVersion"] = json.RawMessage(strconv.Quote(version))
+		}
+	})
+}
+
+// asStored gives an object what the server would have, and keeps what only a
+// stored object can have, such as the mark of a deletion under way.
+func asStored(object Object, written json.RawMessage) json.RawMessage {
+	var original struct {
+		Metadata map[string]json.RawMessage `json:"metadata"`
+	}
+	_ = json.Unmarshal(written, &original) // then there is nothing to keep
+	return rawjson.EditMetadata(object.JSON, func(metadata map[string]json.RawMessage) {
+		for key, fallback := range map[string]string{
+			"uid": strconv.Quote(uuid.NewString()), "generation": "1", "creationTimestamp": `"2020-01-01T00:00:00Z"`,
+			"deletionTimestamp": "", "deletionGracePeriodSeconds": "",
+		} {
+			if value := original.Metadata[key]; value != nil && string(value) != "null" {
+				metadata[key] = value
+			} else if value := metadata[key]; fallback != "" && (value == nil || string(value) == "null") {
+				metadata[key] = json.RawMessage(fallback)
+			}
+		}
+		delete(metadata, "resourceVersion")
+		if delete(metadata, "namespace"); object.Namespace != "" {
+			metadata["namespace"] = json.RawMessage(strconv.Quote(object.Namespace))
+		}
+	})
+}
+
+func hasStatus(raw json.RawMessage) bool {
+	return mentions(raw, "status") && rawjson.Object(raw)["status"] != nil
+}
+
+// withStatusOf returns object with the status of written, if that has one.
+func withStatusOf(written, object json.RawMessage) json.RawMessage {
+	fields := rawjson.Object(object)
+	if !hasStatus(written) || fields == nil {
+		return object
+	}
+	fields["status"] = rawjson.Object(written)["status"]
+	return rawjson.Encode(fields)
+}
+
+// mentions is the quick test for a key that is not there.
+func mentions(raw json.RawMessage, key string) bool { return bytes.Contains(raw, []byte(`"`+key+`"`)) }
+
+// withoutGenerated returns an accepted object less what the server generates.
+func withoutGenerated(raw json.RawMessage) json.RawMessage {
+	object := rawjson.Object(raw)
+	metadata, _ := object["metadata"].(map[string]any)
+	uid, _ := metadata["uid"].(string)
+	for _, key := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"} {
+		delete(metadata, key)
+	}
+	stored := rawjson.Encode(object)
+	if uuid.Validate(uid) == nil && bytes.Contains(stored, []byte(uid)) {
+		stored = bytes.ReplaceAll(stored, []byte(uid), []byte("<uid>")) // a Job's labels hold it, for one
+	}
+	return stored
+}
+
+// maskGeneratedName returns what hides the random end of a name that the server made up.
+func maskGeneratedName(object Object) func(string) string {
+	if object.Name != "" {
+		return func(text string) string { return text }
+	}
+	const longestPrefix = 58
+	prefix := rawjson.HeadOf(object.JSON).GenerateName
+	prefix = strings.ToValidUTF8(prefix[:min(len(prefix), longestPrefix)], "")
+	generated := regexp.MustCompile(`(^|[^\w.-])(` + regexp.QuoteMeta(prefix) + `)[bcdfghjklmnpqrstvwxz2456789]{5}\b`)
+	return func(text string) string {
+		if prefix == "" {
+			return text
+		}
+		return generated.ReplaceAllString(text, "${1}${2}xxxxx")
+	}
+}

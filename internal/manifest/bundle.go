@@ -1,0 +1,234 @@
+package manifest
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	kubejson "sigs.k8s.io/json"
+
+	"github.com/unhook/unhook/internal/rawjson"
+	"github.com/unhook/unhook/internal/source"
+	"github.com/unhook/unhook/spec"
+)
+
+// Typed is a manifest with its Go value, which has the server's defaults.
+type Typed[T any] struct {
+	Object
+	Value *T
+}
+
+// Bundle is what admission needs of a target's manifests. Policies and bindings
+// are held as v1, in whichever version they were written, and sorted by name.
+type Bundle struct {
+	CRDs               []Typed[apiextensionsv1.CustomResourceDefinition]
+	ValidatingWebhooks []Typed[admissionv1.ValidatingWebhookConfiguration]
+	MutatingWebhooks   []Typed[admissionv1.MutatingWebhookConfiguration]
+	Policies           []Typed[admissionv1.ValidatingAdmissionPolicy]
+	Bindings           []Typed[admissionv1.ValidatingAdmissionPolicyBinding]
+	MutatingPolicies   []Typed[admissionv1.MutatingAdmissionPolicy]
+	MutatingBindings   []Typed[admissionv1.MutatingAdmissionPolicyBinding]
+	// Data are the namespaces, first, and then the parameters and other objects
+	// that policies and webhooks read.
+	Data []Object
+	// Certificates are cert-manager's, for which unhook stands in.
+	Certificates []Object
+	Skipped      []string
+	Findings     []spec.Finding
+}
+
+// Load reads a target's manifests, and refuses admission configuration that a
+// server would.
+func Load(ctx context.Context, target spec.Target) (*Bundle, error) {
+	objects, err := Read(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	objects, err = distinct(objects)
+	b, errs := &Bundle{}, []error{err}
+	var rest []Object
+	for _, object := range objects {
+		taken, err := b.take(object)
+		if errs = append(errs, err); !taken {
+			rest = append(rest, object)
+		}
+	}
+	if err := source.Sorted(errs...); err != nil {
+		return nil, err
+	}
+	if target.StripCEL {
+		b.stripCEL()
+	}
+	b.setDefaults()
+	if err := source.Sorted(b.validate()...); err != nil {
+		return nil, err
+	}
+	b.takeData(rest)
+	b.findUnbound()
+	return b, b.wire(target)
+}
+
+// distinct drops repeats, and refuses two objects of one name that differ.
+func distinct(objects []Object) ([]Object, error) {
+	var errs []error
+	first := map[string]Object{}
+	objects = slices.DeleteFunc(objects, func(object Object) bool {
+		key := object.GroupKind().Group + " " + object.String()
+		earlier, seen := first[key]
+		if !seen || object.Name == "" {
+			first[key] = object
+			return false
+		}
+		if !bytes.Equal(rawjson.Canonical(earlier.JSON), rawjson.Canonical(object.JSON)) {
+			errs = append(errs, object.Node.Errorf("%s is also at %s, and differs; keep one", object, earlier.Position()))
+		}
+		return true
+	})
+	slices.SortStableFunc(objects, func(a, b Object) int { return cmp.Compare(a.Name, b.Name) })
+	return objects, errors.Join(errs...)
+}
+
+func (b *Bundle) take(object Object) (bool, error) {
+	group := object.GroupKind().Group
+	if group != admissionv1.GroupName && group != apiextensionsv1.GroupName {
+		if kind, near := source.Nearest(object.Kind, admissionKinds); near && kind == object.Kind {
+			return true, object.Node.Errorf("a %s cannot have apiVersion %s; check its spelling", object.Kind, object.APIVersion)
+		}
+		return false, nil
+	}
+	if slices.Index(admissionKinds, object.Kind) < 3 && slices.Contains(admissionKinds, object.Kind) && object.APIVersion != group+"/v1" {
+		return true, object.Node.Errorf("%s is no longer served for a %s; convert it to %s/v1", object.APIVersion, object.Kind, group)
+	}
+	switch object.Kind {
+	case "CustomResourceDefinition":
+		return true, b.takeCRD(object)
+	case "ValidatingWebhookConfiguration":
+		return true, add(&b.ValidatingWebhooks, object)
+	case "MutatingWebhookConfiguration":
+		return true, add(&b.MutatingWebhooks, object)
+	case "ValidatingAdmissionPolicy":
+		return true, add(&b.Policies, object)
+	case "ValidatingAdmissionPolicyBinding":
+		return true, add(&b.Bindings, object)
+	case "MutatingAdmissionPolicy":
+		return true, add(&b.MutatingPolicies, object)
+	case "MutatingAdmissionPolicyBinding":
+		return true, add(&b.MutatingBindings, object)
+	}
+	return true, object.Node.Errorf("%s has no kind %q; %s", group, object.Kind, source.Suggest(object.Kind, admissionKinds))
+}
+
+// admissionKinds starts with the three that are served as v1 alone.
+var admissionKinds = []string{
+	"CustomResourceDefinition", "ValidatingWebhookConfiguration", "MutatingWebhookConfiguration",
+	"ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding", "MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding",
+}
+
+// add is strict, since a misspelt key in a policy drops a rule in silence.
+func add[T any](list *[]Typed[T], object Object) error {
+	typed, unknown, err := decode[T](object)
+	if err == nil && len(unknown) > 0 {
+		err = object.Refusal(errors.Join(unknown...))
+	}
+	*list = append(*list, typed)
+	return err
+}
+
+// takeCRD is lenient, as helm is: released CRDs do carry fields that no server knows.
+func (b *Bundle) takeCRD(object Object) error {
+	crd, unknown, err := decode[apiextensionsv1.CustomResourceDefinition](object)
+	crd.Value.Status = apiextensionsv1.CustomResourceDefinitionStatus{}
+	b.CRDs = append(b.CRDs, crd)
+	for _, field := range unknown {
+		b.find(spec.FindingUnknownField, spec.StatusPass, object, "%s has an %s, which the server drops; mend or remove it", object, field)
+	}
+	return err
+}
+
+func decode[T any](object Object) (typed Typed[T], unknown []error, err error) {
+	typed = Typed[T]{object, new(T)}
+	if unknown, err = kubejson.UnmarshalStrict(withoutServerFields(object.JSON), typed.Value); err != nil {
+		err = object.Refusal(err)
+	}
+	return typed, unknown, err
+}
+
+// withoutServerFields lets an export from a cluster serve as a manifest.
+func withoutServerFields(raw []byte) json.RawMessage {
+	if !bytes.Contains(raw, []byte(`"resourceVersion"`)) {
+		return raw
+	}
+	return rawjson.EditMetadata(raw, func(metadata map[string]json.RawMessage) {
+		for _, key := range []string{"resourceVersion", "uid", "managedFields", "generation"} {
+			delete(metadata, key)
+		}
+	})
+}
+
+func (b *Bundle) takeData(objects []Object) {
+	needed := []schema.GroupKind{{Kind: "Namespace"}, {Kind: "ConfigMap"}, {Kind: "Secret"}, {Kind: "Service"}}
+	for _, kind := range b.ParamKinds() {
+		needed = append(needed, kind.GroupKind())
+	}
+	authorizes := b.UsesAuthorizer() != nil
+	for _, object := range objects {
+		kind := object.GroupKind()
+		switch {
+		case kind == schema.GroupKind{Group: "cert-manager.io", Kind: "Certificate"}:
+			b.Certificates = append(b.Certificates, object)
+		case kind == schema.GroupKind{Kind: "Service"} && object.Node.Get("spec", "externalName").Exists():
+			b.Skipped = append(b.Skipped, object.String()) // no address in a manifest may be called
+		case kind == needed[0]:
+			b.Data = slices.Insert(b.Data, 0, object)
+		case slices.Contains(needed, kind) || (authorizes && kind.Group == "rbac.authorization.k8s.io"):
+			b.Data = append(b.Data, object)
+		default:
+			b.Skipped = append(b.Skipped, object.String())
+		}
+	}
+	slices.Sort(b.Skipped)
+}
+
+// wire sets aside the registrations of a target with no webhook, so that the
+// rest of it can still be compared.
+func (b *Bundle) wire(target spec.Target) error {
+	converting := slices.DeleteFunc(slices.Clone(b.CRDs), func(crd Typed[apiextensionsv1.CustomResourceDefinition]) bool { return !Converts(crd.Value) })
+	if target.Webhook != nil {
+		if len(b.ValidatingWebhooks)+len(b.MutatingWebhooks)+len(converting) == 0 {
+			return source.Position(target.Position).Errorf("the webhook would never be called, since no manifest registers it; add its ValidatingWebhookConfiguration or MutatingWebhookConfiguration")
+		}
+		return nil
+	}
+	dangling := func(object Object) {
+		b.find(spec.FindingDangling, spec.StatusFail, object,
+			"%s registers a webhook, and %s has none behind it: a cluster would fail or stall the requests that it matches; remove the registration", object, target.Name)
+	}
+	for _, each := range b.ValidatingWebhooks {
+		if len(each.Value.Webhooks) > 0 {
+			dangling(each.Object)
+		}
+	}
+	for _, each := range b.MutatingWebhooks {
+		if len(each.Value.Webhooks) > 0 {
+			dangling(each.Object)
+		}
+	}
+	for _, each := range converting {
+		if len(each.Value.Spec.Versions) > 1 {
+			dangling(each.Object)
+		}
+	}
+	b.ValidatingWebhooks, b.MutatingWebhooks = nil, nil
+	return nil
+}
+
+func (b *Bundle) find(kind spec.FindingKind, status spec.Status, object Object, format string, args ...any) {
+	b.Findings = append(b.Findings, spec.Finding{Kind: kind, Status: status, Position: object.Position(), Message: fmt.Sprintf(format, args...)})
+}

@@ -1,0 +1,120 @@
+// Package manifest reads a target's manifests, and sorts out what admission needs.
+package manifest
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/unhook/unhook/internal/proc"
+	"github.com/unhook/unhook/internal/rawjson"
+	"github.com/unhook/unhook/internal/source"
+	"github.com/unhook/unhook/spec"
+)
+
+// commandTimeout leaves room for a tool that installs itself.
+const commandTimeout = 15 * time.Minute
+
+// Object is one manifest.
+type Object struct {
+	rawjson.Head
+	// Node is the object as it is written.
+	Node source.Node
+	JSON json.RawMessage
+}
+
+// GroupKind returns the object's group and kind.
+func (o Object) GroupKind() schema.GroupKind {
+	return schema.FromAPIVersionAndKind(o.APIVersion, o.Kind).GroupKind()
+}
+
+// String returns such as "ConfigMap default/limits".
+func (o Object) String() string {
+	return o.Kind + " " + strings.TrimPrefix(o.Namespace+"/"+o.Name, "/")
+}
+
+// Position returns where the object is written.
+func (o Object) Position() spec.Position { return spec.Position(o.Node.Position()) }
+
+// Refusal returns the error of an object that a server would not take.
+func (o Object) Refusal(reason error) error {
+	return o.Node.Errorf("%s is %w: %s", o, spec.ErrRefused, reason.Error())
+}
+
+// Read returns every object in the target's manifests, as written.
+func Read(ctx context.Context, target spec.Target) ([]Object, error) {
+	var objects []Object
+	var errs []error
+	for _, entry := range target.Manifests {
+		documents, err := documents(ctx, target.Dir, entry)
+		nodes, listErr := source.Objects(documents)
+		if err = errors.Join(err, listErr); err == nil && len(nodes) == 0 {
+			err = source.Position(target.Position).Errorf("%s holds no manifests; mend it, or remove it from the target", entryName(entry))
+		}
+		errs = append(errs, err)
+		for _, node := range nodes {
+			raw, err := node.JSON()
+			errs = append(errs, err)
+			objects = append(objects, Object{Head: rawjson.HeadOf(raw), Node: node, JSON: raw})
+		}
+	}
+	return objects, source.Sorted(errs...)
+}
+
+func entryName(entry spec.Manifest) string {
+	if len(entry.Command) > 0 {
+		return "the output of `" + strings.Join(entry.Command, " ") + "`"
+	}
+	return entry.Path
+}
+
+func documents(ctx context.Context, dir string, entry spec.Manifest) ([]source.Node, error) {
+	if entry.Data != nil {
+		return source.Parse(entry.Path, entry.Data)
+	}
+	if len(entry.Command) > 0 {
+		cmd := exec.Command(entry.Command[0], entry.Command[1:]...)
+		cmd.Dir = dir
+		cmd.Env = append(cmd.Environ(), "KUBECONFIG="+os.DevNull) // a chart must not look things up in the user's cluster
+		ctx, cancel := context.WithTimeoutCause(ctx, commandTimeout, fmt.Errorf("it ran for more than %s", commandTimeout))
+		defer cancel()
+		output, err := proc.Output(ctx, cmd, source.MaxFileSize)
+		if err != nil {
+			return nil, fmt.Errorf("`%s` failed: %w", strings.Join(entry.Command, " "), err)
+		}
+		return source.Parse(entryName(entry), output)
+	}
+	files, err := source.Files{}.Expand(entry.Path)
+	var all []source.Node
+	for _, file := range files {
+		read, readErr := source.Files{}.Read(file)
+		if file != entry.Path && len(read) == 1 && isKustomization(read[0]) {
+			continue
+		}
+		all, err = append(all, read...), errors.Join(err, readErr)
+	}
+	return all, err
+}
+
+// isKustomization knows the file that lists a folder's manifests, and may have no kind.
+func isKustomization(document source.Node) bool {
+	name := strings.ToLower(document.File)
+	return strings.HasSuffix(name, "kustomization.yaml") || strings.HasSuffix(name, "kustomization.yml") || strings.HasSuffix(name, "kustomizeconfig.yaml")
+}
+
+// Reasons joins why a server refused a manifest, one to a line and in a fixed order.
+func Reasons(reasons []string) error {
+	slices.Sort(reasons)
+	if reasons = slices.Compact(reasons); len(reasons) == 1 {
+		return errors.New(reasons[0])
+	}
+	return errors.New("\n    " + strings.Join(reasons, "\n    "))
+}

@@ -1,0 +1,223 @@
+package webhook
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+
+	"github.com/unhook/unhook/internal/manifest"
+	"github.com/unhook/unhook/spec"
+)
+
+// Keys in the requester's extra information, by which the relay knows a request.
+const (
+	// TraceKey holds the id of a Trace.
+	TraceKey = "unhook/trace"
+	// ProbeKey marks a request that unhook makes for its own ends.
+	ProbeKey = "unhook/probe"
+	// SystemProbe, under ProbeKey, marks one that no rule of the target may touch.
+	SystemProbe = "system"
+)
+
+// patience is how many calls in a row may hang before the rest fail at once.
+const patience = 3
+
+// Relay is the webhook that the API server calls. It passes calls on to a Backend.
+type Relay struct {
+	backend atomic.Pointer[Backend]
+	hung    atomic.Int32
+	lastID  atomic.Int64
+	traces  sync.Map // of id to *Trace
+
+	mutex  sync.RWMutex
+	routes []route
+}
+
+type route struct {
+	kind       spec.EnforcerKind
+	name, path string
+}
+
+// Connect says where calls go.
+func (r *Relay) Connect(backend *Backend) { r.backend.Store(backend) }
+
+// Close stops the backend, if there is one.
+func (r *Relay) Close() error { return r.backend.Load().Close() }
+
+// Route returns the path at which the relay stands for a webhook. Only the path
+// of config is used: no address in a manifest is ever called.
+func (r *Relay) Route(kind spec.EnforcerKind, name string, config admissionv1.WebhookClientConfig) string {
+	var path string
+	if config.Service != nil && config.Service.Path != nil {
+		path = *config.Service.Path
+	} else if config.URL != nil {
+		if address, err := url.Parse(*config.URL); err == nil {
+			path = address.EscapedPath()
+		}
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.routes = append(r.routes, route{kind, name, "/" + strings.TrimPrefix(path, "/")})
+	return "/" + strconv.Itoa(len(r.routes)-1)
+}
+
+// Redirect points the bundle's registrations at the relay, which is served at
+// base. They are made to fail closed, so that a dead webhook is never an acceptance.
+func (r *Relay) Redirect(bundle *manifest.Bundle, base string, authority []byte) {
+	for _, hook := range bundle.Hooks() {
+		*hook.ClientConfig = admissionv1.WebhookClientConfig{URL: new(base + r.Route(hook.Kind, hook.Name, *hook.ClientConfig)), CABundle: authority}
+		*hook.FailurePolicy = new(admissionv1.Fail)
+	}
+}
+
+// Trace is what the webhooks did with one request.
+type Trace struct {
+	ID      string
+	mutex   sync.Mutex
+	calls   []spec.Call
+	failure error
+}
+
+// Begin starts a trace, whose ID the request must carry under TraceKey.
+func (r *Relay) Begin() *Trace {
+	trace := &Trace{ID: strconv.FormatInt(r.lastID.Add(1), 10)}
+	r.traces.Store(trace.ID, trace)
+	return trace
+}
+
+// End returns the calls, with no scope, and why one failed, if one did.
+func (r *Relay) End(trace *Trace) ([]spec.Call, error) {
+	r.traces.Delete(trace.ID)
+	trace.mutex.Lock()
+	defer trace.mutex.Unlock()
+	return slices.Clone(trace.calls), trace.failure
+}
+
+func (t *Trace) note(call spec.Call, failure error) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if failure != nil {
+		t.failure = cmp.Or(t.failure, fmt.Errorf("calling %s %s failed: %w", call.Kind, call.Name, failure))
+		return
+	}
+	// A mutating webhook may be called again, which is still one case.
+	if i := slices.IndexFunc(t.calls, func(c spec.Call) bool { return c.Kind == call.Kind && c.Name == call.Name }); i >= 0 {
+		t.calls[i].Changed = t.calls[i].Changed || call.Changed
+	} else {
+		t.calls = append(t.calls, call)
+	}
+}
+
+// review is what the relay reads of an AdmissionReview.
+type review struct {
+	APIVersion string `json:"apiVersion"`
+	Request    struct {
+		UID      string `json:"uid"`
+		UserInfo struct {
+			Extra map[string][]string `json:"extra"`
+		} `json:"userInfo"`
+	} `json:"request"`
+}
+
+func (v review) extra(key string) string { return strings.Join(v.Request.UserInfo.Extra[key], "") }
+
+// allow answers in place of the webhook.
+func (v review) allow(warnings ...string) []byte {
+	answer, _ := json.Marshal(map[string]any{ // strings always marshal
+		"apiVersion": v.APIVersion, "kind": "AdmissionReview",
+		"response": map[string]any{"uid": v.Request.UID, "allowed": true, "warnings": warnings},
+	})
+	return answer
+}
+
+// Echo starts the paths at which the relay allows a request, and warns with the path.
+const Echo = "/echo/"
+
+func (r *Relay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	body, err := io.ReadAll(io.LimitReader(request.Body, MaxAnswerSize))
+	if err == nil {
+		body, err = r.answer(request.Context(), request.URL.Path, body)
+	}
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadGateway)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = w.Write(body) // the server reports an answer that it did not get
+}
+
+func (r *Relay) answer(ctx context.Context, path string, body []byte) ([]byte, error) {
+	var asked review
+	if err := json.Unmarshal(body, &asked); err != nil {
+		return nil, err
+	}
+	if strings.HasPrefix(path, Echo) {
+		return asked.allow(path), nil
+	}
+	index, err := strconv.Atoi(strings.TrimPrefix(path, "/"))
+	r.mutex.RLock()
+	routes := r.routes
+	r.mutex.RUnlock()
+	if err != nil || index < 0 || index >= len(routes) {
+		return nil, errors.New("no such webhook")
+	}
+	to := routes[index]
+	if probe := asked.extra(ProbeKey); probe == SystemProbe || (probe != "" && to.kind == spec.ValidatingWebhook) {
+		return asked.allow(), nil
+	}
+	answer, err := r.forward(ctx, to.path, body)
+	if trace, ok := r.traces.Load(asked.extra(TraceKey)); ok && ctx.Err() == nil {
+		trace.(*Trace).note(spec.Call{Kind: to.kind, Name: to.name, Changed: to.kind == spec.MutatingWebhook && changes(answer)}, err)
+	}
+	return answer, err
+}
+
+func (r *Relay) forward(ctx context.Context, path string, body []byte) ([]byte, error) {
+	backend := r.backend.Load()
+	switch {
+	case backend == nil:
+		return nil, errors.New("the target has no webhook behind this registration")
+	case r.hung.Load() >= patience:
+		return nil, fmt.Errorf("it hung on %d calls in a row, and is no longer called", patience)
+	}
+	answer, err := backend.call(ctx, path, body)
+	switch {
+	case err != nil && ctx.Err() != nil:
+		r.hung.Add(1)
+	case err == nil && r.hung.Load() < patience:
+		r.hung.Store(0)
+	}
+	return answer, err
+}
+
+// changes reports whether an answer patches more than the empty values that a
+// round trip through Go types adds.
+func changes(answer []byte) bool {
+	var parsed struct{ Response struct{ Patch []byte } }
+	var operations []struct {
+		Op, Path string
+		Value    json.RawMessage
+	}
+	if json.Unmarshal(answer, &parsed) != nil || json.Unmarshal(parsed.Response.Patch, &operations) != nil {
+		return false // there is no patch, or the server will refuse it
+	}
+	for _, operation := range operations {
+		empty := operation.Op == "add" && (string(operation.Value) == "null" || (operation.Path == "/status" && string(operation.Value) == "{}"))
+		if !empty && operation.Op != "test" {
+			return true
+		}
+	}
+	return false
+}
