@@ -1,11 +1,12 @@
-// Package report renders what a run found.
+// Package report renders what a run found, for people and for CI.
+//
+// The same report always gives the same bytes. Text from cases, objects and
+// webhooks stays text: it cannot act on a terminal, a web page or a CI runner.
 package report
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/unhook/unhook/spec"
 )
@@ -15,59 +16,62 @@ type Format string
 
 // The formats.
 const (
+	// Text is for a terminal or a log. It cuts long messages.
 	Text Format = "text"
+	// JSON holds everything, uncut.
 	JSON Format = "json"
+	// JUnit has a test suite for each case file.
+	JUnit Format = "junit"
+	// Markdown is a summary that fits a comment on a pull request.
+	Markdown Format = "markdown"
+	// GitHub annotates the line of each failed case with a workflow command.
+	GitHub Format = "github"
 )
 
 // Options change how a report reads.
 type Options struct {
 	// Color allows terminal colours in Text.
 	Color bool
-	// Verbose adds the calls to each webhook and policy, and the manifests that were passed over.
+	// Verbose adds the cases that a gap excuses, and the manifests that were passed over.
 	Verbose bool
+	// Folder is the working folder as seen from the repository's root, from which
+	// GitHub reads an annotation's path. Empty means that they are the same.
+	Folder string
 }
 
 // Write renders a report.
-func Write(w io.Writer, format Format, report *spec.Report, _ Options) error {
-	if format == JSON {
-		return json.NewEncoder(w).Encode(report)
+func Write(w io.Writer, format Format, report *spec.Report, options Options) error {
+	v := view{report: report, verbose: options.Verbose}
+	var content string
+	switch format {
+	case JSON:
+		return writeReportJSON(w, report)
+	case JUnit:
+		return v.writeJUnit(w)
+	case Text:
+		v.color = options.Color
+		content = v.text()
+	case Markdown:
+		content = v.markdown()
+	case GitHub:
+		content = v.annotations(options.Folder) + v.closing()
+	default:
+		return fmt.Errorf("no report has the format %q; use text, json, junit, markdown or github", format)
 	}
-	var out strings.Builder
-	counts := map[spec.Status]int{}
-	for _, result := range report.Cases {
-		if counts[result.Status]++; !result.Status.Holds() && counts[result.Status] <= 100 && result.Outcomes[report.Targets[0].Name].Fault != spec.FaultTarget {
-			out.WriteString(Case(report, result) + "\n")
-		}
-	}
-	for _, finding := range report.Findings {
-		out.WriteString(Finding(finding) + "\n")
-	}
-	_, err := fmt.Fprintln(w, out.String(), counts)
+	_, err := io.WriteString(w, content)
 	return err
 }
 
 // Case returns one case as Text shows it, starting with its file:line.
 func Case(report *spec.Report, result spec.Result) string {
-	var out strings.Builder
-	fmt.Fprintf(&out, "%s: %s\n", result.Position, result.Name)
-	for _, target := range report.Targets {
-		outcome := result.Outcomes[target.Name]
-		fmt.Fprintf(&out, "    %-8s %s %s %.600s\n", target.Name, outcome.Verdict, outcome.Layer, outcome.Message)
-	}
-	for _, difference := range result.Differences {
-		if !difference.Excused() {
-			fmt.Fprintf(&out, "  %s.\n", difference.Message)
-		}
-	}
-	for _, failure := range result.Failures {
-		if !failure.Excused() {
-			fmt.Fprintf(&out, "  %s.\n", failure.Message)
-		}
-	}
-	return out.String()
+	return view{report: report}.entry(entry{Result: result})
 }
 
-// Finding returns one finding as Text shows it.
-func Finding(finding spec.Finding) string {
-	return fmt.Sprintf("%s: %s: %s: %s", finding.Position, finding.Status, finding.Target, finding.Message)
+// Finding returns one finding as Text shows it, with no line end.
+func Finding(finding spec.Finding) string { return view{}.finding(finding) }
+
+// view is a report, and how it is to be shown.
+type view struct {
+	report         *spec.Report
+	color, verbose bool
 }
