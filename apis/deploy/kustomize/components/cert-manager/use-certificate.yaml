@@ -1,0 +1,34 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: karpenter-webhook
+  namespace: karpenter
+spec:
+  template:
+    spec:
+      automountServiceAccountToken: false
+      containers:
+        - name: webhook
+          args: [--host=, --shutdown-delay=5s, --cert-dir=/certificate]
+          env: null
+          volumeMounts:
+            - {mountPath: /tmp, $patch: delete}
+            - {name: certificate, mountPath: /certificate, readOnly: true}
+      volumes:
+        - {name: scratch, $patch: delete}
+        - name: certificate
+          secret: {secretName: CERTIFICATE}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: karpenter-webhook
+  annotations:
+    cert-manager.io/inject-ca-from: NAMESPACE/CERTIFICATE
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: karpenter-webhook
+  annotations:
+    cert-manager.io/inject-ca-from: NAMESPACE/CERTIFICATE

@@ -1,0 +1,4 @@
+nameReference:
+  - kind: MutatingAdmissionPolicy
+    fieldSpecs:
+      - {kind: MutatingAdmissionPolicyBinding, path: spec/policyName}

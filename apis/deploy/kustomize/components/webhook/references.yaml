@@ -1,0 +1,7 @@
+nameReference:
+  - kind: MutatingWebhookConfiguration
+    fieldSpecs:
+      - {kind: ClusterRole, path: rules/resourceNames}
+  - kind: ValidatingWebhookConfiguration
+    fieldSpecs:
+      - {kind: ClusterRole, path: rules/resourceNames}

@@ -1,0 +1,7 @@
+# First stage: the webhook enforces the rules.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - ../../base
+components:
+  - ../../components/webhook
