@@ -22,7 +22,7 @@ import (
 // Stage is an engine's server, for the length of one request.
 type Stage interface {
 	// Resolve finds the resource of a kind. given says that it is wanted for a given object.
-	Resolve(kind schema.GroupVersionKind, given bool) (manifest.Resource, error)
+	Resolve(ctx context.Context, kind schema.GroupVersionKind, given bool) (manifest.Resource, error)
 	// EnsureNamespace creates a namespace if it is missing.
 	EnsureNamespace(ctx context.Context, name string) error
 	// Store writes an object past admission, until the request is over, and
@@ -193,7 +193,7 @@ func (a *Asker) storeOld(ctx context.Context, stage Stage, old Object, legacy bo
 
 func locate(ctx context.Context, stage Stage, raw json.RawMessage, given bool) (Object, error) {
 	head := rawjson.HeadOf(raw)
-	resource, err := stage.Resolve(schema.FromAPIVersionAndKind(head.APIVersion, head.Kind), given)
+	resource, err := stage.Resolve(ctx, schema.FromAPIVersionAndKind(head.APIVersion, head.Kind), given)
 	if err != nil {
 		return Object{}, CaseError(err)
 	}

@@ -190,3 +190,12 @@ func decodeCauses(text string) []spec.Cause {
 	}
 	return causes
 }
+
+// PassedTheCRD reports whether a call got as far as the validating policies.
+func (r Response) PassedTheCRD() bool {
+	if r.OK() {
+		return true
+	}
+	status := r.Status()
+	return webhookDenial.MatchString(status.Message) || (len(status.Details.Causes) > 0 && policyDenial.MatchString(status.Details.Causes[0].Message))
+}

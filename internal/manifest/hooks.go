@@ -62,3 +62,17 @@ func (b *Bundle) ClientConfigs() []admissionv1.WebhookClientConfig {
 	}
 	return configs
 }
+
+// CopyRegistrations returns a bundle that holds only copies of the registrations.
+func (b *Bundle) CopyRegistrations() *Bundle {
+	copies := &Bundle{}
+	for _, each := range b.MutatingWebhooks {
+		each.Value = each.Value.DeepCopy()
+		copies.MutatingWebhooks = append(copies.MutatingWebhooks, each)
+	}
+	for _, each := range b.ValidatingWebhooks {
+		each.Value = each.Value.DeepCopy()
+		copies.ValidatingWebhooks = append(copies.ValidatingWebhooks, each)
+	}
+	return copies
+}

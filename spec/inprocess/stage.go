@@ -46,7 +46,7 @@ func (e *exchange) note(kind spec.EnforcerKind, policy string, failures ...admit
 	e.policies.Failures = append(e.policies.Failures, failures...)
 }
 
-func (s *stage) Resolve(kind schema.GroupVersionKind, given bool) (manifest.Resource, error) {
+func (s *stage) Resolve(_ context.Context, kind schema.GroupVersionKind, given bool) (manifest.Resource, error) {
 	resource, err := manifest.Find(s.resources, kind)
 	if err == nil || !isBuiltIn(kind) {
 		return resource, err

@@ -1,0 +1,212 @@
+package envtest
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	authorizationv1 "k8s.io/api/authorization/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/unhook/unhook/internal/admit"
+	"github.com/unhook/unhook/internal/manifest"
+	"github.com/unhook/unhook/internal/webhook"
+	"github.com/unhook/unhook/spec"
+)
+
+// Admission reads from caches that trail etcd. A cache takes changes in order,
+// so once it shows a beacon that was written after a change, it has the change.
+
+var leases = manifest.Resource{GroupVersionResource: coordinationv1.SchemeGroupVersion.WithResource("leases"), Kind: "Lease", Namespaced: true}
+
+const beaconName = "unhook-beacon"
+
+// probeSelector matches only the objects that unhook probes with.
+var probeSelector = &metav1.LabelSelector{MatchLabels: map[string]string{webhook.ProbeKey: "true"}}
+
+const probeMetadata = `{"name":"unhook-probe","labels":{"` + webhook.ProbeKey + `":"true"}}`
+
+// awaitCaches returns once admission sees the object at version, or sees it gone if that is empty.
+func (s *server) awaitCaches(ctx context.Context, object admit.Object, version string) error {
+	if !s.enforcing {
+		return nil // awaitEnforcement waits for everything at once
+	}
+	var err error
+	switch {
+	case object.Resource.GroupResource() == namespaces.GroupResource():
+		err = s.awaitNamespaces(ctx)
+	case object.Resource.Group == rbacv1.GroupName:
+		err = s.awaitRoles(ctx)
+	}
+	if err == nil {
+		err = s.awaitParam(ctx, object, version)
+	}
+	if err == nil {
+		s.gateway.awaitWatchers(ctx, object)
+	}
+	return err
+}
+
+// probe tries a Lease, which only unhook's own policies and webhooks act on.
+// about goes in its holderIdentity.
+func (s *server) probe(ctx context.Context, namespace, about string) (admit.Response, error) {
+	lease := fmt.Appendf(nil, `{"apiVersion":"coordination.k8s.io/v1","kind":"Lease","metadata":%s,"spec":{"holderIdentity":%q}}`, probeMetadata, about)
+	return s.send(ctx, admit.Call{
+		Operation: spec.Create, Object: admit.Object{Resource: leases, Namespace: namespace, JSON: lease}, FieldValidation: "Ignore", Probe: webhook.SystemProbe,
+	})
+}
+
+// awaitNamespaces uses the server's refusal to create anything in a namespace that is terminating.
+func (s *server) awaitNamespaces(ctx context.Context) error {
+	// An absent beacon is looked up past the cache, so it takes both phases to be sure.
+	for _, phase := range []corev1.NamespacePhase{corev1.NamespaceTerminating, corev1.NamespaceActive, corev1.NamespaceTerminating} {
+		if _, _, err := s.write(ctx, admit.Object{Resource: namespaces, Name: beaconName}, bareNamespace(beaconName, phase)); err != nil {
+			return err
+		}
+		err := s.await(ctx, "sight of a namespace", func() (bool, error) {
+			response, err := s.probe(ctx, beaconName, "")
+			terminating := !response.OK() && strings.Contains(response.Status().Message, "is being terminated")
+			return terminating == (phase == corev1.NamespaceTerminating), err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func role(kind, namespace, name string, body any) admit.Object {
+	fields := map[string]any{"apiVersion": rbacv1.SchemeGroupVersion.String(), "kind": kind, "metadata": metav1.ObjectMeta{Namespace: namespace, Name: name}}
+	if roleKind, binds := strings.CutSuffix(kind, "Binding"); binds {
+		fields["subjects"], fields["roleRef"] = body, rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: roleKind, Name: name}
+	} else {
+		fields["rules"] = body
+	}
+	raw, _ := json.Marshal(fields) // API types always marshal
+	resource := manifest.Resource{GroupVersionResource: rbacv1.SchemeGroupVersion.WithResource(strings.ToLower(kind) + "s"), Kind: kind}
+	return admit.Object{Resource: resource, Namespace: namespace, Name: name, JSON: raw}
+}
+
+// permission returns a role and its binding. With no namespace they are the cluster's.
+func permission(namespace, name, user string, rule rbacv1.PolicyRule) []admit.Object {
+	kind := "Role"
+	if namespace == "" {
+		kind = "ClusterRole"
+	}
+	return []admit.Object{
+		role(kind, namespace, name, []rbacv1.PolicyRule{rule}),
+		role(kind+"Binding", namespace, name, []rbacv1.Subject{{Kind: rbacv1.UserKind, APIGroup: rbacv1.GroupName, Name: user}}),
+	}
+}
+
+// grant lets the case's user make its one request. It grants nothing else, so
+// that a policy which asks the authorizer gets the answer that the case set up.
+func (s *stage) grant(ctx context.Context, call admit.Call) error {
+	rule := rbacv1.PolicyRule{
+		Verbs: []string{strings.ToLower(string(call.Operation))}, APIGroups: []string{call.Object.Resource.Group},
+		Resources: []string{call.Object.Resource.Scope(call.Operation, call.Subresource).Resource},
+	}
+	for _, object := range permission(call.Object.Namespace, "unhook-requester", call.User.Name, rule) {
+		if _, err := s.Store(ctx, object); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *server) awaitRoles(ctx context.Context) error {
+	for _, namespace := range []string{"", beaconName} {
+		s.beacon++
+		mark := beaconName + "-" + strconv.Itoa(s.beacon)
+		for _, object := range permission(namespace, beaconName, mark, rbacv1.PolicyRule{Verbs: []string{mark}, APIGroups: []string{""}, Resources: []string{mark}}) {
+			if _, _, err := s.write(ctx, object, object.JSON); err != nil {
+				return err
+			}
+		}
+		review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
+			User: mark, ResourceAttributes: &authorizationv1.ResourceAttributes{Namespace: namespace, Verb: mark, Resource: mark},
+		}}
+		err := s.await(ctx, "sight of a role", func() (bool, error) {
+			answer, err := exchange(ctx, s.plane, http.MethodPost, "/apis/authorization.k8s.io/v1/subjectaccessreviews", review)
+			return err == nil && answer.Status.Allowed, err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// awaitParam asks the watchers of the object's kind which version of it they see.
+func (s *server) awaitParam(ctx context.Context, object admit.Object, version string) error {
+	namespace := object.Namespace
+	if namespace == "" {
+		namespace = metav1.NamespaceDefault
+	}
+	for _, watcher := range s.shadows.watchers {
+		if watcher.kind.GroupKind() != object.Resource.GVK().GroupKind() {
+			continue
+		}
+		err := s.await(ctx, "sight of "+object.Resource.Kind+" "+object.Name, func() (bool, error) {
+			response, err := s.probe(ctx, namespace, object.Name)
+			seen, sure := watcher.sees(response)
+			return sure && (seen == version || (version == anyVersion && seen != "")), err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+const anyVersion = "any"
+
+// awaitEnforcement returns once the sentinels answer. They were made last, so
+// everything before them is enforced too.
+func (s *server) awaitEnforcement(ctx context.Context) error {
+	err := s.await(ctx, "the enforcement of the webhooks and policies", func() (bool, error) {
+		response, err := s.probe(ctx, metav1.NamespaceDefault, "")
+		said := strings.Join(response.Warnings, "\n") + string(response.Body)
+		return !slices.ContainsFunc(s.sentinels(), func(mark string) bool { return !strings.Contains(said, mark) }), err
+	})
+	if err != nil {
+		return err
+	}
+	if err := s.awaitSchemas(ctx); err != nil {
+		return err
+	}
+	if len(s.data) == 0 {
+		return nil
+	}
+	for _, object := range s.data {
+		if err := s.awaitParam(ctx, object, anyVersion); err != nil {
+			return err
+		}
+	}
+	if err := s.awaitNamespaces(ctx); err != nil {
+		return err
+	}
+	return s.awaitRoles(ctx)
+}
+
+// sentinels returns what the answer to a probe says once everything is enforced.
+func (s *server) sentinels() []string {
+	var marks []string
+	if len(s.bundle.Hooks()) > 0 {
+		marks = append(marks, echoMutating, echoValidating)
+	}
+	if s.features.validating != "" {
+		marks = append(marks, validatingSentinel)
+	}
+	if s.features.mutating != "" {
+		marks = append(marks, mutatingSentinel)
+	}
+	return marks
+}
