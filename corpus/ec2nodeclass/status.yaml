@@ -1,4 +1,5 @@
-# The status, which only the schema judges.
+# The status, which only the schema judges. Errors are matched on the end of their path,
+# since Kubernetes 1.30 leaves out its leading "status.".
 base: _base.yaml
 anchors:
   ready: &ready {type: Ready, status: "True", reason: Resolved, message: "", lastTransitionTime: "2025-03-01T08:00:00Z"}
@@ -46,8 +47,8 @@ cases:
     patch: {status: {amis: [{}]}}
     expect: rejected
     errors:
-      - {field: "status.amis[0].id", reason: FieldValueRequired}
-      - {field: "status.amis[0].requirements", reason: FieldValueRequired}
+      - {message: "amis[0].id: ", reason: FieldValueRequired}
+      - {message: "amis[0].requirements: ", reason: FieldValueRequired}
 
   - name: a requirement needs a key and an operator
     oldPatch: {}
@@ -55,8 +56,8 @@ cases:
     patch: {status: {amis: [{id: ami-07c1, requirements: [{}]}]}}
     expect: rejected
     errors:
-      - {field: "status.amis[0].requirements[0].key", reason: FieldValueRequired}
-      - {field: "status.amis[0].requirements[0].operator", reason: FieldValueRequired}
+      - {message: "amis[0].requirements[0].key: ", reason: FieldValueRequired}
+      - {message: "amis[0].requirements[0].operator: ", reason: FieldValueRequired}
 
   - name: a subnet needs an id and a zone
     oldPatch: {}
@@ -64,8 +65,8 @@ cases:
     patch: {status: {subnets: [{}]}}
     expect: rejected
     errors:
-      - {field: "status.subnets[0].id", reason: FieldValueRequired}
-      - {field: "status.subnets[0].zone", reason: FieldValueRequired}
+      - {message: "subnets[0].id: ", reason: FieldValueRequired}
+      - {message: "subnets[0].zone: ", reason: FieldValueRequired}
 
   - name: a security group needs an id
     oldPatch: {}
@@ -73,7 +74,7 @@ cases:
     patch: {status: {securityGroups: [{name: workers}]}}
     expect: rejected
     errors:
-      - {field: "status.securityGroups[0].id", reason: FieldValueRequired}
+      - {message: "securityGroups[0].id: ", reason: FieldValueRequired}
 
   - name: an empty condition
     oldPatch: {}
@@ -81,11 +82,11 @@ cases:
     patch: {status: {conditions: [{}]}}
     expect: rejected
     errors:
-      - {field: "status.conditions[0].type", reason: FieldValueRequired}
-      - {field: "status.conditions[0].status", reason: FieldValueRequired}
-      - {field: "status.conditions[0].reason", reason: FieldValueRequired}
-      - {field: "status.conditions[0].message", reason: FieldValueRequired}
-      - {field: "status.conditions[0].lastTransitionTime", reason: FieldValueRequired}
+      - {message: "conditions[0].type: ", reason: FieldValueRequired}
+      - {message: "conditions[0].status: ", reason: FieldValueRequired}
+      - {message: "conditions[0].reason: ", reason: FieldValueRequired}
+      - {message: "conditions[0].message: ", reason: FieldValueRequired}
+      - {message: "conditions[0].lastTransitionTime: ", reason: FieldValueRequired}
 
   - name: a condition may be false or unknown, and may repeat
     oldPatch: {}
@@ -99,7 +100,7 @@ cases:
     patch: {status: {conditions: [{<<: *ready, status: Maybe}]}}
     expect: rejected
     errors:
-      - {field: "status.conditions[0].status", reason: FieldValueNotSupported}
+      - {message: "conditions[0].status: ", reason: FieldValueNotSupported}
 
   - name: a condition type is one word
     oldPatch: {}
@@ -107,7 +108,7 @@ cases:
     patch: {status: {conditions: [{<<: *ready, type: Not Ready}]}}
     expect: rejected
     errors:
-      - {field: "status.conditions[0].type", reason: FieldValueInvalid}
+      - {message: "conditions[0].type: ", reason: FieldValueInvalid}
 
   - name: a reason is one word
     oldPatch: {}
@@ -115,7 +116,7 @@ cases:
     patch: {status: {conditions: [{<<: *ready, reason: no subnets}]}}
     expect: rejected
     errors:
-      - {field: "status.conditions[0].reason", reason: FieldValueInvalid}
+      - {message: "conditions[0].reason: ", reason: FieldValueInvalid}
 
   - name: an empty reason
     oldPatch: {}
@@ -123,7 +124,7 @@ cases:
     patch: {status: {conditions: [{<<: *ready, reason: ""}]}}
     expect: rejected
     errors:
-      - {field: "status.conditions[0].reason", reason: FieldValueInvalid}
+      - {message: "conditions[0].reason: ", reason: FieldValueInvalid}
 
   - name: a transition time is a time
     oldPatch: {}
@@ -131,7 +132,7 @@ cases:
     patch: {status: {conditions: [{<<: *ready, lastTransitionTime: yesterday}]}}
     expect: rejected
     errors:
-      - {field: "status.conditions[0].lastTransitionTime", reason: FieldValueTypeInvalid}
+      - {message: "conditions[0].lastTransitionTime: ", reason: FieldValueTypeInvalid}
 
   - name: generation 0
     oldPatch: {}
@@ -145,7 +146,7 @@ cases:
     patch: {status: {conditions: [{<<: *ready, observedGeneration: -1}]}}
     expect: rejected
     errors:
-      - {field: "status.conditions[0].observedGeneration", reason: FieldValueInvalid}
+      - {message: "conditions[0].observedGeneration: ", reason: FieldValueInvalid}
 
   - name: a condition type of 317 characters
     oldPatch: {}
@@ -153,7 +154,7 @@ cases:
     patch: {status: {conditions: [{<<: *ready, type: *type-317}]}}
     expect: rejected
     errors:
-      - {field: "status.conditions[0].type", reason: FieldValueTooLong}
+      - {message: "conditions[0].type: ", reason: FieldValueTooLong}
 
   - name: a reason of 1025 characters
     oldPatch: {}
@@ -161,7 +162,7 @@ cases:
     patch: {status: {conditions: [{<<: *ready, reason: *reason-1025}]}}
     expect: rejected
     errors:
-      - {field: "status.conditions[0].reason", reason: FieldValueTooLong}
+      - {message: "conditions[0].reason: ", reason: FieldValueTooLong}
 
   - name: a message of 32769 characters
     oldPatch: {}
@@ -169,4 +170,4 @@ cases:
     patch: {status: {conditions: [{<<: *ready, message: *message-32769}]}}
     expect: rejected
     errors:
-      - {field: "status.conditions[0].message", reason: FieldValueTooLong}
+      - {message: "conditions[0].message: ", reason: FieldValueTooLong}
