@@ -26,6 +26,13 @@ gaps:
     reason: The API server reports a CRD rule that an unchanged field breaks as a warning.
   - target: cel
     kind: verdict
+    cases: [a broken * takes a status]
+    legacy: true
+    only: extra
+    kubernetes: "<1.33"
+    reason: These servers do not ratchet CRD rules on a status write.
+  - target: cel
+    kind: verdict
     field: spec.disruption.budgets
     message: time zone is unknown
     reason: CEL cannot ask whether a time zone exists without crashing when it does not.

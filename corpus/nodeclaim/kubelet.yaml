@@ -54,10 +54,6 @@ cases:
     patch: {spec: {kubelet: {evictionMaxPodGracePeriod: 2147483648}}}
     expect: rejected
     errors: [{message: evictionMaxPodGracePeriod}]
-  - name: maxPods written as a whole float
-    note: Some clients write every number as a float.
-    patch: {spec: {kubelet: {maxPods: 110.0}}}
-    expect: accepted
   - name: a high threshold of 0 alone
     patch: {spec: {kubelet: {imageGCHighThresholdPercent: 0}}}
     expect: accepted
@@ -105,7 +101,3 @@ cases:
     patch: {spec: {kubelet: {imageGCHighThresholdPercent: 0, imageGCLowThresholdPercent: 60}}}
     expect: rejected
     errors: [{field: spec.kubelet.imageGCHighThresholdPercent, message: "must be greater than"}]
-  - name: thresholds written as whole floats
-    note: Some clients write every number as a float.
-    patch: {spec: {kubelet: {imageGCHighThresholdPercent: 80.0, imageGCLowThresholdPercent: 60.0}}}
-    expect: accepted

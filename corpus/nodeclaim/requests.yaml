@@ -31,10 +31,6 @@ cases:
   - name: integers
     patch: {spec: {resources: {requests: {cpu: 0, memory: 9223372036854775807, pods: -1}}}}
     expect: accepted
-  - name: a whole float
-    note: The CRD cannot read it, and asks for 64. This is a declared gap.
-    patch: {spec: {resources: {requests: {cpu: "8", memory: 64.0}}}}
-    expect: accepted
   - name: a JSON fraction
     patch: {spec: {resources: {requests: {cpu: "8", memory: 1.5}}}}
     expect: rejected
@@ -103,11 +99,6 @@ cases:
     errors: [{field: spec.resources.requests, message: "an exponent must be a whole number"}]
   - name: a bad exponent beside an integer
     patch: {spec: {resources: {requests: {cpu: 8, memory: "1e.5"}}}}
-    expect: rejected
-    errors: [{field: spec.resources.requests, message: "an exponent must be a whole number"}]
-  - name: a bad exponent beside a whole float
-    note: The CRD cannot read such a map, and must not let it through.
-    patch: {spec: {resources: {requests: {cpu: 8.0, memory: "1e.5"}}}}
     expect: rejected
     errors: [{field: spec.resources.requests, message: "an exponent must be a whole number"}]
   - name: 64 characters

@@ -146,6 +146,21 @@ cases:
         startupTaints: [{key: ok, effect: NoSchedule}, {key: gpu, effect: NoSchedule, timeAdded: "2031-05-06T07:08:09Ztoday"}]
     expect: rejected
     errors: [{field: spec.startupTaints, message: "T and Z in upper case"}]
+  - name: a time of 64 characters
+    patch:
+      spec:
+        startupTaints:
+          - {key: ok, effect: NoSchedule}
+          - {key: gpu, effect: NoSchedule, timeAdded: "2031-05-06T07:08:09.1111111111111111111111111111111111111111111Z"}
+    expect: accepted
+  - name: a time of 65 characters
+    patch:
+      spec:
+        startupTaints:
+          - {key: ok, effect: NoSchedule}
+          - {key: gpu, effect: NoSchedule, timeAdded: "2031-05-06T07:08:09.11111111111111111111111111111111111111111111Z"}
+    expect: rejected
+    errors: [{field: "spec.startupTaints[1].timeAdded", reason: FieldValueTooLong}]
   - name: a day that no calendar has
     patch:
       spec: {startupTaints: [{key: ok, effect: NoSchedule}, {key: gpu, effect: NoSchedule, timeAdded: "2031-02-29T07:08:09Z"}]}

@@ -1,4 +1,5 @@
-# Nothing is immutable: an update is held to the rules of a create.
+# Nothing is immutable: an update is held to the rules of a create. Errors of a status write are matched by
+# message, since Kubernetes 1.30 leaves "status." off their fields.
 base: _base.yaml
 cases:
   - name: nothing changes
@@ -91,31 +92,31 @@ cases:
     oldPatch: {}
     patch: {status: {capacity: {cpu: lots}}}
     expect: rejected
-    errors: [{field: status.capacity.cpu, reason: FieldValueInvalid}]
+    errors: [{message: "capacity.cpu: ", reason: FieldValueInvalid}]
   - name: a status with a bad allocatable amount
     subresource: status
     oldPatch: {}
     patch: {status: {allocatable: {cpu: lots}}}
     expect: rejected
-    errors: [{field: status.allocatable.cpu, reason: FieldValueInvalid}]
+    errors: [{message: "allocatable.cpu: ", reason: FieldValueInvalid}]
   - name: an empty condition
     subresource: status
     oldPatch: {}
     patch: {status: {conditions: [{}]}}
     expect: rejected
     errors:
-      - {field: "status.conditions[0].type", reason: FieldValueRequired}
-      - {field: "status.conditions[0].status", reason: FieldValueRequired}
-      - {field: "status.conditions[0].lastTransitionTime", reason: FieldValueRequired}
+      - {message: "conditions[0].type: ", reason: FieldValueRequired}
+      - {message: "conditions[0].status: ", reason: FieldValueRequired}
+      - {message: "conditions[0].lastTransitionTime: ", reason: FieldValueRequired}
   - name: a condition with an unknown status
     subresource: status
     oldPatch: {}
     patch: {status: {conditions: [{type: Ready, status: Maybe, lastTransitionTime: "2031-05-06T07:08:09Z"}]}}
     expect: rejected
-    errors: [{field: "status.conditions[0].status", reason: FieldValueNotSupported}]
+    errors: [{message: "conditions[0].status: ", reason: FieldValueNotSupported}]
   - name: a condition with a bad time
     subresource: status
     oldPatch: {}
     patch: {status: {conditions: [{type: Ready, status: "True", lastTransitionTime: now}]}}
     expect: rejected
-    errors: [{field: "status.conditions[0].lastTransitionTime", reason: FieldValueTypeInvalid}]
+    errors: [{message: "conditions[0].lastTransitionTime: ", reason: FieldValueTypeInvalid}]

@@ -130,7 +130,7 @@ spec:
         *requirement, *requirement, *requirement, *requirement, *requirement, *requirement, *requirement, *requirement,
         *requirement, *requirement, *requirement]
       taints: [
-        {key: *k0, effect: NoSchedule, <<: &long {value: *k0, timeAdded: "2031-05-06T07:08:09.123456789+24:00"}}, {key: *k0, effect: PreferNoSchedule, <<: *long}, {key: *k0, effect: NoExecute, <<: *long},
+        {key: *k0, effect: NoSchedule, <<: &long {value: *k0, timeAdded: "2031-05-06T07:08:09.11111111111111111111111111111111111111+24:00"}}, {key: *k0, effect: PreferNoSchedule, <<: *long}, {key: *k0, effect: NoExecute, <<: *long},
         {key: *k1, effect: NoSchedule, <<: *long}, {key: *k1, effect: PreferNoSchedule, <<: *long}, {key: *k1, effect: NoExecute, <<: *long},
         {key: *k2, effect: NoSchedule, <<: *long}, {key: *k2, effect: PreferNoSchedule, <<: *long}, {key: *k2, effect: NoExecute, <<: *long},
         {key: *k3, effect: NoSchedule, <<: *long}, {key: *k3, effect: PreferNoSchedule, <<: *long}, {key: *k3, effect: NoExecute, <<: *long},

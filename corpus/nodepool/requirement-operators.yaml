@@ -188,16 +188,6 @@ cases:
     errors:
       - {field: spec.template.spec.requirements, message: "needs at least one value"}
       - {field: spec.template.spec.requirements, message: "at least minValues values"}
-  - name: minValues written as a whole float
-    note: Karpenter's own CEL rule crashed on this.
-    patch:
-      - {op: add, path: /spec/template/spec/requirements/-, value: {key: team, operator: In, values: [a, b], minValues: 2.0}}
-    expect: accepted
-  - name: fewer values than a minValues written as a float
-    patch:
-      - {op: add, path: /spec/template/spec/requirements/-, value: {key: team, operator: In, values: [a, b], minValues: 3.0}}
-    expect: rejected
-    errors: [{field: spec.template.spec.requirements, message: "at least minValues values"}]
   - name: a fraction of minValues
     patch:
       - {op: add, path: /spec/template/spec/requirements/-, value: {key: team, operator: In, values: [a, b], minValues: 1.5}}

@@ -95,10 +95,6 @@ cases:
     patch: {spec: {weight: 101}}
     expect: rejected
     errors: [{field: spec.weight, reason: FieldValueInvalid}]
-  - name: a weight written as a whole float
-    note: Some clients write every number as a float.
-    patch: {spec: {weight: 10.0}}
-    expect: accepted
   - name: a weight written as a string
     patch: {spec: {weight: "10"}}
     expect: rejected

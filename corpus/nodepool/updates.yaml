@@ -1,4 +1,5 @@
-# Nothing is immutable: an update is held to the rules of a create.
+# Nothing is immutable: an update is held to the rules of a create. Errors of a status write are matched by
+# message, since Kubernetes 1.30 leaves "status." off their fields.
 base: _base.yaml
 cases:
   - name: nothing changes
@@ -88,4 +89,4 @@ cases:
     oldPatch: {}
     patch: {status: {resources: {cpu: lots}}}
     expect: rejected
-    errors: [{field: status.resources.cpu, reason: FieldValueInvalid}]
+    errors: [{message: "resources.cpu: ", reason: FieldValueInvalid}]

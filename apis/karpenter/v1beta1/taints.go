@@ -21,12 +21,6 @@ import (
 type Taints []Taint
 
 // Taint keeps off a node the pods that do not tolerate it.
-//
-// ---
-// CEL crashes on reading a date-time that Go cannot parse. Looking a taint up in a
-// list reads every field too, but answers false.
-//
-// +kubebuilder:validation:XValidation:rule=`self in [self]`,message="timeAdded must be written like 2030-01-02T15:04:05Z, with T and Z in upper case and an offset of at most 24 hours",fieldPath=".timeAdded"
 type Taint struct {
 	// Key is what a toleration names.
 	// +kubebuilder:validation:MaxLength=512
@@ -43,7 +37,12 @@ type Taint struct {
 	// +kubebuilder:validation:Enum=NoSchedule;PreferNoSchedule;NoExecute
 	Effect string `json:"effect"`
 	// TimeAdded is when the taint was added, in RFC 3339.
-	// +kubebuilder:validation:Format=date-time
+	// ---
+	// The server checks datetime as it does date-time, but CEL then sees the text. A
+	// date-time it would parse first, crashing on what this rule is there to refuse.
+	// +kubebuilder:validation:Format=datetime
+	// +kubebuilder:validation:MaxLength=64
+	// +kubebuilder:validation:XValidation:rule=`self.matches('^[-0-9]{10}T[:0-9]{8}([.,][0-9]+)?(Z|[-+]([01][0-9]|2[0-4]):([0-5][0-9]|60))$')`,message="timeAdded must be written like 2030-01-02T15:04:05Z, with T and Z in upper case and an offset of at most 24 hours"
 	// +optional
 	TimeAdded string `json:"timeAdded,omitempty"`
 }
