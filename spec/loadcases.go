@@ -174,7 +174,7 @@ func (l *loader) oneCase(written format.Case, base json.RawMessage) Case {
 		l.ok(written.At.Get("errors").Errorf("an accepted case has no errors; remove them, or expect rejected"))
 	case c.Expect == Rejected && written.Errors != nil && c.Errors == nil:
 		l.ok(written.At.Get("errors").Errorf("a rejection has at least one error; list it, or remove errors"))
-	case c.Stored != nil && (c.Expect == Rejected || c.Request.Operation == Delete):
+	case c.Stored != nil && string(c.Stored) != "{}" && (c.Expect == Rejected || c.Request.Operation == Delete):
 		l.ok(written.Stored.Errorf("a rejection or a DELETE stores nothing; remove stored"))
 	}
 	return c

@@ -1,0 +1,75 @@
+// Command unhook proves that an admission webhook can be removed.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/go-logr/logr"
+	"github.com/spf13/cobra"
+	"k8s.io/klog/v2"
+
+	"github.com/unhook/unhook/internal/plain"
+	"github.com/unhook/unhook/spec"
+)
+
+// commands holds the constructor of each subcommand. Each file adds its own.
+var commands []func() *cobra.Command
+
+// exitStatus ends the command with a status, when all has been said.
+type exitStatus int
+
+const (
+	exitFailed exitStatus = 1
+	exitError  exitStatus = 2
+)
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// exitFor returns what a command returns for a run's status.
+func exitFor(status spec.Status) error {
+	switch {
+	case status.Holds():
+		return nil
+	case status == spec.StatusFail:
+		return exitFailed
+	}
+	return exitError
+}
+
+func main() {
+	klog.SetLogger(logr.Discard()) // the API server's code logs what outcomes already say
+	tuneGarbageCollector()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	err := newRoot().ExecuteContext(ctx)
+	status, said := errors.AsType[exitStatus](err)
+	if err != nil && !said {
+		printError(err)
+		status = exitError
+	}
+	os.Exit(int(status))
+}
+
+// printError keeps what the error quotes from files and programs short and inert.
+func printError(err error) {
+	const maxLineBytes = 2000
+	for line := range strings.SplitSeq(strings.TrimRight(err.Error(), "\n"), "\n") {
+		fmt.Fprintln(os.Stderr, plain.Lines(plain.Cut(line, maxLineBytes)))
+	}
+}
+
+// tuneGarbageCollector trades memory for time, unless the user has chosen. A
+// request makes much garbage and keeps little.
+func tuneGarbageCollector() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(400)
+		debug.SetMemoryLimit(380 << 20)
+	}
+}
