@@ -9,8 +9,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/unhook/unhook/internal/rawjson"
 	"github.com/unhook/unhook/internal/source"
@@ -19,6 +22,7 @@ import (
 const (
 	recordingVersion = 1
 	replayEngine     = "recording"
+	maxRecordingSize = 512 << 20
 )
 
 type recording struct {
@@ -63,12 +67,20 @@ func Record(suite *Suite, report *Report, target string) ([]byte, error) {
 		file.Cases = append(file.Cases, recordedCase{relative(suite.File, c.File), c.Name, c.Request.complete(suite.FieldValidation).digest(), outcome})
 	}
 	slices.SortStableFunc(file.Cases, func(a, b recordedCase) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Name, b.Name)) })
+	if err := file.check(); err != nil {
+		return nil, fmt.Errorf("nothing was recorded, since %s does not always answer alike: %w", target, err)
+	}
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", " ")
-	err := encoder.Encode(file)
-	return out.Bytes(), err
+	if err := encoder.Encode(file); err != nil {
+		return nil, err
+	}
+	if out.Len() > maxRecordingSize {
+		return nil, fmt.Errorf("nothing was recorded, since the file would pass the limit of %d MiB; split the suite", maxRecordingSize>>20)
+	}
+	return out.Bytes(), nil
 }
 
 // relative names file as seen from the suite, so that a recording is the same on every machine.
@@ -106,38 +118,84 @@ type replayer struct {
 }
 
 func replay(target Target) (Server, error) {
-	documents, err := source.Files{}.Read(target.Recording)
-	if err != nil {
-		return nil, fmt.Errorf("%w; `unhook record` makes a recording", err)
-	}
-	damaged := func(reason string) error {
-		return Position{File: target.Recording}.errorf("not a sound recording: %s; restore it, or record again", reason)
-	}
-	if len(documents) != 1 || !documents[0].Get("version").IsScalar() {
-		return nil, damaged("it states no version")
-	}
-	if version := documents[0].Get("version"); version.Text() != fmt.Sprint(recordingVersion) {
-		return nil, version.Errorf("this recording has format version %s, and this unhook reads %d; upgrade unhook", version.Text(), recordingVersion)
-	}
-	raw, err := documents[0].JSON()
+	file, err := readRecording(target.Recording)
 	if err != nil {
 		return nil, err
 	}
-	var file recording
-	decoder := json.NewDecoder(bytes.NewReader(raw))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&file); err != nil {
-		return nil, damaged(err.Error())
-	}
 	r := &replayer{file: target.Recording, outcomes: map[string]Outcome{}, names: map[string]bool{}}
 	r.setup = Setup{Engine: replayEngine, Kubernetes: file.Kubernetes, Enforcers: file.Enforcers}
+	for i := range r.setup.Enforcers {
+		r.setup.Enforcers[i].Position = Position{File: target.Recording}
+	}
 	for _, c := range file.Cases {
-		if !c.Outcome.answered() {
-			return nil, damaged(fmt.Sprintf("%q is neither accepted nor rejected", c.Name))
-		}
+		c.Outcome.Stored = compact(c.Outcome.Stored)
 		r.outcomes[c.Request], r.names[c.Name] = c.Outcome, true
 	}
 	return r, nil
+}
+
+// compact undoes the file's indentation, so that equal objects are equal bytes.
+func compact(raw json.RawMessage) json.RawMessage {
+	if raw == nil {
+		return nil
+	}
+	return rawjson.Canonical(raw)
+}
+
+func readRecording(path string) (file recording, err error) {
+	opened, err := os.Open(path)
+	if err != nil {
+		return file, fmt.Errorf("%w; `unhook record` makes a recording", err)
+	}
+	defer func() { _ = opened.Close() }()
+	data, err := io.ReadAll(io.LimitReader(source.Text(opened), maxRecordingSize))
+	if err != nil {
+		return file, err
+	}
+	damaged := func(reason error) error {
+		at := Position{File: path}
+		if syntax, ok := errors.AsType[*json.SyntaxError](reason); ok {
+			at.Line = 1 + bytes.Count(data[:syntax.Offset], []byte("\n"))
+		}
+		return at.errorf("not a sound recording: %w; restore it, or record again", reason)
+	}
+	// The version is read first, since another may have any shape.
+	var head struct{ Version json.RawMessage }
+	if err := json.Unmarshal(data, &head); err != nil {
+		return file, damaged(err)
+	}
+	if head.Version == nil {
+		return file, damaged(errors.New("it states no version"))
+	}
+	if string(head.Version) != strconv.Itoa(recordingVersion) {
+		return file, Position{File: path}.errorf("this recording has format version %.20s, and this unhook reads %d; upgrade unhook", head.Version, recordingVersion)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&file); err != nil {
+		return file, damaged(err)
+	}
+	if err := file.check(); err != nil {
+		return file, damaged(err)
+	}
+	return file, nil
+}
+
+// check refuses answers that could not be replayed faithfully.
+func (r recording) check() error {
+	first := map[string]recordedCase{}
+	for _, c := range r.Cases {
+		if !c.Outcome.answered() {
+			return fmt.Errorf("%q is neither accepted nor rejected", c.Name)
+		}
+		other, twice := first[c.Request]
+		if !twice {
+			first[c.Request] = c
+		} else if a, b := c.Outcome, other.Outcome; a.Verdict != b.Verdict || len(a.Warnings) != len(b.Warnings) || !bytes.Equal(compact(a.Stored), compact(b.Stored)) {
+			return fmt.Errorf("%q and %q make the same request, and have different answers", other.Name, c.Name)
+		}
+	}
+	return nil
 }
 
 func (r *replayer) answer(name string, request Request) Outcome {
