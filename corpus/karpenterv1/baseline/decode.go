@@ -1,0 +1,117 @@
+package baseline
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+
+	awsv1 "github.com/aws/karpenter-provider-aws/pkg/apis/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
+	karpv1 "sigs.k8s.io/karpenter/pkg/apis/v1"
+)
+
+// document is the part of an object that is judged, as plain JSON values.
+type document struct {
+	Spec any `json:"spec"`
+}
+
+// kind is what the controller does with the objects of one kind.
+type kind struct {
+	empty func() runtime.Object
+	// quantities matches the paths that decode into a resource.Quantity.
+	quantities *regexp.Regexp
+}
+
+// Importing the AWS types also adds the provider's labels to those that a NodePool's validation knows.
+var kinds = map[string]kind{
+	"NodePool":     {func() runtime.Object { return &karpv1.NodePool{} }, regexp.MustCompile(`^spec\.limits\.`)},
+	"EC2NodeClass": {func() runtime.Object { return &awsv1.EC2NodeClass{} }, regexp.MustCompile(`\.ebs\.volumeSize$`)},
+}
+
+// hugeExponent is the one rule that is not upstream's. The decoder cannot be
+// asked about 1e-999999999: it works out every digit, and cannot be interrupted.
+var hugeExponent = regexp.MustCompile(`[eE][-+]?0*[1-9][0-9]{6}`)
+
+// check returns what keeps the controller from using the spec. The verdict comes
+// from the whole spec; its parts are tried alone only to name the field.
+func (k kind) check(ctx context.Context, d document) (causes []metav1.StatusCause) {
+	defer func() {
+		if value := recover(); value != nil {
+			causes = []metav1.StatusCause{invalid("spec", fmt.Sprintf("Karpenter panics: %v", value))}
+		}
+	}()
+	values := leaves("spec", d.Spec, func(spec any) document { return document{spec} })
+	for _, each := range values {
+		if text, ok := each.value.(string); ok && k.quantities.MatchString(each.path) && hugeExponent.MatchString(text) {
+			causes = append(causes, invalid(each.path, "an exponent of over six digits can stall Karpenter"))
+		}
+	}
+	if causes != nil {
+		return causes
+	}
+	object, err := k.decode(d)
+	if err != nil {
+		for _, each := range values {
+			if _, err := k.decode(each.alone(each.value)); err != nil {
+				causes = append(causes, invalid(each.path, "Karpenter cannot decode it: "+err.Error()))
+			}
+		}
+		return orWholeSpec(causes, err)
+	}
+	if pool, ok := object.(*karpv1.NodePool); ok {
+		return validate(ctx, pool)
+	}
+	return nil
+}
+
+// decode uses the case-sensitive decoder of Kubernetes' clients.
+func (k kind) decode(d document) (runtime.Object, error) {
+	data, err := utiljson.Marshal(d)
+	if err != nil {
+		return nil, err
+	}
+	object := k.empty()
+	return object, utiljson.Unmarshal(data, object)
+}
+
+// leaf is a value that holds no others.
+type leaf struct {
+	path  string
+	value any
+	// alone makes a document with nothing but a value at this path.
+	alone func(any) document
+}
+
+func leaves(path string, value any, alone func(any) document) []leaf {
+	var found []leaf
+	switch value := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			found = append(found, leaves(path+"."+key, value[key], func(v any) document { return alone(map[string]any{key: v}) })...)
+		}
+	case []any:
+		for i, item := range value {
+			found = append(found, leaves(fmt.Sprintf("%s[%d]", path, i), item, func(v any) document { return alone([]any{v}) })...)
+		}
+	}
+	if found == nil {
+		return []leaf{{path, value, alone}}
+	}
+	return found
+}
+
+func invalid(field, message string) metav1.StatusCause {
+	return metav1.StatusCause{Type: metav1.CauseTypeFieldValueInvalid, Field: field, Message: message}
+}
+
+// orWholeSpec keeps a refusal that no single part explains.
+func orWholeSpec(causes []metav1.StatusCause, err error) []metav1.StatusCause {
+	if len(causes) == 0 {
+		return []metav1.StatusCause{invalid("spec", err.Error())}
+	}
+	return causes
+}

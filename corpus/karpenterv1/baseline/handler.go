@@ -1,0 +1,82 @@
+// Package baseline stands in for the webhook that Karpenter v1 no longer has. It
+// refuses a spec that the controller cannot decode, or that fails the
+// controller's own run-time validation.
+package baseline
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"reflect"
+	"slices"
+	"strings"
+
+	awsapis "github.com/aws/karpenter-provider-aws/pkg/apis"
+	"github.com/go-logr/logr"
+	admissionv1 "k8s.io/api/admission/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
+)
+
+// CRDs returns the NodePool and EC2NodeClass CRDs as the AWS provider released them.
+func CRDs() []byte {
+	return slices.Concat(awsapis.NodePoolCRD, []byte("\n---\n"), awsapis.EC2NodeClassCRD)
+}
+
+// Handler answers the registration in registration.yaml.
+func Handler() http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var review admissionv1.AdmissionReview
+		if err := json.NewDecoder(r.Body).Decode(&review); err != nil || review.Request == nil {
+			http.Error(w, "the body must be an AdmissionReview with a request", http.StatusBadRequest)
+			return
+		}
+		// Upstream logs the values that it ignores.
+		causes, err := judge(logr.NewContext(r.Context(), logr.Discard()), review.Request)
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+			return
+		}
+		response := &admissionv1.AdmissionResponse{UID: review.Request.UID, Allowed: len(causes) == 0}
+		if !response.Allowed {
+			response.Result = refusal(causes)
+		}
+		w.Header().Set("Content-Type", "application/json")
+		// Only a caller that has left can fail the write.
+		_ = json.NewEncoder(w).Encode(admissionv1.AdmissionReview{TypeMeta: review.TypeMeta, Response: response})
+	})
+}
+
+// judge looks only at a spec that is new or changed, so that an object stored
+// earlier can always be labelled, finalized and deleted.
+func judge(ctx context.Context, request *admissionv1.AdmissionRequest) ([]metav1.StatusCause, error) {
+	kind, known := kinds[request.Kind.Kind]
+	if !known {
+		return nil, fmt.Errorf("the kind must be NodePool or EC2NodeClass, not %q", request.Kind.Kind)
+	}
+	var object, old document
+	if err := utiljson.Unmarshal(request.Object.Raw, &object); err != nil {
+		return nil, fmt.Errorf("reading the object: %w", err)
+	}
+	if request.Operation == admissionv1.Update {
+		if err := utiljson.Unmarshal(request.OldObject.Raw, &old); err != nil {
+			return nil, fmt.Errorf("reading the old object: %w", err)
+		}
+		if reflect.DeepEqual(object, old) {
+			return nil, nil
+		}
+	}
+	return kind.check(ctx, object), nil
+}
+
+func refusal(causes []metav1.StatusCause) *metav1.Status {
+	lines := make([]string, len(causes))
+	for i, cause := range causes {
+		lines[i] = cause.Field + ": " + cause.Message
+	}
+	return &metav1.Status{
+		Status: metav1.StatusFailure, Code: http.StatusUnprocessableEntity, Reason: metav1.StatusReasonInvalid,
+		Message: strings.Join(lines, "; "), Details: &metav1.StatusDetails{Causes: causes},
+	}
+}

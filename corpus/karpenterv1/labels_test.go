@@ -1,0 +1,33 @@
+package karpenterv1_test
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"testing"
+
+	karpv1 "sigs.k8s.io/karpenter/pkg/apis/v1"
+
+	"github.com/unhook/unhook/corpus/karpenterv1/baseline"
+	"github.com/unhook/unhook/spec"
+)
+
+// The policies list the labels and values that Karpenter knows. A new release may know more.
+func TestPoliciesKnowWhatKarpenterKnows(t *testing.T) {
+	keys := karpv1.WellKnownLabels.Clone().Insert(slices.Collect(maps.Keys(karpv1.NormalizedLabels))...)
+	keys.Insert(regexp.MustCompile(`karpenter\.(sh|k8s\.aws)/[-a-z0-9]+`).FindAllString(string(baseline.CRDs()), -1)...)
+	requiring := func(key, value string) fields {
+		return pool(nil, fields{"requirements": []fields{{"key": key, "operator": "In", "values": []string{value}}}}, nil)
+	}
+	var cases []spec.Case
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
+		// With no expectation, the policies are held to whatever the baseline says.
+		cases = append(cases,
+			edit(t, "label "+key, pool(nil, nil, fields{key: "other"}), ""),
+			edit(t, "requirement "+key, requiring(key, "other"), ""))
+		for _, value := range slices.Sorted(maps.Keys(karpv1.WellKnownValuesForRequirements[key])) {
+			cases = append(cases, edit(t, "requirement "+key+" "+value, requiring(key, value), spec.Accepted))
+		}
+	}
+	runMade(t, cases)
+}

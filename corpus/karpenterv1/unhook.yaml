@@ -1,0 +1,126 @@
+cases: [nodepool, ec2nodeclass]
+compare: errors
+
+targets:
+  - name: baseline
+    manifests:
+      - &released {command: [go, run, ./cmd/baseline, crds]}
+      - baseline/registration.yaml
+    webhook:
+      command: [go, run, ./cmd/baseline, serve, $(PORT), $(CERT_DIR)]
+  - name: released
+    manifests: [*released]
+  - name: policies
+    manifests: [*released, policies.yaml]
+
+gaps:
+  # What the released CRDs store and the controller cannot decode.
+  - &undecodable
+    target: released
+    kind: verdict
+    only: missing
+    field: spec.kubelet.evictionSoftGracePeriod
+    message: cannot decode
+    reason: The CRD takes any string for a grace period, and the controller needs a Go duration.
+  - &overflow
+    <<: *undecodable
+    field: spec.template.spec
+    message: invalid duration
+    reason: The pattern allows any number of digits, and a Go duration holds about 292 years.
+  - {<<: *overflow, field: spec.disruption}
+  - <<: *undecodable
+    field: spec.limits
+    reason: The pattern allows a point in an exponent, and the decoder does not.
+  - <<: *undecodable
+    field: spec
+    message: exponent of over six digits
+    reason: The pattern allows an exponent of any size, which the decoder refuses, misreads or stalls on.
+  - <<: *undecodable
+    field: spec.template.spec
+    message: parsing time
+    reason: The format date-time is looser than the decoder of a taint's timeAdded.
+  - <<: *undecodable
+    field: spec
+    message: cannot unmarshal number
+    kubernetes: "<1.36"
+    reason: These servers ignore format int32, and take a number for an integer when it is close enough to one.
+
+  # What the released CRDs store and the controller's validation refuses.
+  - &unusable
+    target: released
+    kind: verdict
+    only: missing
+    field: spec.template.metadata.labels
+    message: invalid key
+    reason: The CRD does not check the syntax or length of a label's key.
+  - <<: *unusable
+    field: spec.template
+    message: label karpenter.k8s.aws/ec2nodeclass is
+    reason: The CRD allows this key in labels and requirements, and the controller reserves it.
+  - <<: *unusable
+    field: spec.template.spec.requirements
+    message: part must be no more than
+    reason: The CRD bounds the whole length of a key, and not its prefix and name.
+  - <<: *unusable
+    field: spec.template.spec.requirements
+    message: " for key "
+    reason: The CRD's length and pattern for values are on the list, where they do nothing.
+  - <<: *unusable
+    field: spec.template.spec.requirements
+    message: valid values
+    reason: The CRD does not know the capacity types or the tenancies.
+  - <<: *unusable
+    field: spec.template.spec
+    message: duplicate taint
+    reason: The CRD has no rule against two taints with one key and effect.
+  - &longTaint
+    <<: *unusable
+    field: spec.template.spec.taints
+    message: part must be no more than
+    reason: The CRD does not bound the key or value of a taint.
+  - {<<: *longTaint, field: spec.template.spec.startupTaints}
+
+  # What an earlier CRD stored.
+  - &ratcheted
+    target: released
+    kind: verdict
+    only: missing
+    legacy: true
+    field: spec
+    message: Karpenter cannot decode it
+    reason: The server forgives a field that an update leaves alone, and the controller does not.
+  - {<<: *ratcheted, message: Karpenter will not use the pool}
+
+  # What the policies cannot follow.
+  - target: policies
+    kind: verdict
+    only: extra
+    field: spec
+    message: too large for the policy to check
+    reason: CEL has a cost limit and the CRDs have few bounds, so the policies refuse what they could not finish checking.
+
+  # Rules of the released CRDs that crash. Every target has them, and a crash refuses the object.
+  - &noValues
+    target: baseline
+    kind: crash
+    field: spec.template.spec.requirements
+    message: "no such key: values evaluating rule"
+    reason: The CRD's rules read the values of a requirement that has none.
+  - {<<: *noValues, target: released}
+  - {<<: *noValues, target: policies}
+  - &noNumber
+    target: baseline
+    kind: crash
+    field: spec.template.spec.requirements
+    message: to 'int' evaluating rule
+    reason: The CRD's rule converts a comparison's value before it knows that it is a number.
+  - {<<: *noNumber, target: released}
+  - {<<: *noNumber, target: policies}
+  - &noPartner
+    target: baseline
+    kind: crash
+    field: spec.kubelet
+    message: "no such key: evictionSoft"
+    reason: The CRD's rules pair soft thresholds with grace periods when one of the two maps is absent.
+  - {<<: *noPartner, target: released}
+  - {<<: *noPartner, target: policies}
