@@ -84,11 +84,14 @@ func (l *loader) caseFiles(files []string) []Case {
 	return slices.Concat(read...)
 }
 
+// maxObjectBytes bounds what the cases of one file make of their bases and patches.
+const maxObjectBytes = 128 << 20
+
 func (l *loader) caseFile(file string) []Case {
 	documents, err := l.files.Read(file)
 	l.ok(err)
 	var cases []Case
-	lines := map[string]int{}
+	lines, size := map[string]int{}, 0
 	for _, document := range documents {
 		if document.Get("apiVersion").Exists() && !document.Get("cases").Exists() {
 			l.ok(document.Errorf("this is an object, not a case file; if it is a base, start the file's name with _"))
@@ -104,7 +107,12 @@ func (l *loader) caseFile(file string) []Case {
 			lines[each.Name] = each.At.Position().Line
 			// What follows from a mistake already reported is no further mistake.
 			if (sound || source.Decode(each.At, &format.Case{}) == nil) && (base != nil || !written.Base.Exists()) {
-				cases = append(cases, l.oneCase(each, base))
+				c := l.oneCase(each, base)
+				if size += len(c.Request.Object) + len(c.Request.OldObject); size > maxObjectBytes {
+					l.ok(c.errorf("with this case, the file's objects pass the limit of %d MiB; make them smaller, or split the file", maxObjectBytes>>20))
+					return nil
+				}
+				cases = append(cases, c)
 			}
 		}
 	}

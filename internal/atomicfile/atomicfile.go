@@ -2,11 +2,13 @@
 package atomicfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Write replaces the file at path, or leaves it as it was. It keeps the file's
@@ -24,9 +26,17 @@ func Write(path string, data []byte) error {
 func write(path string, data []byte) error {
 	mode := fs.FileMode(0o644)
 	if info, err := os.Stat(path); err == nil {
-		if mode = info.Mode().Perm(); !info.Mode().IsRegular() {
-			return os.WriteFile(path, data, mode) // a device or a pipe cannot be replaced
+		// Opening first also respects a file that is read-only, which a rename would not.
+		existing, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+		if err != nil {
+			return err
 		}
+		// A device or a pipe cannot be replaced, nor the file behind a stream.
+		if mode = info.Mode().Perm(); !info.Mode().IsRegular() || isStream(path) {
+			_, err = existing.Write(data)
+			return cmp.Or(err, existing.Close())
+		}
+		_ = existing.Close() // nothing was written
 		if path, err = filepath.EvalSymlinks(path); err != nil {
 			return err
 		}
@@ -46,4 +56,8 @@ func write(path string, data []byte) error {
 		_ = os.Remove(file.Name())
 	}
 	return err
+}
+
+func isStream(path string) bool {
+	return path == "/dev/stdout" || path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/")
 }

@@ -2,7 +2,6 @@ package source
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -45,7 +44,7 @@ func (f Files) Bytes(name string) ([]byte, error) {
 		file, err = os.Open(name)
 	}
 	if err != nil {
-		return nil, pathError(name, err)
+		return nil, f.missing(name, err)
 	}
 	defer func() { _ = file.Close() }()
 	data, err := io.ReadAll(io.LimitReader(file, MaxFileSize+1))
@@ -64,17 +63,23 @@ func (f Files) Expand(name string) ([]string, error) {
 			return nil, f.missing(name, err)
 		}
 	}
-	var found []string
+	var found listing
 	for _, root := range roots {
 		if err := f.walk(root, nil, &found); err != nil {
 			return nil, err
 		}
 	}
-	return found, nil
+	return found.files, nil
+}
+
+// listing is what a walk has found, and the folders that it has entered.
+type listing struct {
+	files   []string
+	folders []fs.FileInfo
 }
 
 // walk follows links, since passing over a linked folder would lose its cases.
-func (f Files) walk(name string, parents []fs.FileInfo, found *[]string) error {
+func (f Files) walk(name string, parents []fs.FileInfo, found *listing) error {
 	info, err := f.stat(name)
 	if err != nil {
 		return pathError(name, err)
@@ -85,13 +90,18 @@ func (f Files) walk(name string, parents []fs.FileInfo, found *[]string) error {
 		case len(parents) > 0 && !info.Mode().IsRegular():
 			return Position{File: name}.Errorf("not a regular file; move it out of the folder")
 		default:
-			*found = append(*found, name)
+			found.files = append(found.files, name)
 		}
 		return nil
 	}
-	if slices.ContainsFunc(parents, func(parent fs.FileInfo) bool { return os.SameFile(parent, info) }) {
+	same := func(other fs.FileInfo) bool { return os.SameFile(other, info) }
+	if slices.ContainsFunc(parents, same) {
 		return Position{File: name}.Errorf("this link leads back to a folder that holds it; remove the loop")
 	}
+	if slices.ContainsFunc(found.folders, same) {
+		return nil // links to links would otherwise multiply the walk
+	}
+	found.folders = append(found.folders, info)
 	entries, err := f.readDir(name)
 	if err != nil {
 		return pathError(name, err)
@@ -122,9 +132,9 @@ func (f Files) missing(name string, err error) error {
 		names = append(names, entry.Name())
 	}
 	if near, ok := Nearest(filepath.Base(name), names); ok && near != filepath.Base(name) {
-		return fmt.Errorf("%s: no such file or folder; did you mean %q?", name, near)
+		return Position{File: name}.Errorf("no such file or folder; did you mean %q?", near)
 	}
-	return fmt.Errorf("%s: no such file or folder", name)
+	return Position{File: name}.Errorf("no such file or folder")
 }
 
 func pathError(name string, err error) error {

@@ -186,10 +186,14 @@ func (n Node) keyName() (string, error) {
 		return "", err
 	}
 	var name string
-	if json.Unmarshal(value, &name) != nil {
-		name = string(value)
+	if json.Unmarshal(value, &name) == nil {
+		return name, nil
 	}
-	return name, nil
+	// kubectl has its own spelling for a key that is a float.
+	if object, err := kubeyaml.YAMLToJSON([]byte(n.Text() + ": 0")); err == nil && n.target().Style == 0 {
+		return strings.TrimSuffix(string(object[len(`{"`):]), `":0}`), nil
+	}
+	return string(value), nil
 }
 
 // JSON returns n as the JSON that kubectl would send.

@@ -4,9 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
-	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -21,6 +18,8 @@ const (
 	MaxDepth    = 200
 	// MaxAliasSize bounds the bytes that aliases may add to one file.
 	MaxAliasSize = 64 << 20
+	// MaxValues bounds a file's keys and values, each of which takes far more memory than text.
+	MaxValues = 5_000_000
 )
 
 // Text returns a reader of r as UTF-8, honouring a byte-order mark.
@@ -41,6 +40,9 @@ func Parse(file string, data []byte) ([]Node, error) {
 	if line := firstLine(text, func(line []byte) bool { return !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 }); line > 0 {
 		return nil, Position{file, line}.Errorf("this is not UTF-8 text; save the file as UTF-8")
 	}
+	if estimateValues(text) > MaxValues {
+		return nil, whole.Errorf("more than the limit of %d million values; split the file", MaxValues/1_000_000)
+	}
 	roots, ok := parseJSON(text)
 	if !ok {
 		if roots, err = parseYAML(text); err != nil {
@@ -60,6 +62,14 @@ func Parse(file string, data []byte) ([]Node, error) {
 	return documents, nil
 }
 
+// estimateValues counts the marks that bring a value, since the parser cannot be stopped partway.
+func estimateValues(text []byte) (count int) {
+	for _, mark := range []string{",", ":", "[", "{", "- ", "-\n", "-\r", "? "} {
+		count += bytes.Count(text, []byte(mark))
+	}
+	return count
+}
+
 func parseYAML(text []byte) ([]*yaml.Node, error) {
 	var roots []*yaml.Node
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
@@ -71,40 +81,6 @@ func parseYAML(text []byte) ([]*yaml.Node, error) {
 		}
 		roots = append(roots, document.Content...)
 	}
-}
-
-const helmAdvice = "this looks like an unrendered Helm template; list `{command: [helm, template, CHART]}` under manifests instead"
-
-var (
-	yamlError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
-	helmLine  = regexp.MustCompile(`^[^#'"]*\{\{`)
-	tabLine   = regexp.MustCompile(`^ *\t\s*[^\s#]`)
-)
-
-// explain turns the parser's complaint into one that names the likely cause.
-func explain(file string, text []byte, err error) error {
-	if line := firstLine(text, helmLine.Match); line > 0 {
-		return Position{file, line}.Errorf(helmAdvice)
-	}
-	if line := firstLine(text, tabLine.Match); line > 0 && (strings.Contains(err.Error(), "tab") || strings.Contains(err.Error(), "cannot start any token")) {
-		return Position{file, line}.Errorf("a tab indents this line, which YAML forbids; indent with spaces")
-	}
-	parts := yamlError.FindStringSubmatch(err.Error())
-	if parts == nil {
-		return Position{File: file}.Errorf("not valid YAML: %w", err)
-	}
-	line, _ := strconv.Atoi(parts[1])
-	return Position{file, max(line, 1)}.Errorf("not valid YAML: %s", parts[2])
-}
-
-func firstLine(text []byte, matches func([]byte) bool) int {
-	number := 0
-	for line := range bytes.Lines(text) {
-		if number++; matches(line) {
-			return number
-		}
-	}
-	return 0
 }
 
 // limiter measures documents as they would be with every alias expanded,
@@ -131,7 +107,7 @@ func (l *limiter) measure(node *yaml.Node, depth int) (extent, error) {
 		}
 	}
 	if depth+total.depth > MaxDepth {
-		return total, at.Errorf("nested deeper than the limit of %d levels; flatten it", MaxDepth)
+		return total, at.Errorf(depthAdvice, MaxDepth)
 	}
 	for _, child := range node.Content {
 		inner, err := l.measure(child, depth+1)
