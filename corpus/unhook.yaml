@@ -51,3 +51,8 @@ gaps:
     kind: errors
     cases: [a bad exponent beside a whole float]
     reason: The CRD names the float, which keeps it from reading the exponent.
+
+waivers:
+  - rule: sum() < 1e19
+    change: use <= for <
+    reason: This only keeps the exact sum that follows from overflowing, and that sum refuses 1e19 too.

@@ -1,6 +1,8 @@
 # Eviction signals and their thresholds.
 base: _base.yaml
 anchors:
+  - &entries16 {k1: "1", k2: "1", k3: "1", k4: "1", k5: "1", k6: "1", k7: "1", k8: "1", k9: "1", k10: "1", k11: "1", k12: "1",
+    k13: "1", k14: "1", k15: "1", k16: "1"}
   - &entries17 {k1: "1", k2: "1", k3: "1", k4: "1", k5: "1", k6: "1", k7: "1", k8: "1", k9: "1", k10: "1", k11: "1", k12: "1",
     k13: "1", k14: "1", k15: "1", k16: "1", k17: "1"}
   - &amount65 "00000000000000000000000000000000000000000000000000000000000000001"
@@ -22,6 +24,10 @@ cases:
     expect: accepted
   - name: evictionHard with an unknown signal
     patch: {spec: {kubelet: {evictionHard: {memory.available: "5%", memory: "5%"}}}}
+    expect: rejected
+    errors: [{field: spec.kubelet.evictionHard, message: "a key must be memory.available"}]
+  - name: evictionHard with 16 entries reaches the rules
+    patch: {spec: {kubelet: {evictionHard: *entries16}}}
     expect: rejected
     errors: [{field: spec.kubelet.evictionHard, message: "a key must be memory.available"}]
   - name: evictionHard with 17 entries stops at the schema
@@ -90,6 +96,12 @@ cases:
     errors:
       - {field: spec.kubelet.evictionSoft, message: "a key must be memory.available"}
       - {field: spec.kubelet.evictionSoftGracePeriod, message: "a key must be memory.available"}
+  - name: evictionSoft with 16 entries reaches the rules
+    patch: {spec: {kubelet: {evictionSoft: *entries16}}}
+    expect: rejected
+    errors:
+      - {field: spec.kubelet.evictionSoft, message: "a key must be memory.available"}
+      - {field: spec.kubelet.evictionSoftGracePeriod, message: "needs an entry for each signal"}
   - name: evictionSoft with 17 entries stops at the schema
     patch: {spec: {kubelet: {evictionSoft: *entries17}}}
     expect: rejected

@@ -1,6 +1,8 @@
 # Each soft threshold has a grace period, which is whatever Go's time.ParseDuration takes.
 base: _base.yaml
 anchors:
+  - &entries16 {k1: "1m", k2: "1m", k3: "1m", k4: "1m", k5: "1m", k6: "1m", k7: "1m", k8: "1m", k9: "1m", k10: "1m", k11: "1m",
+    k12: "1m", k13: "1m", k14: "1m", k15: "1m", k16: "1m"}
   - &entries17 {k1: "1m", k2: "1m", k3: "1m", k4: "1m", k5: "1m", k6: "1m", k7: "1m", k8: "1m", k9: "1m", k10: "1m", k11: "1m",
     k12: "1m", k13: "1m", k14: "1m", k15: "1m", k16: "1m", k17: "1m"}
 cases:
@@ -38,6 +40,12 @@ cases:
   - name: absent thresholds and empty grace periods
     patch: {spec: {kubelet: {evictionSoftGracePeriod: {}}}}
     expect: accepted
+  - name: 16 entries reach the rules
+    patch: {spec: {kubelet: {evictionSoftGracePeriod: *entries16}}}
+    expect: rejected
+    errors:
+      - {field: spec.kubelet.evictionSoftGracePeriod, message: "a key must be memory.available"}
+      - {field: spec.kubelet.evictionSoft, message: "needs an entry for each signal"}
   - name: 17 entries stop at the schema
     patch: {spec: {kubelet: {evictionSoftGracePeriod: *entries17}}}
     expect: rejected

@@ -1,6 +1,8 @@
 # Resources that the kubelet sets aside.
 base: _base.yaml
 anchors:
+  - &entries16 {k1: "1", k2: "1", k3: "1", k4: "1", k5: "1", k6: "1", k7: "1", k8: "1", k9: "1", k10: "1", k11: "1", k12: "1",
+    k13: "1", k14: "1", k15: "1", k16: "1"}
   - &entries17 {k1: "1", k2: "1", k3: "1", k4: "1", k5: "1", k6: "1", k7: "1", k8: "1", k9: "1", k10: "1", k11: "1", k12: "1",
     k13: "1", k14: "1", k15: "1", k16: "1", k17: "1"}
   - &amount64 "0000000000000000000000000000000000000000000000000000000000000001"
@@ -14,6 +16,10 @@ cases:
     expect: accepted
   - name: kubeReserved with an unknown resource
     patch: {spec: {kubelet: {kubeReserved: {cpu: "1", gpu: "1"}}}}
+    expect: rejected
+    errors: [{field: spec.kubelet.kubeReserved, message: "a key must be cpu"}]
+  - name: kubeReserved with 16 entries reaches the rule
+    patch: {spec: {kubelet: {kubeReserved: *entries16}}}
     expect: rejected
     errors: [{field: spec.kubelet.kubeReserved, message: "a key must be cpu"}]
   - name: kubeReserved with 17 entries stops at the schema
@@ -92,6 +98,10 @@ cases:
     expect: accepted
   - name: systemReserved with an unknown resource
     patch: {spec: {kubelet: {systemReserved: {cpu: "1", gpu: "1"}}}}
+    expect: rejected
+    errors: [{field: spec.kubelet.systemReserved, message: "a key must be cpu"}]
+  - name: systemReserved with 16 entries reaches the rule
+    patch: {spec: {kubelet: {systemReserved: *entries16}}}
     expect: rejected
     errors: [{field: spec.kubelet.systemReserved, message: "a key must be cpu"}]
   - name: systemReserved with 17 entries stops at the schema

@@ -25,7 +25,7 @@ cases:
     note: Newer servers add an error with no field for the format int32.
     patch: {spec: {kubelet: {maxPods: 2147483648}}}
     expect: rejected
-    errors: [{message: maxPods}]
+    errors: [{field: spec.kubelet.maxPods, reason: FieldValueInvalid}, {message: maxPods}]
   - name: podsPerCore 0
     patch: {spec: {kubelet: {podsPerCore: 0}}}
     expect: accepted
@@ -39,21 +39,21 @@ cases:
   - name: podsPerCore 2147483648
     patch: {spec: {kubelet: {podsPerCore: 2147483648}}}
     expect: rejected
-    errors: [{message: podsPerCore}]
+    errors: [{field: spec.kubelet.podsPerCore, reason: FieldValueInvalid}, {message: podsPerCore}]
   - name: evictionMaxPodGracePeriod -2147483648
     patch: {spec: {kubelet: {evictionMaxPodGracePeriod: -2147483648}}}
     expect: accepted
   - name: evictionMaxPodGracePeriod -2147483649
     patch: {spec: {kubelet: {evictionMaxPodGracePeriod: -2147483649}}}
     expect: rejected
-    errors: [{message: evictionMaxPodGracePeriod}]
+    errors: [{field: spec.kubelet.evictionMaxPodGracePeriod, reason: FieldValueInvalid}, {message: evictionMaxPodGracePeriod}]
   - name: evictionMaxPodGracePeriod 2147483647
     patch: {spec: {kubelet: {evictionMaxPodGracePeriod: 2147483647}}}
     expect: accepted
   - name: evictionMaxPodGracePeriod 2147483648
     patch: {spec: {kubelet: {evictionMaxPodGracePeriod: 2147483648}}}
     expect: rejected
-    errors: [{message: evictionMaxPodGracePeriod}]
+    errors: [{field: spec.kubelet.evictionMaxPodGracePeriod, reason: FieldValueInvalid}, {message: evictionMaxPodGracePeriod}]
   - name: a high threshold of 0 alone
     patch: {spec: {kubelet: {imageGCHighThresholdPercent: 0}}}
     expect: accepted

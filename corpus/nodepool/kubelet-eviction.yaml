@@ -1,6 +1,8 @@
 # Eviction signals and their thresholds.
 base: _base.yaml
 anchors:
+  - &entries16 {k1: "1", k2: "1", k3: "1", k4: "1", k5: "1", k6: "1", k7: "1", k8: "1", k9: "1", k10: "1", k11: "1", k12: "1",
+    k13: "1", k14: "1", k15: "1", k16: "1"}
   - &entries17 {k1: "1", k2: "1", k3: "1", k4: "1", k5: "1", k6: "1", k7: "1", k8: "1", k9: "1", k10: "1", k11: "1", k12: "1",
     k13: "1", k14: "1", k15: "1", k16: "1", k17: "1"}
   - &amount65 "00000000000000000000000000000000000000000000000000000000000000001"
@@ -24,6 +26,10 @@ cases:
     expect: accepted
   - name: evictionHard with an unknown signal
     patch: {spec: {template: {spec: {kubelet: {evictionHard: {memory.available: "5%", memory: "5%"}}}}}}
+    expect: rejected
+    errors: [{field: spec.template.spec.kubelet.evictionHard, message: "a key must be memory.available"}]
+  - name: evictionHard with 16 entries reaches the rules
+    patch: {spec: {template: {spec: {kubelet: {evictionHard: *entries16}}}}}
     expect: rejected
     errors: [{field: spec.template.spec.kubelet.evictionHard, message: "a key must be memory.available"}]
   - name: evictionHard with 17 entries stops at the schema
@@ -99,6 +105,12 @@ cases:
     errors:
       - {field: spec.template.spec.kubelet.evictionSoft, message: "a key must be memory.available"}
       - {field: spec.template.spec.kubelet.evictionSoftGracePeriod, message: "a key must be memory.available"}
+  - name: evictionSoft with 16 entries reaches the rules
+    patch: {spec: {template: {spec: {kubelet: {evictionSoft: *entries16}}}}}
+    expect: rejected
+    errors:
+      - {field: spec.template.spec.kubelet.evictionSoft, message: "a key must be memory.available"}
+      - {field: spec.template.spec.kubelet.evictionSoftGracePeriod, message: "needs an entry for each signal"}
   - name: evictionSoft with 17 entries stops at the schema
     patch: {spec: {template: {spec: {kubelet: {evictionSoft: *entries17}}}}}
     expect: rejected

@@ -8,6 +8,8 @@ anchors:
   - &key254-1 pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp/a
   - &key253-63-io pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp.k8s.io/aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa
   - &key253-63-aws ppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp.karpenter.k8s.aws/aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa
+  - &key254-63-io ppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp.k8s.io/aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa
+  - &key254-63-aws pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp.karpenter.k8s.aws/aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa
   - &entries101 {k1: a, k2: a, k3: a, k4: a, k5: a, k6: a, k7: a, k8: a, k9: a, k10: a, k11: a, k12: a, k13: a, k14: a, k15: a,
     k16: a, k17: a, k18: a, k19: a, k20: a, k21: a, k22: a, k23: a, k24: a, k25: a, k26: a, k27: a, k28: a, k29: a, k30: a,
     k31: a, k32: a, k33: a, k34: a, k35: a, k36: a, k37: a, k38: a, k39: a, k40: a, k41: a, k42: a, k43: a, k44: a, k45: a,
@@ -164,6 +166,11 @@ cases:
     patch: {spec: {template: {metadata: {labels: {team: a, *key253-63-aws : a}}}}}
     expect: rejected
     errors: [{field: spec.template.metadata.labels, message: "must be a known instance label"}]
+  - name: the domain of a key that is too long is not judged
+    note: A pattern costs in step with the length of the key, which nothing bounds.
+    patch: {spec: {template: {metadata: {labels: {team: a, *key254-63-io : a, *key254-63-aws : a}}}}}
+    expect: rejected
+    errors: [{field: spec.template.metadata.labels, message: "a key must be at most 63 letters"}]
   - name: the open domains and their subdomains
     patch:
       spec:

@@ -109,6 +109,12 @@ cases:
       - {op: add, path: /spec/template/spec/requirements/-, value: {key: team, operator: Lt, values: ["99999999999999999999"]}}
     expect: rejected
     errors: [{field: spec.template.spec.requirements, message: "need exactly one value"}]
+  - name: a bad comparison after a good one
+    patch:
+      - {op: add, path: /spec/template/spec/requirements/-, value: {key: team, operator: Gt, values: ["1"]}}
+      - {op: add, path: /spec/template/spec/requirements/-, value: {key: team, operator: Lt, values: [many]}}
+    expect: rejected
+    errors: [{field: spec.template.spec.requirements, message: "need exactly one value"}]
   - name: Gt with absent values
     patch: [{op: add, path: /spec/template/spec/requirements/-, value: {key: team, operator: Gt}}]
     expect: rejected
