@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -21,14 +20,18 @@ const probeValue = `(has(request.userInfo.extra) && '` + webhook.ProbeKey + `' i
 // only returns conditions with one more, on the kind of probe. A condition that
 // is false wins over one that crashes.
 func only(conditions []admissionv1.MatchCondition, test string) []admissionv1.MatchCondition {
-	return append(slices.Clone(conditions), admissionv1.MatchCondition{Name: webhook.ProbeKey, Expression: strings.ReplaceAll(test, "PROBE", probeValue)})
+	return append(slices.Clone(conditions), admissionv1.MatchCondition{Name: webhook.ProbeKey, Expression: test})
 }
 
+// heralded marks a call under test, in which the heralds warn.
+const heralded = "heralded"
+
+// CEL tests for the kind of probe.
 const (
-	onRequests     = "PROBE == ''"
-	onTraces       = "!(PROBE in ['', '" + webhook.SystemProbe + "'])"
-	onSystemProbes = "PROBE == '" + webhook.SystemProbe + "'"
-	offSystemProbe = "PROBE != '" + webhook.SystemProbe + "'"
+	onRequests     = probeValue + " in ['', '" + heralded + "']"
+	onHeralded     = probeValue + " == '" + heralded + "'"
+	onTraces       = probeValue + ".startsWith('" + webhook.TraceProbe + "')"
+	onSystemProbes = probeValue + " == '" + webhook.SystemProbe + "'"
 )
 
 // installPolicies creates the target's policies, their shadows, and last the sentinels.
@@ -43,9 +46,9 @@ func (s *server) installPolicies(ctx context.Context) error {
 		errs = append(errs, refusal(policy.Object, s.createValidating(ctx, policy.Name, own, s.bundle.BindingsOf(policy.Name)...)))
 	}
 	for _, policy := range s.bundle.MutatingPolicies {
-		own, when := policy.Value.Spec, offSystemProbe
+		own, when := policy.Value.Spec, "!("+onSystemProbes+")"
 		if *own.FailurePolicy == admissionv1.Ignore {
-			when = onRequests // its shadow takes its place in a trace
+			when += " && !(" + whileTracing(policy.Name) + ")" // a strict copy takes its place
 		}
 		own.MatchConditions = only(own.MatchConditions, when)
 		errs = append(errs, refusal(policy.Object, s.createMutating(ctx, policy.Name, own, s.bundle.MutatingBindingsOf(policy.Name)...)))

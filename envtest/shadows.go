@@ -5,185 +5,134 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 
-	"github.com/unhook/unhook/internal/admit"
 	"github.com/unhook/unhook/spec"
 )
 
 // A server tells only the first failure of one policy, and nothing of those that
-// passed or whose crash was ignored. So each request is made again as a trace, in
-// which shadows stand in for the policies: copies that warn of every failure.
-// The verdict is always that of the first request, which the shadows leave alone.
+// passed or whose crash was ignored. Two sorts of policy of unhook's tell the rest.
+//
+// A herald matches what its policy does, and only warns, so it shows who was reached.
+//
+// A shadow is a copy of a policy that runs in its place in a trace, a repeat of the
+// request. It denies with the number of the validation, and passes over those that
+// the trace names, so each trace shows one more failure. Warnings would show many
+// at once, but the server cuts them, and drops those that hold a line break.
 
 type shadows struct {
-	bindings []shadow
+	heralds []spec.Call
+	copies  []shadow
+	// quiet says that some policy can fail or crash without denying.
+	quiet bool
 	// lenient says that a mutating policy ignores its crashes.
 	lenient  bool
 	watchers []watcher
 }
 
-// shadow stands for one binding of a policy. Its name is "u" and its index, since
-// the server keeps only 4 KB of warnings.
+// shadow stands for one binding of a validating policy.
 type shadow struct {
-	kind            spec.EnforcerKind
 	policy, binding string
 	denies, ignores bool
-	validations     int
-	// unwrap takes the expressions in a message back to the policy's own.
-	unwrap *strings.Replacer
+	// selects says that the binding may have several parameters.
+	selects bool
+	// own and marked are the validations, in the policy and in the copy.
+	own, marked []admissionv1.Validation
 }
 
+// The names of unhook's policies end in their index, or in the name of the policy.
 const (
-	wholeTrace   = "all"
-	reachedMark  = "unhook: reached"
+	heraldPrefix = "unhook.herald."
+	shadowPrefix = "unhook.shadow."
 	strictPrefix = "unhook.strict."
 )
 
-var shadowWarning = regexp.MustCompile(`(?s)^Validation failed for ValidatingAdmissionPolicy 'unhook\.\d+' with binding 'u(\d+)': (.*)$`)
+// passedOver is a CEL test for whether a trace names id, which is a CEL expression.
+func passedOver(id string) string { return probeValue + ".contains('|' + " + id + " + '|')" }
 
 func (s *server) installShadows(ctx context.Context) error {
 	var errs []error
-	reached := admissionv1.Validation{Expression: "false", Message: reachedMark}
-	add := func(each shadow, param *admissionv1.ParamRef, match *admissionv1.MatchResources) *admissionv1.ValidatingAdmissionPolicyBinding {
-		s.shadows.bindings = append(s.shadows.bindings, each)
-		return warningBinding("u"+strconv.Itoa(len(s.shadows.bindings)-1), param, match)
-	}
-	for i, policy := range s.bundle.MutatingPolicies {
+	for _, policy := range s.bundle.MutatingPolicies {
 		own := policy.Value.Spec
-		var bindings []*admissionv1.ValidatingAdmissionPolicyBinding
+		var heralds []*admissionv1.ValidatingAdmissionPolicyBinding
 		var strict []*admissionv1.MutatingAdmissionPolicyBinding
 		for _, binding := range s.bundle.MutatingBindingsOf(policy.Name) {
-			bindings = append(bindings, add(shadow{kind: spec.MutatingPolicy, policy: policy.Name}, binding.Spec.ParamRef, binding.Spec.MatchResources))
+			heralds = append(heralds, warningBinding("", binding.Spec.ParamRef, binding.Spec.MatchResources))
 			strict = append(strict, mutatingBinding(strictPrefix+binding.Name, binding.Spec.ParamRef, binding.Spec.MatchResources))
 		}
 		// Its conditions are left out, since they may no longer hold once it has mutated.
-		errs = append(errs, s.createValidating(ctx, "unhook."+strconv.Itoa(len(s.bundle.Policies)+i), admissionv1.ValidatingAdmissionPolicySpec{
-			ParamKind: own.ParamKind, MatchConstraints: own.MatchConstraints, MatchConditions: only(nil, onTraces+" && request.operation != 'DELETE'"),
-			Validations: []admissionv1.Validation{reached},
-		}, bindings...))
+		errs = append(errs, s.createHerald(ctx, spec.Call{Kind: spec.MutatingPolicy, Name: policy.Name}, admissionv1.ValidatingAdmissionPolicySpec{
+			ParamKind: own.ParamKind, MatchConstraints: own.MatchConstraints,
+			MatchConditions: []admissionv1.MatchCondition{{Name: "mutable", Expression: "request.operation != 'DELETE'"}},
+		}, heralds))
 		if *own.FailurePolicy == admissionv1.Ignore {
-			s.shadows.lenient, own.FailurePolicy, own.MatchConditions = true, new(admissionv1.Fail), only(own.MatchConditions, onTraces)
+			s.shadows.lenient, own.FailurePolicy, own.MatchConditions = true, new(admissionv1.Fail), only(own.MatchConditions, whileTracing(policy.Name))
 			errs = append(errs, s.createMutating(ctx, strictPrefix+policy.Name, own, strict...))
 		}
 	}
-	for i, policy := range s.bundle.Policies {
-		own := *policy.Value.Spec.DeepCopy()
-		each := shadow{kind: spec.ValidatingPolicy, policy: policy.Name, ignores: *own.FailurePolicy == admissionv1.Ignore, validations: len(own.Validations)}
-		var pairs []string
-		for n, validation := range own.Validations {
-			own.Validations[n].Expression = fmt.Sprintf("!(%s in ['%s', '%s/%d']) || (\n%s\n)", probeValue, wholeTrace, policy.Name, n, validation.Expression)
-			pairs = append(pairs, "failed expression: "+own.Validations[n].Expression, "failed expression: "+strings.TrimSpace(validation.Expression),
-				own.Validations[n].Expression, validation.Expression)
-		}
-		each.unwrap = strings.NewReplacer(pairs...)
-		var bindings []*admissionv1.ValidatingAdmissionPolicyBinding
+	for _, policy := range s.bundle.Policies {
+		own := policy.Value.Spec
+		var heralds []*admissionv1.ValidatingAdmissionPolicyBinding
 		for _, binding := range s.bundle.BindingsOf(policy.Name) {
-			each.binding, each.denies = binding.Name, slices.Contains(binding.Spec.ValidationActions, admissionv1.Deny)
-			bindings = append(bindings, add(each, binding.Spec.ParamRef, binding.Spec.MatchResources))
+			heralds = append(heralds, warningBinding("", binding.Spec.ParamRef, binding.Spec.MatchResources))
+			errs = append(errs, s.createShadow(ctx, own, binding))
 		}
-		own.Validations, own.AuditAnnotations = append(own.Validations, reached), nil
-		own.FailurePolicy, own.MatchConditions = new(admissionv1.Fail), only(own.MatchConditions, onTraces)
-		errs = append(errs, s.createValidating(ctx, "unhook."+strconv.Itoa(i), own, bindings...))
+		errs = append(errs, s.createHerald(ctx, spec.Call{Kind: spec.ValidatingPolicy, Name: policy.Name},
+			admissionv1.ValidatingAdmissionPolicySpec{ParamKind: own.ParamKind, MatchConstraints: own.MatchConstraints, MatchConditions: own.MatchConditions}, heralds))
 	}
 	return errors.Join(errs...)
 }
 
-// tracePolicies finds out what the policies did with a call that gave response.
-func (s *server) tracePolicies(ctx context.Context, call admit.Call, response admit.Response) (trace admit.PolicyTrace, err error) {
-	if len(s.shadows.bindings) == 0 || (!s.shadows.lenient && !response.PassedTheCRD()) {
-		return trace, nil
+// whileTracing is a CEL test for a trace that does not name id.
+func whileTracing(id string) string { return onTraces + " && !" + passedOver(strconv.Quote(id)) }
+
+func (s *server) createHerald(ctx context.Context, of spec.Call, policy admissionv1.ValidatingAdmissionPolicySpec, bindings []*admissionv1.ValidatingAdmissionPolicyBinding) error {
+	name := heraldPrefix + strconv.Itoa(len(s.shadows.heralds))
+	s.shadows.heralds = append(s.shadows.heralds, of)
+	for i, binding := range bindings {
+		binding.Name = name + "." + strconv.Itoa(i)
 	}
-	call.Trace, call.Probe = "", wholeTrace
-	seen, cut, err := s.trace(ctx, call, &trace)
-	if err == nil && cut {
-		// Ask for one validation at a time. A message of over 4 KB is still cut.
-		seen = nil
-		for _, page := range s.shadows.pages() {
-			call.Probe = page
-			more, _, pageErr := s.trace(ctx, call, &admit.PolicyTrace{})
-			seen, err = append(seen, more...), cmp.Or(err, pageErr)
-		}
-	}
-	slices.SortStableFunc(seen, func(a, b sighting) int { return cmp.Compare(a.shadow, b.shadow) })
-	for _, each := range seen {
-		of := s.shadows.bindings[each.shadow]
-		if trace.Reach(of.kind, of.policy); each.message != reachedMark && of.kind == spec.ValidatingPolicy {
-			message := of.unwrap.Replace(each.message)
-			crashed := admit.PolicyCrashed(message)
-			trace.Failures = append(trace.Failures, admit.PolicyFailure{
-				Policy: of.policy, Binding: of.binding, Message: message, Crashed: crashed, Denies: of.denies && (!crashed || !of.ignores),
-			})
-		}
-	}
-	return trace, err
+	policy.FailurePolicy, policy.MatchConditions = new(admissionv1.Ignore), only(policy.MatchConditions, onHeralded)
+	policy.Validations = []admissionv1.Validation{{Expression: "false", Message: "reached"}}
+	return s.createValidating(ctx, name, policy, bindings...)
 }
 
-func (s shadows) pages() []string {
-	var pages []string
-	for _, each := range s.bindings {
-		for n := range each.validations {
-			if page := each.policy + "/" + strconv.Itoa(n); !slices.Contains(pages, page) {
-				pages = append(pages, page)
+func (s *server) createShadow(ctx context.Context, policy admissionv1.ValidatingAdmissionPolicySpec, binding *admissionv1.ValidatingAdmissionPolicyBinding) error {
+	index := strconv.Itoa(len(s.shadows.copies))
+	each := shadow{
+		policy: binding.Spec.PolicyName, binding: binding.Name, own: policy.Validations,
+		denies: slices.Contains(binding.Spec.ValidationActions, admissionv1.Deny), ignores: *policy.FailurePolicy == admissionv1.Ignore,
+		selects: policy.ParamKind != nil && binding.Spec.ParamRef != nil && binding.Spec.ParamRef.Selector != nil,
+	}
+	for n, validation := range policy.Validations {
+		id := fmt.Sprintf("'#%s.%d'", index, n)
+		skip := passedOver(id)
+		marked := admissionv1.Validation{Message: fmt.Sprintf("#%s.%d ", index, n)}
+		if validation.MessageExpression != "" {
+			if each.selects {
+				id += " + '@' + string(params.metadata.name)"
+				skip += " || " + passedOver(id)
 			}
+			marked.MessageExpression = fmt.Sprintf("%s ? '' : %s + ' ' + (\n%s\n)", skip, id, validation.MessageExpression)
 		}
+		marked.Expression = fmt.Sprintf("%s || (\n%s\n)", skip, validation.Expression)
+		each.marked = append(each.marked, marked)
 	}
-	return pages
+	s.shadows.copies = append(s.shadows.copies, each)
+	s.shadows.quiet = s.shadows.quiet || each.ignores || !each.denies
+
+	policy.Validations, policy.AuditAnnotations = append(slices.Clone(each.marked), admissionv1.Validation{Expression: "true"}), nil
+	policy.FailurePolicy, policy.MatchConditions = new(admissionv1.Fail), only(policy.MatchConditions, whileTracing("#"+index))
+	denying := warningBinding(shadowPrefix+index, binding.Spec.ParamRef, binding.Spec.MatchResources)
+	denying.Spec.ValidationActions = []admissionv1.ValidationAction{admissionv1.Deny}
+	return s.createValidating(ctx, shadowPrefix+index, policy, denying)
 }
 
-// sighting is one warning of a shadow.
-type sighting struct {
-	shadow  int
-	message string
-}
-
-// trace makes a trace, and says whether the server may have cut its warnings.
-// It adds the crashes that mutating policies ignore to into.
-func (s *server) trace(ctx context.Context, call admit.Call, into *admit.PolicyTrace) (seen []sighting, cut bool, err error) {
-	const cutOne, cutAll = 256, 4096
-	response, err := s.send(ctx, call)
-	if err != nil {
-		return nil, false, err
-	}
-	if message, broken := response.Misconfigured(); broken {
-		return nil, false, errors.New(s.shadows.ownNames(message))
-	}
-	for _, cause := range response.Status().Details.Causes {
-		if rest, ours := strings.CutPrefix(cause.Message, "policy '"+strictPrefix); ours {
-			policy, _, _ := strings.Cut(rest, "'")
-			_, message, _ := strings.Cut(rest, " denied request: ")
-			into.Reach(spec.MutatingPolicy, policy)
-			into.Failures = append(into.Failures, admit.PolicyFailure{Policy: policy, Message: message, Crashed: true})
-		}
-	}
-	total := 0
-	for _, warning := range response.Warnings {
-		length := utf8.RuneCountInString(warning)
-		total, cut = total+length, cut || length == cutOne
-		if parts := shadowWarning.FindStringSubmatch(warning); parts != nil {
-			if index, err := strconv.Atoi(parts[1]); err == nil && index < len(s.shadows.bindings) {
-				seen = append(seen, sighting{index, parts[2]})
-			}
-		}
-	}
-	return seen, cut || total >= cutAll, nil
-}
-
-var shadowNames = regexp.MustCompile(`'unhook\.\d+'( with binding 'u(\d+)')?`)
-
-// ownNames puts the target's names in place of a shadow's.
-func (s shadows) ownNames(message string) string {
-	parts := shadowNames.FindStringSubmatch(message)
-	if parts == nil || parts[2] == "" {
-		return strings.ReplaceAll(message, strictPrefix, "")
-	}
-	index, _ := strconv.Atoi(parts[2]) // the pattern admits only digits
-	each := s.bindings[min(index, len(s.bindings)-1)]
-	return strings.Replace(message, parts[0], fmt.Sprintf("'%s' with binding '%s'", each.policy, each.binding), 1)
+// message returns what the policy's own validation says, given what it computed.
+func (s shadow) message(n int, computed string) string {
+	return cmp.Or(strings.TrimSpace(computed), strings.TrimSpace(s.own[n].Message), "failed expression: "+strings.TrimSpace(s.own[n].Expression))
 }

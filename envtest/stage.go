@@ -133,14 +133,13 @@ func (s *stage) Store(ctx context.Context, object admit.Object) (string, error) 
 }
 
 func (s *stage) Send(ctx context.Context, call admit.Call) (admit.Response, error) {
+	if !call.Preparing {
+		return s.sendTraced(ctx, call)
+	}
 	response, err := s.send(ctx, call)
 	if call.Given && response.Code == http.StatusConflict {
 		return s.sendAsUpdate(ctx, call)
 	}
-	if err != nil || call.Preparing {
-		return response, err
-	}
-	response.Policies, err = s.tracePolicies(ctx, call, response)
 	return response, err
 }
 

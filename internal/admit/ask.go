@@ -173,10 +173,10 @@ func (a *Asker) storeOld(ctx context.Context, stage Stage, old Object, legacy bo
 		old.JSON = response.Body
 		return nil
 	}
-	if !legacy {
-		if err := admit(spec.Create, "", succeeding(written, nil, "")); err != nil {
-			return old, "", err
-		}
+	if legacy {
+		old.JSON = respelled(written)
+	} else if err := admit(spec.Create, "", succeeding(written, nil, "")); err != nil {
+		return old, "", err
 	}
 	old.JSON = asStored(old, written)
 	version, err := stage.Store(ctx, old)

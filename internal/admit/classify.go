@@ -114,20 +114,8 @@ func describeWebhookFailure(message string) string {
 	return message
 }
 
-// Misconfigured returns the message of a policy that could not be configured, if that is the answer.
-func (r Response) Misconfigured() (string, bool) {
-	if r.OK() {
-		return "", false
-	}
-	for _, cause := range r.Status().Details.Causes {
-		if text, ok := policyText(cause.Message); ok && isMisconfigured(text) {
-			return cause.Message, true
-		}
-	}
-	return "", false
-}
-
-func isMisconfigured(text string) bool {
+// IsMisconfigured reports whether a policy's message says that it could not be configured.
+func IsMisconfigured(text string) bool {
 	return strings.HasPrefix(text, "failed to configure ") || strings.HasPrefix(text, "compilation error")
 }
 
@@ -140,9 +128,6 @@ func policyText(message string) (string, bool) {
 	return "", false
 }
 
-// PolicyCrashed reports whether a validating policy's message is that of a crash.
-func PolicyCrashed(message string) bool { return policyCrash.MatchString(message) }
-
 var policyCrash = regexp.MustCompile(`(?s)^\[?(?:expression '.*' resulted in error: |failed messageExpression|compilation error|` +
 	`validation failed due to running out of cost budget|runtime cost could not be calculated|unexpected internal error|valueExpression )`)
 
@@ -152,11 +137,11 @@ func policyRefusal(status metav1.Status, trace PolicyTrace) spec.Outcome {
 	mutating := mutationDenial.MatchString(first)
 	for _, cause := range status.Details.Causes {
 		text, _ := policyText(cause.Message)
-		if isMisconfigured(text) {
+		if IsMisconfigured(text) {
 			return Errored(failure{spec.FaultServer, cause.Message})
 		}
 		// A mutating policy has no way to deny but to fail.
-		outcome.Errors = append(outcome.Errors, policyCause(PolicyFailure{Message: text, Crashed: mutating || PolicyCrashed(text)}))
+		outcome.Errors = append(outcome.Errors, policyCause(PolicyFailure{Message: text, Crashed: mutating || policyCrash.MatchString(text)}))
 	}
 	denials := slices.DeleteFunc(slices.Clone(trace.Failures), func(f PolicyFailure) bool { return !f.Denies })
 	if mutating || len(denials) == 0 {
@@ -193,9 +178,14 @@ func decodeCauses(text string) []spec.Cause {
 
 // PassedTheCRD reports whether a call got as far as the validating policies.
 func (r Response) PassedTheCRD() bool {
+	return r.OK() || r.DeniedByPolicy() || webhookDenial.MatchString(r.Status().Message)
+}
+
+// DeniedByPolicy reports whether a validating policy denied a call.
+func (r Response) DeniedByPolicy() bool {
 	if r.OK() {
-		return true
+		return false
 	}
-	status := r.Status()
-	return webhookDenial.MatchString(status.Message) || (len(status.Details.Causes) > 0 && policyDenial.MatchString(status.Details.Causes[0].Message))
+	causes := r.Status().Details.Causes
+	return len(causes) > 0 && policyDenial.MatchString(causes[0].Message)
 }

@@ -29,6 +29,8 @@ const (
 	ProbeKey = "unhook/probe"
 	// SystemProbe, under ProbeKey, marks one that no rule of the target may touch.
 	SystemProbe = "system"
+	// TraceProbe starts the value under ProbeKey of a repeat that only policies need judge.
+	TraceProbe = "trace"
 )
 
 // patience is how many calls in a row may hang before the rest fail at once.
@@ -174,7 +176,7 @@ func (r *Relay) answer(ctx context.Context, path string, body []byte) ([]byte, e
 		return nil, errors.New("no such webhook")
 	}
 	to := routes[index]
-	if probe := asked.extra(ProbeKey); probe == SystemProbe || (probe != "" && to.kind == spec.ValidatingWebhook) {
+	if probe := asked.extra(ProbeKey); probe == SystemProbe || (strings.HasPrefix(probe, TraceProbe) && to.kind == spec.ValidatingWebhook) {
 		return asked.allow(), nil
 	}
 	answer, err := r.forward(ctx, to.path, body)

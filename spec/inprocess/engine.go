@@ -5,6 +5,9 @@
 // cannot do faithfully, it refuses by name: built-in kinds, the authorizer,
 // conversion webhooks, and webhooks that read from the cluster. Package envtest
 // does all of those.
+//
+// That code logs every rejection through klog, so importing this package turns
+// klog off. Call klog.SetLogger or klog.ClearLogger to turn it on again.
 package inprocess
 
 import (
@@ -15,9 +18,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/go-logr/logr"
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apiserver/pkg/admission"
 	"k8s.io/apiserver/pkg/util/compatibility"
+	"k8s.io/klog/v2"
 
 	"github.com/unhook/unhook/internal/admit"
 	"github.com/unhook/unhook/internal/manifest"
@@ -25,6 +30,8 @@ import (
 	"github.com/unhook/unhook/internal/webhook"
 	"github.com/unhook/unhook/spec"
 )
+
+func init() { klog.SetLogger(logr.Discard()) }
 
 // Engine is the in-process [spec.Engine].
 type Engine struct{}
