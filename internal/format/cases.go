@@ -24,7 +24,7 @@ type Case struct {
 	Legacy      bool          `key:"legacy" doc:"The old object was stored before any rule existed, and may break them."`
 	Given       []source.Node `key:"given" type:"object" doc:"Other objects that exist during this case only."`
 	User        *User         `key:"user" doc:"Who makes the request. The default is an administrator."`
-	Expect      string        `key:"expect" enum:"accepted,rejected" doc:"The verdict that every target must give. Required; check --update fills it in."`
+	Expect      string        `key:"expect" schema:"required" enum:"accepted,rejected" doc:"The verdict that every target must give. Required; check --update fills it in."`
 	Errors      []Error       `key:"errors" doc:"All the errors of a rejection."`
 	Stored      source.Node   `key:"stored" type:"object" doc:"Fields that the accepted object must have after defaulting and mutation. null means absent."`
 	Warnings    []string      `key:"warnings" doc:"A substring of each expected warning."`
