@@ -22,6 +22,8 @@ var (
 	helmLine     = regexp.MustCompile(`^[^#'"]*\{\{(?:-|/\*| *(?:[.$]|(?:if|range|with|end|else|define|include|template|tpl|toYaml|printf|default|required|quote)\b))`)
 	tabLine      = regexp.MustCompile(`^ *\t\s*[^\s#]`)
 	conflictLine = regexp.MustCompile(`^<{7} `)
+	fenceLine    = regexp.MustCompile("^```")
+	oddSpaceLine = regexp.MustCompile(`^[ -]*(?:[\w./-]+:)?[\x{a0}\x{2000}-\x{200b}\x{202f}\x{3000}]`)
 	controlLine  = regexp.MustCompile(`[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\x{fffe}\x{ffff}]`)
 )
 
@@ -45,12 +47,16 @@ func explain(file string, text []byte, err error) error {
 		return at.Errorf(depthAdvice, MaxDepth)
 	case found(conflictLine):
 		return at.Errorf("a merge conflict starts here; resolve it")
+	case found(fenceLine):
+		return at.Errorf("this is a Markdown code fence; remove it")
 	case strings.Contains(complaint, "control characters") && found(controlLine):
 		return at.Errorf(`this line holds a control character; remove it, or write it as an escape such as "\u001b"`)
 	case anchor != nil && found(regexp.MustCompile(`^[^#]*\*`+regexp.QuoteMeta(anchor[1])+`(?:[^\w-]|$)`)):
 		return at.Errorf("no anchor &%s comes before this alias; define it above, or put the value in quotes if it is text", anchor[1])
 	case found(helmLine):
 		return at.Errorf(helmAdvice)
+	case found(oddSpaceLine):
+		return at.Errorf("this line has a no-break space or the like, as text from a web page may; type a plain space")
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok && strings.EqualFold(filepath.Ext(file), ".json") {
 		at.Line = 1 + bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))

@@ -110,6 +110,8 @@ func TestMistakesNameTheirLineAndCause(t *testing.T) {
 		"helm value.yaml":       {"a: 1\nb: {{ .Values.b }}\n", ":2: this looks like an unrendered Helm template"},
 		"helm include.yaml":     {"a:\n  b: {{ include \"x\" . }}-c\n", ":2: this looks like an unrendered Helm template"},
 		"conflict.yaml":         {"a: 1\n<<<<<<< HEAD\nb: 1\n=======\nb: 2\n>>>>>>> main\n", ":2: a merge conflict"},
+		"fence.yaml":            {"```yaml\na: 1\n```\n", ":1: this is a Markdown code fence"},
+		"no-break space.yaml":   {"a: 1\nb:\u00a02\nc: 3\n", ":2: this line has a no-break space"},
 		"no anchor.yaml":        {"a: 1\n# *pool\nb: *pool\n", ":3: no anchor &pool"},
 		"control.yaml":          {"a: 1\nb: \x1b[0m\n", ":2: this line holds a control character"},
 		"latin-1.yaml":          {"a: 1\nb: caf\xe9\n", ":2: this is not UTF-8 text"},
