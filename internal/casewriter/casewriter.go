@@ -95,11 +95,18 @@ func Marshal(cases []Case) ([]byte, error) {
 }
 
 // Request returns the keys of a case that say what is asked, as YAML.
-func Request(base json.RawMessage, request spec.Request) string {
-	written := &yaml.Node{Kind: yaml.MappingNode}
+func Request(base json.RawMessage, request spec.Request) string { return styled(base, request, 0) }
+
+// RequestLine is as [Request], on one line.
+func RequestLine(base json.RawMessage, request spec.Request) string {
+	return styled(base, request, yaml.FlowStyle)
+}
+
+func styled(base json.RawMessage, request spec.Request, style yaml.Style) string {
+	written := &yaml.Node{Kind: yaml.MappingNode, Style: style}
 	putRequest(written, base, request)
 	data, _ := encode(written) // nodes made from JSON always encode
-	return string(data)
+	return string(bytes.TrimSpace(data))
 }
 
 func encode(documents ...*yaml.Node) ([]byte, error) {

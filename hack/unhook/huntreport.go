@@ -1,0 +1,114 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/unhook/unhook/internal/casewriter"
+	"github.com/unhook/unhook/internal/plain"
+	"github.com/unhook/unhook/spec"
+	"github.com/unhook/unhook/spec/hunt"
+	"github.com/unhook/unhook/spec/report"
+)
+
+func writeHunt(w io.Writer, format report.Format, suite *spec.Suite, found *hunt.Report, options report.Options) error {
+	asRun := &spec.Report{Suite: suite.File, Targets: found.Targets}
+	switch format {
+	case report.JSON:
+		return writeHuntJSON(w, found)
+	case report.Text:
+		_, err := io.WriteString(w, huntText(asRun, found, options.Verbose))
+		return err
+	}
+	// These formats show cases and no requests, so each request goes into its case's last sentence.
+	for _, finding := range found.Findings {
+		result := finding.Result
+		result.Failures = append(result.Failures[:len(result.Failures):len(result.Failures)], spec.Failure{
+			Target: found.Targets[0].Name, Kind: spec.KindVerdict, Message: "the request is " + plain.Cut(casewriter.RequestLine(finding.Base, finding.Request), 1000),
+		})
+		asRun.Cases = append(asRun.Cases, result)
+	}
+	if found.Status().Holds() {
+		asRun.Cases = []spec.Result{{Name: huntSummary(found), Position: spec.Position{File: suite.File}, Status: spec.StatusPass}}
+	}
+	for _, problem := range found.Problems {
+		asRun.Findings = append(asRun.Findings, spec.Finding{Kind: spec.FindingBroken, Position: spec.Position{File: suite.File}, Status: spec.StatusError, Message: problem})
+	}
+	return report.Write(w, format, asRun, options)
+}
+
+func writeHuntJSON(w io.Writer, found *hunt.Report) error {
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(struct {
+		Status spec.Status `json:"status"`
+		*hunt.Report
+	}{found.Status(), found})
+	if err == nil {
+		_, err = w.Write(plain.JSON(encoded.Bytes()))
+	}
+	return err
+}
+
+func huntText(asRun *spec.Report, found *hunt.Report, verbose bool) string {
+	var out strings.Builder
+	// list shows the first lines, or with --verbose all of them.
+	list := func(indent string, lines []string, most int) {
+		for i, line := range lines {
+			if verbose {
+				out.WriteString(plain.Line(indent+line) + "\n")
+			} else if i == most && len(lines) > most+1 {
+				fmt.Fprintf(&out, "%s%d more, which --verbose shows\n", indent, len(lines)-most)
+				return
+			} else {
+				out.WriteString(plain.Line(indent+plain.Cut(line, 400)) + "\n")
+			}
+		}
+	}
+	request := func(base json.RawMessage, request spec.Request) []string {
+		return strings.Split(casewriter.Request(base, request), "\n")
+	}
+	var bases []json.RawMessage
+	shown := map[string]bool{"": true}
+	for _, finding := range found.Findings {
+		title, outcomes, _ := strings.Cut(report.Case(asRun, finding.Result), "\n")
+		out.WriteString(title + "\n")
+		list("    | ", request(finding.Base, finding.Request), 30)
+		out.WriteString(outcomes)
+		list("  Also: ", finding.Also, 3)
+		if out.WriteString("\n"); !shown[string(finding.Base)] {
+			shown[string(finding.Base)], bases = true, append(bases, finding.Base)
+		}
+	}
+	for _, base := range bases {
+		out.WriteString("The patches above are of this valid\n")
+		list("    | ", request(nil, spec.Request{Object: base}), 40)
+		out.WriteString("\n")
+	}
+	for _, problem := range found.Problems {
+		out.WriteString(report.Finding(spec.Finding{Kind: spec.FindingBroken, Position: spec.Position{File: asRun.Suite}, Status: spec.StatusError, Message: problem}) + "\n\n")
+	}
+	word := map[spec.Status]string{spec.StatusPass: "ok", spec.StatusFail: "FAIL", spec.StatusError: "ERROR"}[found.Status()]
+	return out.String() + word + "  " + huntSummary(found) + "\n"
+}
+
+func huntSummary(found *hunt.Report) string {
+	summary := fmt.Sprintf("%s in %d tries with seed %d: %d reached the rules, %d could not be made or had no answer",
+		huntCount(len(found.Findings), "finding"), found.Tries, found.Seed, found.Reached, found.Unanswered)
+	if found.Stopped {
+		summary += "; stopped early"
+	}
+	return summary
+}
+
+func huntCount(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

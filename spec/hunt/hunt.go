@@ -1,0 +1,69 @@
+// Package hunt searches for the differences between a suite's targets that its
+// corpus lacks. It changes the corpus's objects as the schemas and rules suggest,
+// and hands each fault back as the smallest change of a valid object.
+package hunt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/unhook/unhook/internal/manifest"
+	"github.com/unhook/unhook/spec"
+	"github.com/unhook/unhook/spec/hunt/internal/shape"
+)
+
+// DefaultTries bounds a hunt whose options set no bound.
+const DefaultTries = 10000
+
+// Options bound and steer a hunt.
+type Options struct {
+	// Seed chooses the random changes. The same Seed and Tries give the same
+	// findings, on any number of cores.
+	Seed uint64
+	// Tries is the number of requests to make up. Those of the corpus, and those
+	// that shrink a finding, come on top. Zero means DefaultTries, or no bound if Time is set.
+	Tries int
+	// Time bounds the search, from when the targets have started. Zero means no bound.
+	Time time.Duration
+	// Progress, if set, is called with the counts so far, one call at a time.
+	Progress func(tries, findings int)
+}
+
+// Run hunts until the options' bound is reached or ctx ends. Either way the
+// report holds what was found.
+//
+// The error is for a hunt that cannot start. What goes wrong later is among the
+// report's Problems, and makes its status an error.
+func Run(ctx context.Context, suite *spec.Suite, engine spec.Engine, options Options) (*Report, error) {
+	if options.Tries < 0 || options.Time < 0 {
+		return nil, errors.New("a hunt's tries and time cannot be negative")
+	}
+	if options.Tries == 0 && options.Time == 0 {
+		options.Tries = DefaultTries
+	}
+	for _, target := range suite.Targets {
+		if target.Recording != "" {
+			return nil, fmt.Errorf("target %s is a recording, which cannot answer a new request; hunt in a suite whose targets all run", target.Name)
+		}
+	}
+	targets, err := open(ctx, suite, engine)
+	if err != nil {
+		return nil, err
+	}
+	var bundles []*manifest.Bundle
+	for _, target := range suite.Targets {
+		bundle, err := manifest.Load(ctx, target)
+		if err != nil {
+			return nil, errors.Join(fmt.Errorf("target %s: %w", target.Name, err), targets.close())
+		}
+		bundles = append(bundles, bundle)
+	}
+	s := newSearch(targets, shape.Read(bundles), options)
+	s.run(ctx)
+	if err := targets.close(); err != nil {
+		s.problem("%v", err)
+	}
+	return s.finish(), nil
+}

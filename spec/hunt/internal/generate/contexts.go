@@ -1,0 +1,204 @@
+package generate
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/unhook/unhook/spec"
+	"github.com/unhook/unhook/spec/hunt/internal/probe"
+	"github.com/unhook/unhook/spec/hunt/internal/tree"
+)
+
+// context returns the same request with something else around it: who asks, where, or what else exists.
+type context func(probe.Probe) probe.Probe
+
+func (g *Generator) listContexts() []context {
+	var labels []context
+	for _, set := range distinctMaps(g.world.ObjectLabels) {
+		labels = append(labels, func(p probe.Probe) probe.Probe { return p.Both(tree.Keys("metadata", "labels"), set) })
+	}
+	// A selector matches an update if it matches either object.
+	for _, set := range tree.First(distinctMaps(g.world.ObjectLabels), 2) {
+		labels = append(labels, func(p probe.Probe) probe.Probe {
+			if p.Object != nil {
+				p.Object = tree.Set(p.Object, tree.Keys("metadata", "labels"), set)
+			}
+			return p
+		})
+	}
+	return tree.Interleave(g.userContexts(), g.namespaceContexts(), labels, g.lookupContexts())
+}
+
+func distinctMaps(all []tree.Map) []tree.Map {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(all), func(fields tree.Map) bool {
+		key := string(probe.Encode(fields))
+		was := seen[key]
+		seen[key] = true
+		return was
+	})
+}
+
+func asStranger(p probe.Probe) probe.Probe {
+	p.User = &spec.User{Name: "someone"}
+	return p
+}
+
+func (g *Generator) userContexts() []context {
+	users := []*spec.User{{Name: "someone"}}
+	var nearby []*spec.User
+	for _, literal := range tree.First(tree.Distinct(g.world.Users), 8) {
+		if literal != "" && !strings.ContainsFunc(literal, func(r rune) bool { return r <= ' ' || r > '~' }) {
+			users = append(users, &spec.User{Name: literal}, &spec.User{Name: "someone", Groups: []string{literal}})
+			nearby = append(nearby, &spec.User{Name: literal + "a"}, &spec.User{Name: "someone", Groups: []string{"other", literal}},
+				&spec.User{Name: "someone", Groups: []string{literal + "a"}}, &spec.User{Name: strings.ToUpper(literal)})
+		}
+	}
+	account := &spec.User{Name: "system:serviceaccount:kube-system:other", Groups: []string{"system:serviceaccounts", "system:serviceaccounts:kube-system"}}
+	var contexts []context
+	seen := map[string]bool{}
+	for _, user := range slices.Concat(users, tree.First(g.users, 64), nearby, []*spec.User{account}) {
+		if key := fmt.Sprint(*user); !seen[key] {
+			seen[key] = true
+			contexts = append(contexts, func(p probe.Probe) probe.Probe {
+				p.User = user
+				return p
+			})
+		}
+	}
+	return contexts
+}
+
+func (g *Generator) namespaceContexts() []context {
+	var named, labelled []context
+	move := func(p probe.Probe, name string) probe.Probe {
+		if !p.Kind.Namespaced {
+			return p
+		}
+		return p.Both(namespacePath, name)
+	}
+	names := slices.Concat(g.world.Namespaces, []string{"kube-system", "other"})
+	for _, name := range g.world.Namespaces {
+		names = append(names, name+"a")
+	}
+	for _, name := range tree.Distinct(names) {
+		if len(validation.IsDNS1123Label(name)) == 0 && len(named) < 12 {
+			named = append(named, func(p probe.Probe) probe.Probe { return move(p, name) })
+		}
+	}
+	for _, set := range tree.First(distinctMaps(g.world.NamespaceLabels), 16) {
+		namespace := tree.Map{"apiVersion": "v1", "kind": "Namespace", "metadata": tree.Map{"name": "labelled", "labels": set}}
+		if areLabels(set) {
+			labelled = append(labelled, func(p probe.Probe) probe.Probe {
+				if !p.Kind.Namespaced {
+					return p
+				}
+				return give(move(p, "labelled"), namespace)
+			})
+		}
+	}
+	return tree.Interleave(labelled, named)
+}
+
+func areLabels(set tree.Map) bool {
+	for key, value := range set {
+		if s, _ := value.(string); len(validation.IsQualifiedName(key))+len(validation.IsValidLabelValue(s)) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// give adds a given object, in place of any of the same name.
+func give(p probe.Probe, object tree.Map) probe.Probe {
+	p.Given = append(slices.DeleteFunc(slices.Clone(p.Given), func(other tree.Map) bool {
+		return other["kind"] == object["kind"] && tree.Equal(tree.Get(other, namePath), tree.Get(object, namePath))
+	}), object)
+	return p
+}
+
+// lookupContexts changes what rules may look up. A rule that has frozen a
+// parameter agrees with one that reads it, until the parameter changes.
+func (g *Generator) lookupContexts() []context {
+	contexts := []context{func(p probe.Probe) probe.Probe {
+		p.Given = nil
+		return p
+	}}
+	for _, param := range tree.First(distinctMaps(g.world.Params), 4) {
+		for i := range tree.First(revisions(param, "a"), 8) {
+			contexts = append(contexts, func(p probe.Probe) probe.Probe { return give(p, revisions(param, changedText(p))[i]) })
+		}
+	}
+	for i := range 4 {
+		contexts = append(contexts, func(p probe.Probe) probe.Probe {
+			if len(p.Given) > 0 {
+				if revised := revisions(p.Given[len(p.Given)-1], changedText(p)); i < len(revised) {
+					return give(p, revised[i])
+				}
+			}
+			return p
+		})
+	}
+	// A twin meets a webhook that wants some field to be unique.
+	return append(contexts, func(p probe.Probe) probe.Probe {
+		if p.Change.Node != nil || p.Old != nil {
+			return p
+		}
+		return give(p, tree.Set(p.Object, namePath, "twin"))
+	})
+}
+
+// changedText returns the string that a probe put in, if it could be a key of a ConfigMap.
+func changedText(p probe.Probe) string {
+	if s, _ := tree.Get(p.Subject(), p.Change.Path).(string); len(validation.IsConfigMapKey(s)) == 0 {
+		return s
+	}
+	return "a"
+}
+
+// revisions returns an object as its owner might edit it: with another number or
+// switch, or with word allowed too. None of them takes away what a rule may need.
+func revisions(object tree.Map, word string) (revised []tree.Map) {
+	var visit func(path tree.Path, value tree.Value)
+	visit = func(path tree.Path, value tree.Value) {
+		add := func(at tree.Path, value tree.Value) { revised = append(revised, tree.Set(object, at, value)) }
+		switch value := value.(type) {
+		case tree.Map:
+			for i, key := range tree.SortedKeys(value) {
+				if len(path) == 1 && path.Under("data") && i < 2 {
+					add(path.Key(word), value[key])
+				}
+				if len(path) > 0 || (key != "metadata" && key != "apiVersion" && key != "kind") {
+					visit(path.Key(key), value[key])
+				}
+			}
+		case tree.List:
+			if len(texts(value)) > 0 {
+				add(path.Item(len(value)), word)
+			}
+		case bool:
+			add(path, !value)
+		case json.Number:
+			if number, err := value.Int64(); err == nil {
+				add(path, tree.Int(number+1))
+				add(path, tree.Int(number/2))
+			}
+		case string:
+			if number, err := strconv.Atoi(value); err == nil {
+				add(path, strconv.Itoa(number+1))
+				add(path, strconv.Itoa(number/2))
+			} else if value == "true" || value == "false" {
+				add(path, strconv.FormatBool(value == "false"))
+			} else if strings.Contains(value, ",") {
+				add(path, value+","+word)
+			}
+		}
+	}
+	visit(nil, object)
+	return revised
+}

@@ -1,0 +1,167 @@
+package generate
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/unhook/unhook/spec/hunt/internal/shape"
+	"github.com/unhook/unhook/spec/hunt/internal/text"
+	"github.com/unhook/unhook/spec/hunt/internal/tree"
+)
+
+// values returns the scalars to try at a node, the likeliest to matter first.
+// around is an object with the node, whose other values a rule may compare it with.
+func (g *Generator) values(n *shape.Node, around tree.Map) tree.List {
+	at := g.place(n)
+	if at.values != nil {
+		return at.values
+	}
+	var values tree.List
+	switch n.Type {
+	case shape.Boolean:
+		values = tree.List{true, false}
+	case shape.String:
+		values = g.strings(n, around)
+	case shape.IntOrString:
+		values = tree.Interleave(g.strings(n, around), g.numbers(n, around))
+	default:
+		values = g.numbers(n, around)
+	}
+	// What every schema refuses reaches only a mutation, so little of it is tried early.
+	const earlyShare = 12
+	var late tree.List
+	for _, value := range tree.Distinct(values) {
+		if s, _ := value.(string); text.Stalls(s) {
+			continue
+		}
+		if n.Refused(value) {
+			late = append(late, value)
+			continue
+		}
+		if at.values = append(at.values, value); len(at.values)%earlyShare == 2 && len(late) > 0 {
+			at.values, late = append(at.values, late[0]), late[1:]
+		}
+	}
+	at.values = append(at.values, tree.First(late, 8)...)
+	return at.values
+}
+
+var (
+	plainStrings = []string{"", "a", "A", " ", "0", "é", "a b", "*", "-", "a\n", "a,b", "a=b", "null", "😀", "a\x00", "İ", "ß", `"`, `\`, "e\u0301"}
+	// usualLengths are those of DNS labels and names, and round ones.
+	usualLengths = []int64{63, 253, 256, 32, 128, 1024, 4096}
+)
+
+func (g *Generator) strings(n *shape.Node, around tree.Map) tree.List {
+	var samples []string
+	for _, sample := range n.Samples() {
+		if s, isString := sample.(string); isString {
+			samples = append(samples, s)
+		}
+	}
+	samples = append(samples, "a")
+	literals := slices.Concat(texts(n.Enum()), n.Clues.Strings)
+	var edges, grown, broken, near, lengths [][]string
+	for _, family := range n.Families() {
+		edges = append(edges, family.Edges)
+	}
+	for _, pattern := range tree.First(n.Patterns(), 8) {
+		all := text.Grow(pattern)
+		grown = append(grown, all)
+		for _, s := range tree.First(all, 4) {
+			broken = append(broken, text.Break(s))
+		}
+	}
+	for _, literal := range tree.First(literals, 32) {
+		near = append(near, text.Around(literal))
+	}
+	for _, bound := range tree.Distinct(slices.Concat(n.Lengths(), tree.First(n.Clues.Numbers, 8), usualLengths)) {
+		lengths = append(lengths, text.Lengths(samples[0], int(bound)))
+	}
+	// A string that nothing describes may still be parsed, so every family gets a turn.
+	var strangers [][]string
+	for _, family := range text.Families {
+		strangers = append(strangers, tree.First(family.Edges, 3))
+	}
+	far := tree.Interleave(g.world.Far.Words, texts(scalarsOf(around)), tree.First(n.Clues.Words, 12), texts(n.Seen), tree.Interleave(strangers...), text.Names.Edges)
+	return tree.Values(tree.Interleave(
+		literals, tree.Interleave(edges...), tree.Interleave(grown...), text.Break(samples[0]), plainStrings, tree.Interleave(near...),
+		tree.Interleave(lengths...), tree.Interleave(broken...), far, tree.Interleave(samples, text.Break(samples[min(1, len(samples)-1)])),
+	))
+}
+
+func texts(values tree.List) (all []string) {
+	for _, value := range values {
+		if s, isString := value.(string); isString {
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+// scalarsOf returns the values in an object, those of its spec first.
+func scalarsOf(object tree.Map) (scalars tree.List) {
+	for _, part := range []string{"spec", "status", "metadata"} {
+		tree.Walk(object[part], func(_ string, value tree.Value) {
+			switch value.(type) {
+			case string, json.Number:
+				scalars = append(scalars, value)
+			}
+		})
+	}
+	return tree.First(tree.Distinct(scalars), 12)
+}
+
+var (
+	usualNumbers = []int64{0, -1, 1, math.MaxInt32 + 1, math.MaxInt64, 2, math.MaxInt32, math.MinInt64, 101, 100, 65536, 65535, 11, 1 << 32, 1<<53 + 1, math.MinInt32 - 1, 256, 1001, 1 << 62, 3037000500}
+	fractions    = tree.List{json.Number("0.5"), json.Number("-0.5"), json.Number("1.5"), json.Number("0.000001"), json.Number("1.000001"), json.Number("1e300")}
+)
+
+// beside returns each number with those on both sides of it.
+func beside(numbers []int64) tree.List {
+	var over, at, under tree.List
+	for _, number := range numbers {
+		over, at, under = append(over, tree.Int(number+1)), append(at, tree.Int(number)), append(under, tree.Int(number-1))
+	}
+	return tree.Interleave(at, over, under)
+}
+
+func wholes(values tree.List) (numbers []int64) {
+	for _, value := range values {
+		written, _ := value.(json.Number)
+		if number, err := written.Int64(); err == nil {
+			numbers = append(numbers, number)
+		}
+	}
+	return numbers
+}
+
+func (g *Generator) numbers(n *shape.Node, around tree.Map) tree.List {
+	var usual tree.List
+	for _, number := range usualNumbers {
+		usual = append(usual, tree.Int(number))
+	}
+	// A whole number that is written as a float passes the schema, and is a double to CEL.
+	odd := tree.List{json.Number("9223372036854775808"), json.Number("1.5")}
+	if known := wholes(n.Samples()); len(known) > 0 {
+		odd = slices.Insert(odd, 0, tree.Value(json.Number(strconv.FormatInt(known[0], 10)+".0")))
+	}
+	if n.Type == shape.Number {
+		odd = append(odd, fractions...)
+	}
+	return tree.Interleave(n.Enum(), usual, beside(n.Bounds()), beside(n.Clues.Numbers), beside(wholes(scalarsOf(around))),
+		beside(tree.First(g.world.Far.Numbers, 8)), n.Seen, odd)
+}
+
+// isNotable reports whether a value is one that a schema or a rule names, or is next to one.
+func (g *Generator) isNotable(n *shape.Node, value tree.Value) bool {
+	switch value := value.(type) {
+	case string:
+		return value == "" || slices.Contains(n.Enum(), tree.Value(value)) || slices.Contains(n.Clues.Strings, value) || slices.Contains(g.world.Far.Words, value)
+	case json.Number:
+		return slices.Contains(beside(slices.Concat([]int64{0}, n.Bounds(), n.Clues.Numbers)), tree.Value(value))
+	}
+	return true
+}
