@@ -1,0 +1,1 @@
+resources: [bases/mail.example.com_mailboxes.yaml]

@@ -1,0 +1,5 @@
+namespace: mailroom-system
+namePrefix: mailroom-
+resources: [../crd, ../manager, ../webhook, ../certmanager]
+patches:
+- path: cainjection_patch.yaml
