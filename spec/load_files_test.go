@@ -205,7 +205,8 @@ func TestAPatchCannotExhaustMemory(t *testing.T) {
 		many += fmt.Sprintf("- {name: n%d, patch: *p, expect: accepted}\n", i)
 	}
 	for text, want := range map[string]string{
-		inlineBase + "cases: [{name: a, expect: accepted, patch: " + doubling(60) + "}]": "c.yaml:2: the patch does not apply: its copies add more than the limit of 8 MiB",
+		inlineBase + "cases: [{name: a, expect: accepted, patch: " + doubling(60) + "}]":                                            "c.yaml:2: the patch does not apply: its copies add more than the limit of 8 MiB",
+		inlineBase + "cases: [{name: a, expect: accepted, patch: [{op: copy, from: /a, path: " + strings.Repeat("/a", 256) + "}]}]": "c.yaml:2: this path is deeper than the limit",
 		many: "the file's objects pass the limit of 128 MiB",
 	} {
 		if _, err := loadCaseText(text); err == nil || !strings.Contains(err.Error(), want) {

@@ -235,6 +235,12 @@ func (l *loader) patch(object json.RawMessage, patch source.Node) json.RawMessag
 		l.ok(patch.Errorf("a patch must be a map (a merge patch) or a list (a JSON Patch); write {} for no change"))
 		return nil
 	}
+	for _, operation := range patch.Items() {
+		if path := operation.Get("path"); strings.Count(path.Text(), "/") > source.MaxDepth {
+			l.ok(path.Errorf("this path is deeper than the limit of %d levels; flatten the object", source.MaxDepth))
+			return nil
+		}
+	}
 	raw, err := patch.JSON()
 	if !l.ok(err) {
 		return nil

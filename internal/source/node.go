@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -194,85 +193,4 @@ func (n Node) keyName() (string, error) {
 		return strings.TrimSuffix(string(object[len(`{"`):]), `":0}`), nil
 	}
 	return string(value), nil
-}
-
-// JSON returns n as the JSON that kubectl would send.
-func (n Node) JSON() (json.RawMessage, error) {
-	var errs []error
-	out := n.appendJSON(nil, &errs)
-	return out, errors.Join(errs...)
-}
-
-func (n Node) appendJSON(out []byte, errs *[]error) []byte {
-	switch {
-	case n.IsMap():
-		entries, err := n.Entries()
-		if err != nil {
-			*errs = append(*errs, err)
-		}
-		out = append(out, '{')
-		for i, entry := range entries {
-			if i > 0 {
-				out = append(out, ',')
-			}
-			out = entry.Value.appendJSON(append(appendString(out, entry.Key), ':'), errs)
-		}
-		return append(out, '}')
-	case n.IsList():
-		out = append(out, '[')
-		for i, item := range n.Items() {
-			if i > 0 {
-				out = append(out, ',')
-			}
-			out = item.appendJSON(out, errs)
-		}
-		return append(out, ']')
-	case !n.Exists() || n.IsNull():
-		return append(out, "null"...)
-	case n.isText():
-		return appendString(out, n.Text())
-	}
-	value, err := n.scalar()
-	if err != nil {
-		*errs = append(*errs, err)
-	}
-	return append(out, value...)
-}
-
-// isText is the quick test for scalars that can only be strings.
-func (n Node) isText() bool {
-	node := n.target()
-	if node.Style&yaml.TaggedStyle != 0 {
-		return node.Tag == "!!str"
-	}
-	if node.Style != 0 || strings.ContainsAny(node.Value, " :\n") || node.Value == "-" {
-		return true
-	}
-	return len(node.Value) > len("false") && !strings.ContainsAny(node.Value[:1], "+-.0123456789")
-}
-
-// scalar asks kubectl's own YAML library what a scalar means, since it reads
-// yes, on and 0777 as YAML 1.1 does.
-func (n Node) scalar() (json.RawMessage, error) {
-	node := n.target()
-	if n.verbatim {
-		return json.RawMessage(node.Value), nil
-	}
-	text := node.Value
-	if node.Style&yaml.TaggedStyle != 0 {
-		text = node.Tag + " " + strconv.Quote(text)
-	}
-	list, err := kubeyaml.YAMLToJSON([]byte("- " + text))
-	if err != nil {
-		return nil, n.Errorf("%q has no JSON form; put it in quotes if it is text", node.Value)
-	}
-	return list[1 : len(list)-1], nil
-}
-
-func appendString(out []byte, text string) []byte {
-	if strings.IndexFunc(text, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' }) < 0 {
-		return append(append(append(out, '"'), text...), '"')
-	}
-	quoted, _ := json.Marshal(text) // a string always marshals
-	return append(out, quoted...)
 }
