@@ -25,6 +25,11 @@ gaps:
     only: extra
     reason: The API server reports a CRD rule that an unchanged field breaks as a warning.
   - target: cel
+    kind: warnings
+    field: metadata.finalizers
+    only: missing
+    reason: The API server advises on a finalizer's name only once the CRD's rules have passed.
+  - target: cel
     kind: verdict
     cases: [a broken * takes a status]
     legacy: true

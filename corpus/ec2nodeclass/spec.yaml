@@ -117,3 +117,11 @@ cases:
     oldPatch: {}
     operation: DELETE
     expect: accepted
+
+  - name: the server's advice on a finalizer comes with a refusal
+    note: The server gives this advice after the CRD's rules have passed, and before a webhook or policy is asked.
+    patch: {metadata: {finalizers: [cleanup]}, spec: {subnetSelectorTerms: []}}
+    expect: rejected
+    errors:
+      - {field: spec.subnetSelectorTerms, message: at least one term}
+    warnings: [metadata.finalizers]

@@ -42,6 +42,33 @@ gaps:
   - {<<: *ratchet, target: warning-as-installed}
   - {<<: *ratchet, target: no-webhook-as-installed}
 
+  - &finalizer
+    target: webhook-as-installed
+    kind: warnings
+    field: metadata.finalizers
+    only: missing
+    reason: The API server advises on a finalizer's name only once the CRD's rules have passed.
+  - {<<: *finalizer, target: warning-as-installed}
+  - {<<: *finalizer, target: no-webhook-as-installed}
+
+  - &float
+    target: webhook-as-installed
+    kind: verdict
+    field: spec
+    message: an amount is written like 8.0
+    only: extra
+    reason: A CRD rule cannot read an integer-or-string that is sent as a float, so it refuses what it cannot check.
+  - {<<: *float, target: warning-as-installed}
+  - {<<: *float, target: no-webhook-as-installed}
+
+  - &float-first
+    target: webhook-as-installed
+    kind: errors
+    cases: [a bad exponent beside a whole float]
+    reason: The CRD names the float, which keeps it from reading the exponent.
+  - {<<: *float-first, target: warning-as-installed}
+  - {<<: *float-first, target: no-webhook-as-installed}
+
   - &time-zone
     target: no-webhook
     kind: verdict

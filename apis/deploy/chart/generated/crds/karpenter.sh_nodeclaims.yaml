@@ -380,8 +380,8 @@ spec:
                 description: StartupTaints are put on the node until something on
                   it removes them.
                 items:
-                  description: |
-                    Taint keeps off a node the pods that do not tolerate it.
+                  description: Taint keeps off a node the pods that do not tolerate
+                    it.
                   properties:
                     effect:
                       description: Effect is what happens to pods that do not tolerate
@@ -402,8 +402,13 @@ spec:
                         rule: self.matches('^([^/]{0,253}/)?[^/]{0,63}$')
                     timeAdded:
                       description: TimeAdded is when the taint was added, in RFC 3339.
-                      format: date-time
+                      format: datetime
+                      maxLength: 64
                       type: string
+                      x-kubernetes-validations:
+                      - message: timeAdded must be written like 2030-01-02T15:04:05Z,
+                          with T and Z in upper case and an offset of at most 24 hours
+                        rule: self.matches('^[-0-9]{10}T[:0-9]{8}([.,][0-9]+)?(Z|[-+]([01][0-9]|2[0-4]):([0-5][0-9]|60))$')
                     value:
                       description: Value has the syntax of a key.
                       maxLength: 512
@@ -417,11 +422,6 @@ spec:
                   - effect
                   - key
                   type: object
-                  x-kubernetes-validations:
-                  - fieldPath: .timeAdded
-                    message: timeAdded must be written like 2030-01-02T15:04:05Z,
-                      with T and Z in upper case and an offset of at most 24 hours
-                    rule: self in [self]
                 maxItems: 250
                 type: array
                 x-kubernetes-validations:
@@ -431,8 +431,8 @@ spec:
               taints:
                 description: Taints are put on the node.
                 items:
-                  description: |
-                    Taint keeps off a node the pods that do not tolerate it.
+                  description: Taint keeps off a node the pods that do not tolerate
+                    it.
                   properties:
                     effect:
                       description: Effect is what happens to pods that do not tolerate
@@ -453,8 +453,13 @@ spec:
                         rule: self.matches('^([^/]{0,253}/)?[^/]{0,63}$')
                     timeAdded:
                       description: TimeAdded is when the taint was added, in RFC 3339.
-                      format: date-time
+                      format: datetime
+                      maxLength: 64
                       type: string
+                      x-kubernetes-validations:
+                      - message: timeAdded must be written like 2030-01-02T15:04:05Z,
+                          with T and Z in upper case and an offset of at most 24 hours
+                        rule: self.matches('^[-0-9]{10}T[:0-9]{8}([.,][0-9]+)?(Z|[-+]([01][0-9]|2[0-4]):([0-5][0-9]|60))$')
                     value:
                       description: Value has the syntax of a key.
                       maxLength: 512
@@ -468,11 +473,6 @@ spec:
                   - effect
                   - key
                   type: object
-                  x-kubernetes-validations:
-                  - fieldPath: .timeAdded
-                    message: timeAdded must be written like 2030-01-02T15:04:05Z,
-                      with T and Z in upper case and an offset of at most 24 hours
-                    rule: self in [self]
                 maxItems: 250
                 type: array
                 x-kubernetes-validations:

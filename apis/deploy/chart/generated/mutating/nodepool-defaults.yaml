@@ -21,8 +21,7 @@ spec:
     # there are none.
     - name: found
       expression: |-
-        [object, oldObject].map(pool, [pool]
-          .map(o, type(o) == map, o.?spec.orValue(null))
+        [object, oldObject].map(pool, [pool.?spec.orValue(null)]
           .map(o, type(o) == map, o.?template.orValue(null))
           .map(o, type(o) == map, o.?spec.orValue(null))
           .map(o, type(o) == map, o.?requirements.orValue(null))

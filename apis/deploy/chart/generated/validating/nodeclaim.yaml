@@ -15,14 +15,11 @@ spec:
         operations: [CREATE, UPDATE]
         scope: Cluster
   variables:
-    - name: old
-      expression: |-
-        oldObject == null ? {} : oldObject
     - name: oldNode
-      expression: variables.old.?spec.orValue({})
+      expression: oldObject.?spec.orValue({})
     - name: node
       expression: |-
-        object.?spec == variables.old.?spec ? {} :
+        object.?spec == oldObject.?spec ? {} :
         object.?spec.orValue({})
     - name: requirements
       expression: |-

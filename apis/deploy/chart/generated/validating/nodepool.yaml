@@ -15,14 +15,11 @@ spec:
         operations: [CREATE, UPDATE]
         scope: Cluster
   variables:
-    - name: old
-      expression: |-
-        oldObject == null ? {} : oldObject
     - name: oldNode
-      expression: variables.old.?spec.?template.?spec.orValue({})
+      expression: oldObject.?spec.?template.?spec.orValue({})
     - name: node
       expression: |-
-        object.?spec.?template.?spec == variables.old.?spec.?template.?spec ? {} :
+        object.?spec.?template.?spec == oldObject.?spec.?template.?spec ? {} :
         object.?spec.?template.?spec.orValue({})
     - name: requirements
       expression: |-
@@ -62,27 +59,27 @@ spec:
         variables.kubelet.?evictionSoftGracePeriod.orValue({})
     - name: labels
       expression: |-
-        object.?spec.?template.?metadata.?labels == variables.old.?spec.?template.?metadata.?labels ? {} :
+        object.?spec.?template.?metadata.?labels == oldObject.?spec.?template.?metadata.?labels ? {} :
         object.?spec.?template.?metadata.?labels.orValue({})
     - name: limits
       expression: |-
-        object.?spec.?limits == variables.old.?spec.?limits ? {} :
+        object.?spec.?limits == oldObject.?spec.?limits ? {} :
         object.?spec.?limits.orValue({})
     - name: disruption
       expression: |-
-        object.?spec.?disruption == variables.old.?spec.?disruption ? {} :
+        object.?spec.?disruption == oldObject.?spec.?disruption ? {} :
         object.?spec.?disruption.orValue({})
     - name: budgets
       expression: |-
-        variables.disruption.?budgets == variables.old.?spec.?disruption.?budgets ? [] :
+        variables.disruption.?budgets == oldObject.?spec.?disruption.?budgets ? [] :
         variables.disruption.?budgets.orValue([])
     - name: consolidateAfter
       expression: |-
-        variables.disruption.?consolidateAfter == variables.old.?spec.?disruption.?consolidateAfter ? 'Never' :
+        variables.disruption.?consolidateAfter == oldObject.?spec.?disruption.?consolidateAfter ? 'Never' :
         variables.disruption.?consolidateAfter.orValue('Never')
     - name: expireAfter
       expression: |-
-        variables.disruption.?expireAfter == variables.old.?spec.?disruption.?expireAfter ? 'Never' :
+        variables.disruption.?expireAfter == oldObject.?spec.?disruption.?expireAfter ? 'Never' :
         variables.disruption.?expireAfter.orValue('Never')
     # Each schedule, less its time zone.
     - name: schedules
