@@ -124,3 +124,19 @@ gaps:
     reason: The CRD's rules pair soft thresholds with grace periods when one of the two maps is absent.
   - {<<: *noPartner, target: released}
   - {<<: *noPartner, target: policies}
+  - &noVersion
+    target: baseline
+    kind: crash
+    field: spec.amiSelectorTerms[*].alias
+    message: "index out of bounds: 1 evaluating rule"
+    reason: The CRD's rule reads the version of a Windows alias that has none.
+  - {<<: *noVersion, target: released}
+  - {<<: *noVersion, target: policies}
+  - &wholeFloat
+    target: baseline
+    kind: crash
+    field: spec
+    message: expected int, got float64 evaluating rule
+    reason: The schema takes 80.0 for an integer, and a CRD's rule cannot read it.
+  - {<<: *wholeFloat, target: released}
+  - {<<: *wholeFloat, target: policies}
