@@ -51,6 +51,8 @@ type Outcome struct {
 	Verdict Verdict `json:"verdict"`
 	Layer   Layer   `json:"layer,omitempty"`
 	Fault   Fault   `json:"fault,omitempty"`
+	// TimedOut says that the error is the server's or a webhook's time limit.
+	TimedOut bool `json:"-"`
 	// Crashed says that a CEL expression failed to evaluate.
 	Crashed bool `json:"crashed"`
 	// Message is the server's whole message.

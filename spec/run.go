@@ -75,6 +75,15 @@ func (r *runner) target(ctx context.Context, target Target) (run targetRun) {
 		r.done++
 		r.progress(r.done, len(r.suite.Cases)*len(r.suite.Targets))
 	})
+	// The run's own requests may have starved one that is heavy, so it gets a turn alone.
+	for i, outcome := range run.outcomes {
+		if outcome.TimedOut {
+			if run.outcomes[i] = r.suite.ask(ctx, running, r.suite.Cases[i]); run.outcomes[i].Verdict == Errored {
+				run.outcomes[i] = outcome
+				break
+			}
+		}
+	}
 	run.Setup = running.Setup()
 	return run
 }
@@ -110,7 +119,7 @@ func (s *Suite) ask(ctx context.Context, server Server, c Case) Outcome {
 func inParallel(n int, work func(i int)) {
 	var next atomic.Int64
 	var group sync.WaitGroup
-	for range min(n, max(8, runtime.GOMAXPROCS(0))) {
+	for range min(n, 2*runtime.GOMAXPROCS(0)) {
 		group.Go(func() {
 			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
 				work(i)

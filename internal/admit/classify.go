@@ -50,6 +50,7 @@ func (a *Asker) classify(call Call, response Response) spec.Outcome {
 		}
 	}
 	if outcome.Verdict == spec.Errored {
+		outcome.TimedOut = response.Code == http.StatusGatewayTimeout || strings.HasSuffix(outcome.Message, noAnswer)
 		return outcome
 	}
 	if outcome.Layer != spec.LayerDecode && outcome.Layer != spec.LayerSchema {
@@ -97,7 +98,7 @@ func (a *Asker) refusal(call Call, response Response) spec.Outcome {
 	case response.Code == http.StatusBadRequest && undecodable.MatchString(status.Message):
 		return rejected(spec.LayerDecode, decodeCauses(undecodable.FindStringSubmatch(status.Message)[1]))
 	case response.Code == http.StatusUnprocessableEntity && len(status.Details.Causes) > 0 && status.Details.Kind == call.Object.Resource.Kind:
-		layer, causes, message := a.rules.sortOut(call.Object.Resource, status)
+		layer, causes, message := a.rules.sortOut(call, status)
 		status.Message = message
 		return rejected(layer, causes)
 	case response.Code == http.StatusBadRequest || response.Code == http.StatusRequestEntityTooLarge:
@@ -106,10 +107,12 @@ func (a *Asker) refusal(call Call, response Response) spec.Outcome {
 	return Errored(failure{spec.FaultServer, status.Message})
 }
 
+const noAnswer = "it did not answer within its timeoutSeconds"
+
 func describeWebhookFailure(message string) string {
 	message = relayAddress.ReplaceAllString(message, "")
 	if start, _, found := strings.Cut(message, "failed to call webhook: "); found && strings.Contains(message, "deadline exceeded") {
-		return start + "it did not answer within its timeoutSeconds"
+		return start + noAnswer
 	}
 	return message
 }

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/unhook/unhook/internal/fieldpath"
 	"github.com/unhook/unhook/internal/manifest"
 	"github.com/unhook/unhook/spec"
 )
@@ -58,8 +59,8 @@ const notChecked = "some validation rules were not checked"
 
 // sortOut returns the layer of an Invalid status, the causes that count, and its
 // message with the causes in a fixed order.
-func (index ruleIndex) sortOut(resource manifest.Resource, status metav1.Status) (spec.Layer, []spec.Cause, string) {
-	rules := index[resource.GroupVersionResource]
+func (index ruleIndex) sortOut(call Call, status metav1.Status) (spec.Layer, []spec.Cause, string) {
+	rules := index[call.Object.Resource.GroupVersionResource]
 	var ofSchema, ofRules, notes []spec.Cause
 	for _, each := range status.Details.Causes {
 		cause := fromStatus(each)
@@ -80,9 +81,26 @@ func (index ruleIndex) sortOut(resource manifest.Resource, status metav1.Status)
 		layer, causes = spec.LayerCEL, ofRules
 	}
 	for i := range causes {
-		causes[i] = withField(causes[i])
+		if causes[i] = withField(causes[i]); layer == spec.LayerSchema && call.Object.Resource.Custom {
+			causes[i].Field = wholeField(causes[i], call.Subresource)
+		}
 	}
 	return layer, causes, message
+}
+
+var fieldInMessage = regexp.MustCompile(`Checked value must be of type .* in (\S+)$|^Invalid value: "": "([^"]+)" must (?:not )?validate `)
+
+// wholeField mends the field of a schema's cause. The server leaves it out of
+// some, and older releases start that of a status write beneath the status.
+func wholeField(cause spec.Cause, subresource string) string {
+	field := cause.Field
+	if parts := fieldInMessage.FindStringSubmatch(cause.Message); field == "" && parts != nil {
+		field = parts[1] + parts[2]
+	}
+	if subresource != "" && field != "" && !fieldpath.Within(field, subresource) && !fieldpath.Within(field, "metadata") {
+		field = subresource + "." + field
+	}
+	return field
 }
 
 func (r rule) gave(field, text string) bool {

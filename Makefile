@@ -1,0 +1,66 @@
+.DEFAULT_GOAL := help
+SHELL := bash
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+PLATFORMS ?= $(shell go env GOOS)/$(shell go env GOARCH)
+KUBERNETES ?= 1.23,1.25,1.29,1.30,1.34
+
+# The concurrent code, and the tests that drive it hardest.
+RACE := ./spec ./spec/spectest ./envtest ./internal/enginetest ./spec/hunt
+# Modules of their own, so that their dependencies stay out of go.mod.
+MODULES := . corpus/karpenterv1 hack/unhook/testdata/knative
+
+.PHONY: help parity test build generate lint cover hunt matrix exact bench dist
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+parity: build ## Compare the webhook, the CEL CRDs and the policies, in process and on a real server
+	bin/unhook check corpus
+	bin/unhook check corpus --engine envtest
+
+# One package at a time: each already uses every core, and a starved server times out.
+test: ## Run every test
+	go test -p 1 -timeout 20m $$(go list ./... | grep -vxF "$$(go list $(RACE))")
+	go test -p 1 -timeout 20m -race $(RACE)
+	go -C corpus/karpenterv1 test -timeout 20m ./...
+
+build: ## Build bin/unhook
+	go build -o bin/unhook ./hack/unhook
+
+generate: ## Write the CRDs, deep copies, chart copies and JSON Schemas
+	hack/gen-apis
+	hack/gen-deploy
+	go run ./hack/genschemas
+
+lint: ## Run go vet and golangci-lint on every module
+	@set -e; for module in $(MODULES); do \
+		echo "lint $$module"; \
+		go -C $$module vet ./...; \
+		(cd $$module && $(CURDIR)/hack/tool golangci-lint run --config $(CURDIR)/.golangci.yml ./...); \
+	done
+	hack/tool actionlint
+
+cover: build ## Fail unless a case pins every rule
+	bin/unhook cover corpus --min 100
+
+hunt: build ## Search briefly for differences that the corpus lacks
+	bin/unhook hunt corpus --seed 1 --tries 3000
+
+matrix: build ## Run the corpus on several versions of Kubernetes
+	bin/unhook check corpus --kubernetes $(KUBERNETES)
+
+exact: ## Build the server of go.mod's release, and hold the in-process engine to it word for word
+	hack/build-servers bin/servers
+	KUBEBUILDER_ASSETS=$(CURDIR)/bin/servers go test -p 1 -count 1 -timeout 20m ./corpus ./internal/enginetest
+
+bench: ## Measure speed and memory, on a quiet machine
+	go test -run '^$$' -bench . -benchtime 3000x ./spec/inprocess
+	go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 30m ./internal/bench ./spec/hunt
+
+dist: ## Build the command into dist/, for PLATFORMS such as "linux/amd64 darwin/arm64"
+	@set -e; for platform in $(PLATFORMS); do \
+		echo "dist/unhook-$${platform/\//-}"; \
+		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -trimpath \
+			-ldflags '-s -w -X main.version=$(VERSION)' -o dist/unhook-$${platform/\//-} ./hack/unhook; \
+	done
