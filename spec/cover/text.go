@@ -116,10 +116,10 @@ func (r *Report) costs() string {
 	for _, rule := range rules {
 		estimated, highest := "-\t-", "-\t-"
 		if cost := rule.Cost; cost.Budget > 0 {
-			estimated = fmt.Sprintf("%d\t%.1f%%", cost.Estimated, share(cost.Estimated, cost.Budget))
+			estimated = cells(cost.Estimated, cost.Budget)
 		}
 		if cost := rule.Cost; r.Check == nil {
-			highest = fmt.Sprintf("%d\t%.1f%%", cost.Highest, share(cost.Highest, cost.Limit))
+			highest = cells(cost.Highest, cost.Limit)
 		}
 		fmt.Fprintf(&rows, "%s\t%s\t  %s: %s\n", estimated, highest, plain.Line(rule.Position.String()), shorten(rule.Path+": "+rule.Rule, false, maxWidth/2))
 	}
@@ -128,6 +128,13 @@ func (r *Report) costs() string {
 	_, _ = table.Write([]byte(rows.String())) // a Builder never fails
 	_ = table.Flush()
 	return out.String()
+}
+
+func cells(cost, limit uint64) string {
+	if cost > 100*limit {
+		return fmt.Sprintf("%.1e\t>10000%%", float64(cost))
+	}
+	return fmt.Sprintf("%d\t%.1f%%", cost, share(cost, limit))
 }
 
 func share(cost, limit uint64) float64 {

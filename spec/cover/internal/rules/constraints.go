@@ -64,8 +64,13 @@ func (n *node) constraints() []*Rule {
 		}
 	}
 	c.keyword("nullable", removal("nullable").where(func(_ *View, value any) bool { return value == nil }))
-	c.keyword("x-kubernetes-preserve-unknown-fields", removal("x-kubernetes-preserve-unknown-fields").where(func(*View, any) bool { return true }))
-	c.keyword("x-kubernetes-embedded-resource", removal("x-kubernetes-embedded-resource").where(func(*View, any) bool { return true }))
+	for _, keyword := range []string{"x-kubernetes-preserve-unknown-fields", "x-kubernetes-embedded-resource"} {
+		c.keyword(keyword, edit{description: "remove " + keyword, touches: func(*View, any) bool { return true }, apply: func(d Document) {
+			if delete(d, keyword); d["type"] == nil && !own.XIntOrString {
+				d["type"] = "object" // no other schema may go without a type
+			}
+		}})
+	}
 	c.defaults()
 	return c.rules
 }

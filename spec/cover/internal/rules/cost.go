@@ -104,8 +104,8 @@ func advise(sites []*site) (advice []Advice) {
 	for _, s := range sites {
 		for i, rule := range s.rules {
 			if total += float64(*rule.Estimate); *rule.Estimate > RuleBudget {
-				advice = append(advice, Advice{rule.Position, fmt.Sprintf("the rule at %s %s has an estimated cost of %.3g times the budget; %s",
-					s.label, s.name(), float64(*rule.Estimate)/RuleBudget, s.mend(i, RuleBudget))})
+				advice = append(advice, Advice{rule.Position, fmt.Sprintf("the rule at %s %s has an estimated cost of %s times the budget; %s",
+					s.label, s.name(), factor(float64(*rule.Estimate)/RuleBudget), s.mend(i, RuleBudget))})
 			}
 		}
 	}
@@ -115,12 +115,19 @@ func advise(sites []*site) (advice []Advice) {
 	for _, s := range sites {
 		for i, rule := range s.rules {
 			if *rule.Estimate >= SchemaBudget/100 {
-				advice = append(advice, Advice{rule.Position, fmt.Sprintf("the rules of %s together have an estimated cost of %.3g times the budget, and the one at %s is %.0f%% of that; %s",
-					s.label, total/SchemaBudget, s.name(), 100*float64(*rule.Estimate)/total, s.mend(i, uint64(float64(*rule.Estimate)*SchemaBudget/total)))})
+				advice = append(advice, Advice{rule.Position, fmt.Sprintf("the rules of %s together have an estimated cost of %s times the budget, and the one at %s is %.0f%% of that; %s",
+					s.label, factor(total/SchemaBudget), s.name(), 100*float64(*rule.Estimate)/total, s.mend(i, uint64(float64(*rule.Estimate)*SchemaBudget/total)))})
 			}
 		}
 	}
 	return advice
+}
+
+func factor(times float64) string {
+	if times > 100 {
+		return "more than 100"
+	}
+	return fmt.Sprintf("%.3g", times)
 }
 
 // mend names the bounds on which a rule's estimate depends, by trying each.

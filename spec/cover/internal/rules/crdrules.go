@@ -109,7 +109,7 @@ func (s *site) newRule(index int, compiled schemacel.CompilationResult) *Rule {
 	original := s.evaluator(compiled.Program, compiled.UsesOldSelf, optionalOld)
 	message := cmp.Or(strings.TrimSpace(written.Message), "failed rule: "+rule.Text)
 	rule.silent = func(v *View) bool {
-		return !v.Outcome.Crashed && !v.says(message) && !slices.ContainsFunc(s.inputs(v), func(p *pair) bool { return !original(p).holds() })
+		return !v.Outcome.Crashed && !v.says(message) && !slices.ContainsFunc(s.inputs(v), func(p *pair) bool { return v.Doubtful || !original(p).holds() })
 	}
 	rule.Peak = func(v *View) (peak uint64) {
 		for _, input := range s.inputs(v) {
@@ -142,7 +142,7 @@ func (s *site) newRule(index int, compiled schemacel.CompilationResult) *Rule {
 			}
 			weakened := s.evaluator(results[i].Program, compiled.UsesOldSelf, optionalOld)
 			changes[i].Touches = func(v *View) bool {
-				return slices.ContainsFunc(s.inputs(v), func(p *pair) bool { return !original(p).same(weakened(p)) })
+				return slices.ContainsFunc(s.inputs(v), func(p *pair) bool { return v.Doubtful || !original(p).same(weakened(p)) })
 			}
 			changes[i].apply = func(d Document) {
 				d.set(at.to("rule"), candidates[i].Rule)

@@ -169,7 +169,7 @@ func (p *policy) users(t *term) []*term {
 }
 
 func (p *policy) silent(t *term, v *View) bool {
-	return !p.reaches(v) || (!t.blind && !v.Outcome.Crashed && !v.says(t.message) && p.value(t, v).holds())
+	return !p.reaches(v) || (!t.blind && !v.Doubtful && !v.Outcome.Crashed && !v.says(t.message) && p.value(t, v).holds())
 }
 
 // reaches reports whether a case may get as far as the policy.

@@ -84,6 +84,9 @@ func (p *policy) matched(v *View) bool {
 // touches reports whether putting a program in t's place changes what a
 // validation or a match condition makes of the case.
 func (p *policy) touches(t *term, users []*term, program cel.Program, v *View) bool {
+	if v.Doubtful {
+		return true
+	}
 	if t.Kind != Condition && !p.matched(v) {
 		return false
 	}

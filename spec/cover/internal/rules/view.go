@@ -3,6 +3,8 @@ package rules
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -30,6 +32,9 @@ type View struct {
 	Object, Old map[string]any
 	// Sent are the objects of the request, as they are written.
 	Sent []map[string]any
+	// Doubtful says that the request has a number such as 8.0, which a rule may see as
+	// a float or as an integer, by what has encoded it on the way. No screen rules it out.
+	Doubtful bool
 }
 
 // NewView returns the view of a case. object and old are as admission leaves them.
@@ -41,6 +46,7 @@ func NewView(index int, c *spec.Case, outcome spec.Outcome, resources []manifest
 			v.GVK, v.Sent = schema.FromAPIVersionAndKind(head.APIVersion, head.Kind), append(v.Sent, decode(raw))
 		}
 	}
+	v.Doubtful = slices.ContainsFunc(v.Sent, func(object map[string]any) bool { return hasWholeFloat(object) })
 	v.Resource, _ = manifest.Find(resources, v.GVK)
 	// An outcome hides the random part of a generated name, which rules do see.
 	if head := rawjson.HeadOf(c.Request.Object); head.Name == "" && head.GenerateName != "" {
@@ -72,6 +78,18 @@ func ApplyDefaults(bundle *manifest.Bundle, views []*View) {
 			}
 		}
 	}
+}
+
+func hasWholeFloat(value any) bool {
+	switch value := value.(type) {
+	case float64:
+		return value == math.Trunc(value)
+	case []any:
+		return slices.ContainsFunc(value, hasWholeFloat)
+	case map[string]any:
+		return slices.ContainsFunc(slices.Collect(maps.Values(value)), hasWholeFloat)
+	}
+	return false
 }
 
 func decode(raw json.RawMessage) (object map[string]any) {

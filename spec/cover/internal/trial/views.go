@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/unhook/unhook/internal/manifest"
@@ -59,7 +60,12 @@ func (b *Bench) look(ctx context.Context, t *target) (err error) {
 		t.views = append(t.views, rules.NewView(i, c, outcome, resources, object, old))
 	}
 	rules.ApplyDefaults(t.bundle, t.views)
-	size := func(v *rules.View) int { return len(v.Case.Request.Object) + len(v.Case.Request.OldObject) }
+	size := func(v *rules.View) int {
+		if v.Doubtful {
+			return math.MaxInt // every change touches it, so it cannot be asked in a batch
+		}
+		return len(v.Case.Request.Object) + len(v.Case.Request.OldObject)
+	}
 	slices.SortStableFunc(t.views, func(a, b *rules.View) int { return cmp.Compare(size(a), size(b)) })
 	return ctx.Err()
 }

@@ -1,0 +1,4 @@
+package cover
+
+// Exhaustive tries each change alone on every case.
+var Exhaustive = Options{exhaustive: true}

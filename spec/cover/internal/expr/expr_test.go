@@ -1,0 +1,74 @@
+package expr_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/unhook/unhook/spec/cover/internal/expr"
+)
+
+func parse(t *testing.T, text string) expr.Expression {
+	t.Helper()
+	parsed, err := expr.Parse(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return parsed
+}
+
+func TestVariants(t *testing.T) {
+	for name, test := range map[string]struct {
+		text string
+		want []string
+	}{
+		"nothing to change":           {"self.matches('a')", nil},
+		"a chain drops each operand":  {"a && b && c", []string{"true && b && c", "a && true && c", "a && b && true"}},
+		"mixed operators":             {"a || b && c", []string{"false || b && c", "a || false", "a || true && c", "a || b && true"}},
+		"brackets are kept":           {"!(a || b)", []string{"!(false || b)", "!(a || false)"}},
+		"a bound":                     {"(a + 1) * 2 <= 1e19", []string{"(a + 1) * 2 < 1e+19"}},
+		"an exact count":              {"size(a) == 5", []string{"size(a) <= 5", "size(a) >= 5"}},
+		"an empty count":              {"size(a) == 0", nil},
+		"a condition":                 {"(a ? b : c).d", []string{"(true ? b : c).d", "(false ? b : c).d"}},
+		"all keeps the empty list":    {"a.all(x, has(x.b))", []string{"size(a) == 0 || a.exists(x, has(x.b))"}},
+		"exists under a negation":     {"!a.exists(k, v, v)", []string{"!(size(a) != 0 && a.all(k, v, v))"}},
+		"all that only names a value": {"[a].all(x, x)", nil},
+		"exists_one":                  {"a.exists_one(x, x)", []string{"a.exists(x, x)"}},
+		"filters":                     {"a.filter(x, x).map(y, y, y)", []string{"a.filter(x, x).map(y, true, y)", "a.filter(x, true).map(y, y, y)"}},
+		"a list":                      {"a in ['x', r'\\d']", []string{`a in ["\\d"]`, `a in ["x"]`}},
+		"optional members":            {"[?a.?b, c, ?d[?0]]", []string{"[c, ?d[?0]]", "[?a.?b, ?d[?0]]", "[?a.?b, c]"}},
+		"a map":                       {"{'a': 1u, ?'b': c}", []string{`{?"b": c}`, `{"a": 1u}`}},
+		"inside an object":            {"Object.spec{n: a < 1}", []string{"Object.spec{n: a <= 1}"}},
+		"a comment":                   {"a // or && b\n|| b", []string{"false || b", "a || false"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var got []string
+			for _, variant := range parse(t, test.text).Variants() {
+				got = append(got, variant.String())
+				parse(t, variant.String())
+			}
+			slices.Sort(got)
+			if slices.Sort(test.want); !slices.Equal(got, test.want) {
+				t.Errorf("got  %q\nwant %q", got, test.want)
+			}
+		})
+	}
+}
+
+func TestAWaiverCanTellChangesApart(t *testing.T) {
+	var got []string
+	for _, variant := range parse(t, "f(a < 1, a < 1)").Variants() {
+		got = append(got, variant.Change)
+	}
+	if want := []string{"use <= for < in `a < 1`", "use <= for < in `a < 1` (occurrence 2)"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestFields(t *testing.T) {
+	if fields, whole := parse(t, "v.a + v.?b + v['c'] + w.d + 'v.e'").Fields("v"); whole || !slices.Equal(fields, []string{"a", "b", "c"}) {
+		t.Errorf("got %q, %v", fields, whole)
+	}
+	if _, whole := parse(t, "v[name]").Fields("v"); !whole {
+		t.Error("a computed key may read any field")
+	}
+}
