@@ -88,7 +88,7 @@ func TestAuditReadsFilesAndFoldersWithNoCases(t *testing.T) {
 	dir := kilns(t, "unhook.yaml", "cases: [cases]\n", "")
 	input := project(t, map[string]string{
 		"folder/a.yaml": auditKiln("a", "shelves: 1") + "---\n" + auditKiln("b", "shelves: 1"), "folder/kustomization.yaml": "resources: [a.yaml]\n", "folder/README": "text",
-		"c.json": `{"apiVersion": "pottery.example.com/v1", "kind": "Kiln", "metadata": {"generateName": "c-"}, "spec": {"fuel": "gas", "shelves": 1}}`,
+		"c.json": `{"apiVersion": "pottery.example.com/v1", "kind": "Kiln", "metadata": {"generateName": "c-"}, "spec": {"fuel": "gas", "shelves": 1, "heat": 1200.0}}`,
 	})
 	if r := unhook(t, input, "audit", dir, "-f", "folder", "-f", "c.json", "-f", "folder/a.yaml").want(t, 0, "3 pass"); strings.Contains(r.stdout, "would change") {
 		t.Errorf("a generated name is reported as a change:\n%s", r.stdout)
@@ -103,9 +103,17 @@ func TestAuditNeverPassesWhatItDidNotJudge(t *testing.T) {
 	auditRun(t, dir, good+"---\na: b: c\n").want(t, 2, "stdin:3", "not valid YAML", "1 pass")
 	auditRun(t, dir, "apiVersion: v1\nitems:\n- "+good).want(t, 2, "cut short")
 	auditRun(t, dir, strings.Replace(good, "/v1", "/v2", 1)).want(t, 2, "does not serve")
+	auditRun(t, dir, good+"---\n"+strings.Replace(good, "Kiln", "KILN", 1)).want(t, 2, "stdin:3", "did you mean Kiln.pottery.example.com?")
+	auditRun(t, dir, good+"---\n"+strings.Replace(good, "pottery", "potery", 1)).want(t, 2, "did you mean Kiln.pottery.example.com?")
+	auditRun(t, dir, good+"---\n"+strings.Replace(good, "Kiln", "Wheel", 1)).want(t, 0, "1 Wheel")
 	auditRun(t, dir, good, "--run", "x").want(t, 2, "leave out")
 	unhook(t, dir, "audit").want(t, 2, "-f")
 	unhook(t, dir, "audit", "-f", "absent.yaml").want(t, 2, "absent.yaml: no such file")
+}
+
+func TestAuditSaysThatItDoesNotSeeNamespaces(t *testing.T) {
+	dir := kilns(t, "policy.yaml", "  matchConstraints:\n", "  matchConstraints:\n    namespaceSelector: {matchLabels: {fired: often}}\n")
+	auditRun(t, dir, auditKiln("good", "shelves: 1")).want(t, 0, "a rule depends on namespaces")
 }
 
 func TestAuditWritesCases(t *testing.T) {

@@ -199,8 +199,11 @@ func (a *auditor) take(ctx context.Context, node source.Node) error {
 	}
 	kind := schema.FromAPIVersionAndKind(node.Get("apiVersion").Text(), node.Get("kind").Text())
 	if !a.kinds.judged(kind) {
-		name := kind.GroupKind().String()
-		a.passedOver[name]++
+		// What a cluster has stored is no misspelling.
+		if meant, near := a.kinds.meant(kind.GroupKind()); near && !node.Get("metadata", "uid").Exists() {
+			return node.Errorf("no target knows %s; did you mean %s? If not, add its CRD to the targets", kind.GroupKind(), meant)
+		}
+		a.passedOver[kind.GroupKind().String()]++
 		return nil
 	}
 	raw, err := node.JSON()
@@ -210,7 +213,7 @@ func (a *auditor) take(ctx context.Context, node source.Node) error {
 	result, at, showsStatus := &judged{}, spec.Position(node.Position()), node.Get("status").Exists()
 	a.objects = append(a.objects, result)
 	a.workers.Go(func() error {
-		*result = a.judge(ctx, manifest.Object{Head: rawjson.HeadOf(raw), JSON: raw}, at, showsStatus)
+		*result = a.judge(ctx, manifest.Object{Head: rawjson.HeadOf(raw), JSON: asKubectlSends(raw)}, at, showsStatus)
 		return nil
 	})
 	return nil

@@ -12,6 +12,7 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/unhook/unhook/internal/manifest"
+	"github.com/unhook/unhook/internal/source"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -58,6 +59,20 @@ func (k *kinds) judged(kind schema.GroupVersionKind) bool {
 		name, _, _ := strings.Cut(scope.Resource, "/")
 		return (scope.Group == "*" || scope.Group == kind.Group) && (name == "*" || name == resource.Resource)
 	})
+}
+
+// meant returns the known kind of which this one is likely a misspelling, in its name or in its group.
+func (k *kinds) meant(kind schema.GroupKind) (schema.GroupKind, bool) {
+	near := func(written, known string) bool {
+		_, ok := source.Nearest(strings.ToLower(written), []string{strings.ToLower(known)})
+		return ok
+	}
+	for _, r := range k.resources {
+		if (r.Group == kind.Group && near(kind.Kind, r.Kind)) || (r.Kind == kind.Kind && near(kind.Group, r.Group)) {
+			return r.GVK().GroupKind(), true
+		}
+	}
+	return kind, false
 }
 
 // hasStatus reports whether the kind has a status subresource. Of the built-in
