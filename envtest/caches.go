@@ -2,14 +2,10 @@ package envtest
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 
-	authorizationv1 "k8s.io/api/authorization/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -63,85 +59,25 @@ func (s *server) probe(ctx context.Context, namespace, about string) (admit.Resp
 	})
 }
 
+// flipBeacon turns the beacon among namespaces from terminating to active, or back.
+func (s *server) flipBeacon(ctx context.Context) error {
+	phase := corev1.NamespaceActive
+	if s.namespaces.terminating = !s.namespaces.terminating; s.namespaces.terminating {
+		phase = corev1.NamespaceTerminating
+	}
+	_, _, err := s.write(ctx, admit.Object{Resource: namespaces, Name: beaconName}, bareNamespace(beaconName, phase))
+	return err
+}
+
 // awaitNamespaces uses the server's refusal to create anything in a namespace that is terminating.
 func (s *server) awaitNamespaces(ctx context.Context) error {
-	// An absent beacon is looked up past the cache, so it takes both phases to be sure.
-	for _, phase := range []corev1.NamespacePhase{corev1.NamespaceTerminating, corev1.NamespaceActive, corev1.NamespaceTerminating} {
-		if _, _, err := s.write(ctx, admit.Object{Resource: namespaces, Name: beaconName}, bareNamespace(beaconName, phase)); err != nil {
-			return err
-		}
-		err := s.await(ctx, "sight of a namespace", func() (bool, error) {
-			response, err := s.probe(ctx, beaconName, "")
-			terminating := !response.OK() && strings.Contains(response.Status().Message, "is being terminated")
-			return terminating == (phase == corev1.NamespaceTerminating), err
-		})
-		if err != nil {
-			return err
-		}
+	if err := s.flipBeacon(ctx); err != nil {
+		return err
 	}
-	return nil
-}
-
-func role(kind, namespace, name string, body any) admit.Object {
-	fields := map[string]any{"apiVersion": rbacv1.SchemeGroupVersion.String(), "kind": kind, "metadata": metav1.ObjectMeta{Namespace: namespace, Name: name}}
-	if roleKind, binds := strings.CutSuffix(kind, "Binding"); binds {
-		fields["subjects"], fields["roleRef"] = body, rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: roleKind, Name: name}
-	} else {
-		fields["rules"] = body
-	}
-	raw, _ := json.Marshal(fields) // API types always marshal
-	resource := manifest.Resource{GroupVersionResource: rbacv1.SchemeGroupVersion.WithResource(strings.ToLower(kind) + "s"), Kind: kind}
-	return admit.Object{Resource: resource, Namespace: namespace, Name: name, JSON: raw}
-}
-
-// permission returns a role and its binding. With no namespace they are the cluster's.
-func permission(namespace, name, user string, rule rbacv1.PolicyRule) []admit.Object {
-	kind := "Role"
-	if namespace == "" {
-		kind = "ClusterRole"
-	}
-	return []admit.Object{
-		role(kind, namespace, name, []rbacv1.PolicyRule{rule}),
-		role(kind+"Binding", namespace, name, []rbacv1.Subject{{Kind: rbacv1.UserKind, APIGroup: rbacv1.GroupName, Name: user}}),
-	}
-}
-
-// grant lets the case's user make its one request. It grants nothing else, so
-// that a policy which asks the authorizer gets the answer that the case set up.
-func (s *stage) grant(ctx context.Context, call admit.Call) error {
-	rule := rbacv1.PolicyRule{
-		Verbs: []string{strings.ToLower(string(call.Operation))}, APIGroups: []string{call.Object.Resource.Group},
-		Resources: []string{call.Object.Resource.Scope(call.Operation, call.Subresource).Resource},
-	}
-	for _, object := range permission(call.Object.Namespace, "unhook-requester", call.User.Name, rule) {
-		if _, err := s.Store(ctx, object); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *server) awaitRoles(ctx context.Context) error {
-	for _, namespace := range []string{"", beaconName} {
-		s.beacon++
-		mark := beaconName + "-" + strconv.Itoa(s.beacon)
-		for _, object := range permission(namespace, beaconName, mark, rbacv1.PolicyRule{Verbs: []string{mark}, APIGroups: []string{""}, Resources: []string{mark}}) {
-			if _, _, err := s.write(ctx, object, object.JSON); err != nil {
-				return err
-			}
-		}
-		review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
-			User: mark, ResourceAttributes: &authorizationv1.ResourceAttributes{Namespace: namespace, Verb: mark, Resource: mark},
-		}}
-		err := s.await(ctx, "sight of a role", func() (bool, error) {
-			answer, err := exchange(ctx, s.plane, http.MethodPost, "/apis/authorization.k8s.io/v1/subjectaccessreviews", review)
-			return err == nil && answer.Status.Allowed, err
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.await(ctx, "sight of a namespace", func() (bool, error) {
+		response, err := s.probe(ctx, beaconName, "")
+		return strings.Contains(response.Status().Message, "is being terminated") == s.namespaces.terminating, err
+	})
 }
 
 // awaitParam asks the watchers of the object's kind which version of it they see.

@@ -10,8 +10,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
-	"syscall"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -32,11 +30,17 @@ var errLost = errors.New("the API server has stopped")
 
 // do sends a request, and again while the answer is a passing 503.
 func (p *plane) do(ctx context.Context, build func(context.Context) (*http.Request, error)) (response admit.Response, err error) {
+	passing := false
 	err = p.await(ctx, "an answer other than 503", func() (bool, error) {
 		response, err = p.once(ctx, build)
-		// A 503 with no cause in the server itself is a webhook's, and will not pass.
-		return response.Code != http.StatusServiceUnavailable || strings.HasPrefix(response.Status().Message, "admission webhook"), err
+		// A webhook's own 503 will not pass, nor will one that has already outlasted a wait.
+		passing = response.Code == http.StatusServiceUnavailable && !strings.HasPrefix(response.Status().Message, "admission webhook") && !p.unavailable.Load()
+		return !passing, err
 	})
+	if passing && ctx.Err() == nil {
+		p.unavailable.Store(true)
+		return response, nil
+	}
 	return response, err
 }
 
@@ -56,7 +60,8 @@ func (p *plane) once(ctx context.Context, build func(context.Context) (*http.Req
 		defer func() { _ = answer.Body.Close() }()
 		body, err = io.ReadAll(answer.Body)
 	}
-	if err != nil && ctx.Err() == nil && (limited.Err() != nil || errors.Is(err, syscall.ECONNREFUSED) || !p.isAlive(ctx)) {
+	suspect := err != nil || answer.StatusCode == http.StatusInternalServerError || answer.StatusCode == http.StatusGatewayTimeout
+	if suspect && !p.isAlive(ctx) && ctx.Err() == nil {
 		p.lost.Store(true)
 		err = errLost
 	}
@@ -66,15 +71,20 @@ func (p *plane) once(ctx context.Context, build func(context.Context) (*http.Req
 	return admit.NewResponse(answer.StatusCode, answer.Header, body), nil
 }
 
+// isAlive keeps a dead server from costing every further case a timeout.
 func (p *plane) isAlive(ctx context.Context) bool {
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, patience/2)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, p.host+"/healthz/ping", nil)
 	if err != nil {
 		return false
 	}
 	answer, err := p.client.Do(request)
-	return err == nil && answer.Body.Close() == nil
+	if err == nil {
+		_ = answer.Body.Close()
+		_, err = p.etcd.Get(ctx, "/")
+	}
+	return err == nil
 }
 
 // call makes a request of unhook's own. body is nil, or marshals as JSON.
@@ -175,10 +185,4 @@ func (p *plane) builtIn(ctx context.Context, groupVersion schema.GroupVersion) (
 	}
 	p.discovered.Store(groupVersion, resources)
 	return resources, nil
-}
-
-// namespace lets one request create a namespace while others wait for it.
-type namespace struct {
-	mutex  sync.Mutex
-	exists bool
 }

@@ -47,7 +47,15 @@ type server struct {
 	turns sync.RWMutex
 	// spoiled is why a request's objects could not be removed, after which no answer can be trusted.
 	spoiled error
-	beacon  int
+	// roleBeacons counts the beacons among roles.
+	roleBeacons int
+
+	// namespaces guards those that are known to exist, and the beacon among them.
+	namespaces struct {
+		sync.Mutex
+		known       map[string]bool
+		terminating bool
+	}
 }
 
 // Start implements [spec.Engine].
@@ -76,6 +84,11 @@ func (e Engine) Start(ctx context.Context, target spec.Target) (spec.Server, err
 
 // install puts each thing in place before what needs it.
 func (s *server) install(ctx context.Context, target spec.Target) error {
+	s.namespaces.known = map[string]bool{}
+	// This is early, since the server looks past its cache for a beacon that is not there yet.
+	if err := s.flipBeacon(ctx); err != nil {
+		return err
+	}
 	names := webhook.ServiceNames(s.bundle)
 	if err := s.serveRelay(names); err != nil {
 		return err

@@ -40,9 +40,10 @@ type plane struct {
 	etcd     *clientv3.Client
 	// lost says that the API server stopped answering.
 	lost atomic.Bool
+	// unavailable says that a 503 did not pass.
+	unavailable atomic.Bool
 
 	discovered sync.Map // of group version to []manifest.Resource
-	namespaces sync.Map // of name to *namespace
 }
 
 func startPlane(ctx context.Context, binaries binaries, features features) (p *plane, err error) {

@@ -76,20 +76,20 @@ func (s *stage) Resolve(ctx context.Context, kind schema.GroupVersionKind, _ boo
 }
 
 func (s *stage) EnsureNamespace(ctx context.Context, name string) error {
-	entry, _ := s.namespaces.LoadOrStore(name, &namespace{})
-	known := entry.(*namespace)
-	known.mutex.Lock()
-	defer known.mutex.Unlock()
-	if known.exists {
+	s.namespaces.Lock()
+	defer s.namespaces.Unlock()
+	if s.namespaces.known[name] {
 		return nil
 	}
 	object := admit.Object{Resource: namespaces, Name: name}
 	response, err := s.call(ctx, http.MethodGet, object.Path(name), nil)
 	if err == nil && !response.OK() {
-		// The target's own rules may refuse a bare namespace.
-		_, _, err = s.write(ctx, object, bareNamespace(name, corev1.NamespaceActive))
+		// It goes past admission, since the target's own rules may refuse a bare namespace.
+		if _, _, err = s.write(ctx, object, bareNamespace(name, corev1.NamespaceActive)); err == nil {
+			err = s.awaitNamespaces(ctx)
+		}
 	}
-	known.exists = err == nil
+	s.namespaces.known[name] = err == nil
 	return err
 }
 
@@ -116,7 +116,7 @@ func (s *stage) Store(ctx context.Context, object admit.Object) (string, error) 
 		s.gateway.forget()
 		version, _, err := s.write(ctx, object, earlier)
 		if object.Resource.GroupResource() == namespaces.GroupResource() {
-			s.namespaces.Delete(object.Name)
+			delete(s.namespaces.known, object.Name) // a request that stores runs alone
 		}
 		if err != nil {
 			return err
