@@ -20,8 +20,9 @@ spec:
   variables:
     - name: spec
       expression: object.?spec.orValue({})
+    # On a create oldObject is null, which has no fields.
     - name: oldSpec
-      expression: "oldObject == null ? {} : oldObject.?spec.orValue({})"
+      expression: oldObject.?spec.orValue({})
     # The fields of the spec that this request adds or changes.
     - name: changed
       expression: variables.spec.filter(name, !(name in variables.oldSpec) || variables.spec[name] != variables.oldSpec[name])
@@ -53,7 +54,7 @@ spec:
     - expression: "!('instanceProfile' in variables.changed) || object.spec.instanceProfile != ''"
       message: "spec.instanceProfile: must not be empty; give a name or leave the field out"
     - expression: >-
-        oldObject == null || !has(oldObject.spec) || !has(object.spec) ||
+        !has(oldObject.spec) || !has(object.spec) ||
         object.spec.?role.orValue('') == oldObject.spec.?role.orValue('')
       message: "spec.role: cannot be changed, added or removed; create another EC2NodeClass instead"
 
