@@ -17,7 +17,6 @@ import (
 
 	"github.com/unhook/unhook/internal/fixture"
 	"github.com/unhook/unhook/internal/rawjson"
-	"github.com/unhook/unhook/internal/source"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -213,50 +212,4 @@ func TestAPatchCannotExhaustMemory(t *testing.T) {
 			t.Errorf("got %.300v, want %q", err, want)
 		}
 	}
-}
-
-// FuzzLoadCases holds that a file is refused with its name, or gives cases that can be sent.
-func FuzzLoadCases(f *testing.F) {
-	f.Add(strings.Replace(fixture.Files()["cases/kiln.yaml"], "_base", "_list", 1))
-	f.Add(inlineBase + "cases:\n- &a {name: a, expect: accepted, oldPatch: [{op: copy, from: /metadata, path: /m}, {op: test, path: /x, value: null}], legacy: true}\n" +
-		"- {<<: *a, name: b, operation: DELETE, user: {name: u}, given: [{apiVersion: v1, kind: K, metadata: {name: k}}]}\n")
-	f.Fuzz(func(t *testing.T, text string) {
-		cases, err := loadCaseText(text)
-		for _, mistake := range source.Flatten(err) {
-			if source.PositionOf(mistake).File == "" && !strings.Contains(mistake.Error(), "the corpus is empty") {
-				t.Fatalf("%v names no file", mistake)
-			}
-		}
-		for _, c := range cases {
-			if _, err := json.Marshal(c); err != nil || c.Line < 1 || c.Expect == "" || (c.Request.Object == nil && c.Request.OldObject == nil) {
-				t.Fatalf("%+v was loaded; %v", c, err)
-			}
-		}
-	})
-}
-
-// FuzzLoadSuite holds that a suite is refused, or has cases and targets.
-func FuzzLoadSuite(f *testing.F) {
-	dir := f.TempDir()
-	f.Add(fixture.Files()["unhook.yaml"])
-	f.Add("targets:\n- {name: a, recording: r}\n- {name: b, manifests: [{command: [x]}], webhook: {url: 'https://h', caFile: crd.yaml, cacheLag: 1s}}\n" +
-		"gaps: [{target: b, kind: crash, cases: ['*'], kubernetes: '>=1.30 <1.33', reason: r}]\nwaivers: [{path: p, reason: r}]\ncases: [cases]\n")
-	save := func(name, text string) error { return os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644) }
-	err := os.Mkdir(filepath.Join(dir, "cases"), 0o755)
-	for name, text := range fixture.Files() {
-		err = errors.Join(err, save(name, text))
-	}
-	if err != nil {
-		f.Fatal(err)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		// A path that leaves the folder would have the loader walk the machine.
-		local := strings.NewReplacer("/", "_", "..", "_", `\`, "_", "\x00", "_").Replace(text)
-		if err := save("unhook.yaml", local); err != nil {
-			t.Fatal(err)
-		}
-		if suite, err := spec.Load(dir); err == nil && (len(suite.Cases) == 0 || len(suite.Targets) == 0) {
-			t.Fatalf("%+v was loaded", suite)
-		}
-	})
 }

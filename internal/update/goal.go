@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/unhook/unhook/internal/casewriter"
 	"github.com/unhook/unhook/internal/format"
@@ -77,10 +78,16 @@ func goalFor(have expectation, answer Answered) goal {
 		g.stored = g.whole.stored
 	}
 
-	if fill || have.warnings != nil {
+	if g.warnings = have.warnings; (fill || have.warnings != nil) && !cutShort(outcome.Warnings) {
 		g.warnings = mendWarnings(have.warnings, outcome)
 	}
 	return g
+}
+
+// cutShort reports whether the server may have stopped sending warnings. Which it then sends is chance.
+func cutShort(warnings []string) bool {
+	const serverLimit = 4096
+	return len(warnings) > 1 && utf8.RuneCountInString(strings.Join(warnings, "")) >= serverLimit
 }
 
 // describe words an outcome as a new case would.

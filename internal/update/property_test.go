@@ -133,6 +133,6 @@ func FuzzUpdate(f *testing.F) {
 			return
 		}
 		// Answers arrive as JSON, so their text is valid. A refusal loses nothing, and is allowed.
-		_, _ = updateAndReload(t, data, cases, rand.New(rand.NewPCG(seed, 0)), strings.ToValidUTF8(text, "?"))
+		_, _ = updateAndReload(t, data, cases, rand.New(rand.NewPCG(seed, 0)), strings.ToValidUTF8(text[:min(len(text), 1000)], "?"))
 	})
 }

@@ -126,6 +126,11 @@ var examples = []struct {
 		[]spec.Outcome{{Verdict: spec.Accepted, Stored: json.RawMessage(sent), Warnings: []string{"a: b # \x1b\n", "no"}}},
 	},
 	{
+		"warnings that the server may have cut short are not recorded",
+		"cases:\n- name: a\n", "cases:\n- name: a\n  expect: accepted\n",
+		[]spec.Outcome{{Verdict: spec.Accepted, Stored: json.RawMessage(sent), Warnings: strings.Fields(strings.Repeat("smoke ", 820))}},
+	},
+	{
 		"JSON on one line",
 		`{"cases":[{"name":"a","note":"\ud83d\udd25"},{"name":"b","errors":[{"field":"x"}],"expect":"rejected"}]}`,
 		`{"cases":[{"name":"a","note":"\ud83d\udd25", "expect": "rejected", "errors": [{"field":"spec.heat","message":"too hot"}]},{"name":"b","expect":"accepted"}]}`,
