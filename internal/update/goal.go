@@ -69,7 +69,7 @@ func goalFor(have expectation, answer Answered) goal {
 	}
 
 	switch {
-	case string(have.stored) == "{}" && !(fill && g.whole.stored != nil):
+	case string(have.stored) == "{}" && (!fill || g.whole.stored == nil):
 		g.stored = have.stored
 	case outcome.Verdict == spec.Rejected || request.Operation == spec.Delete:
 	case have.stored != nil && string(have.stored) != "{}":
