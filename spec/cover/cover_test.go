@@ -99,6 +99,7 @@ func TestEveryKindOfRule(t *testing.T) {
 		"spec.wood: remove enum":                                  cover.Noticed,
 		"spec.wood: drop `\"elm\"` from enum":                     cover.Noticed,
 		"spec.label: remove pattern":                              cover.Survived,
+		"spec.label: remove minLength":                            cover.Noticed, // the pattern then gives another error
 		"spec.label: move maxLength to 5":                         cover.Noticed,
 		"spec.label: move maxLength to 3":                         cover.Noticed,
 		"spec.low: move minimum to 1":                             cover.Noticed,

@@ -120,8 +120,8 @@ func (c *constraintsOf) screen(e edit) func(*View) bool {
 	}
 }
 
-// complaints returns a function that counts what the keywords find wrong with a value.
-func complaints(keywords Document) func(value any) int {
+// complaints returns a function that says what the keywords find wrong with a value.
+func complaints(keywords Document) func(value any) string {
 	validator := sync.OnceValue(func() validation.SchemaValidator {
 		var props apiextensionsv1.JSONSchemaProps
 		if json.Unmarshal(rawjson.Encode(keywords), &props) != nil {
@@ -134,11 +134,16 @@ func complaints(keywords Document) func(value any) int {
 		validator, _, _ := validation.NewSchemaValidator(converted)
 		return validator
 	})
-	return func(value any) int {
+	return func(value any) string {
 		if validator() == nil {
-			return -1 // the engine will say what is wrong with the change
+			return "no schema" // the engine will say what is wrong with the change
 		}
-		return len(validator().Validate(value).Errors)
+		var said []string
+		for _, err := range validator().Validate(value).Errors {
+			said = append(said, err.Error())
+		}
+		slices.Sort(said)
+		return strings.Join(said, "\n")
 	}
 }
 

@@ -4,6 +4,7 @@ cases:
   - {name: no wood, patch: {spec: {wood: null}}, expect: rejected, errors: [{field: spec.wood, reason: FieldValueRequired}]}
   - {name: pine, patch: {spec: {wood: pine}}, expect: rejected, errors: [{field: spec.wood, reason: FieldValueNotSupported}]}
   - {name: a long label, patch: {spec: {label: atlas}}, expect: rejected, errors: [{field: spec.label}]}
+  - {name: an empty label, patch: {spec: {label: ""}}, expect: rejected, errors: [{field: spec.label, message: at least 1}]}
   - {name: low above high, patch: {spec: {low: 2, high: 1}}, expect: rejected, errors: [{message: "failed rule: !has(self.low)"}]}
   - {name: low alone, patch: {spec: {low: 0}}, expect: accepted}
   - {name: high at its bound, patch: {spec: {high: 9}}, expect: rejected, errors: [{field: spec.high}]}

@@ -25,7 +25,7 @@ spec:
                   enum: [oak, ash, elm]
                   x-kubernetes-validations:
                     - {rule: "oldSelf == 'ash' || self == oldSelf", message: only ash can be replaced}
-                label: {type: string, pattern: "^[a-z]+$", maxLength: 4}
+                label: {type: string, pattern: "^[a-z]+$", minLength: 1, maxLength: 4}
                 finish: {type: string, enum: [oil, wax], default: oil}
                 low: {type: integer, minimum: 0}
                 high: {type: integer, maximum: 9, exclusiveMaximum: true}
