@@ -22,10 +22,12 @@ cases:
     patch: {spec: {kubelet: {maxPods: 2147483647}}}
     expect: accepted
   - name: maxPods 2147483648
-    note: Newer servers add an error with no field for the format int32.
+    note: Newer servers add an error for the format int32, which the second entry matches.
     patch: {spec: {kubelet: {maxPods: 2147483648}}}
     expect: rejected
-    errors: [{field: spec.kubelet.maxPods, reason: FieldValueInvalid}, {message: maxPods}]
+    errors:
+      - {field: spec.kubelet.maxPods, message: less than or equal to}
+      - {message: maxPods}
   - name: podsPerCore 0
     patch: {spec: {kubelet: {podsPerCore: 0}}}
     expect: accepted
@@ -39,21 +41,27 @@ cases:
   - name: podsPerCore 2147483648
     patch: {spec: {kubelet: {podsPerCore: 2147483648}}}
     expect: rejected
-    errors: [{field: spec.kubelet.podsPerCore, reason: FieldValueInvalid}, {message: podsPerCore}]
+    errors:
+      - {field: spec.kubelet.podsPerCore, message: less than or equal to}
+      - {message: podsPerCore}
   - name: evictionMaxPodGracePeriod -2147483648
     patch: {spec: {kubelet: {evictionMaxPodGracePeriod: -2147483648}}}
     expect: accepted
   - name: evictionMaxPodGracePeriod -2147483649
     patch: {spec: {kubelet: {evictionMaxPodGracePeriod: -2147483649}}}
     expect: rejected
-    errors: [{field: spec.kubelet.evictionMaxPodGracePeriod, reason: FieldValueInvalid}, {message: evictionMaxPodGracePeriod}]
+    errors:
+      - {field: spec.kubelet.evictionMaxPodGracePeriod, message: greater than or equal to}
+      - {message: evictionMaxPodGracePeriod}
   - name: evictionMaxPodGracePeriod 2147483647
     patch: {spec: {kubelet: {evictionMaxPodGracePeriod: 2147483647}}}
     expect: accepted
   - name: evictionMaxPodGracePeriod 2147483648
     patch: {spec: {kubelet: {evictionMaxPodGracePeriod: 2147483648}}}
     expect: rejected
-    errors: [{field: spec.kubelet.evictionMaxPodGracePeriod, reason: FieldValueInvalid}, {message: evictionMaxPodGracePeriod}]
+    errors:
+      - {field: spec.kubelet.evictionMaxPodGracePeriod, message: less than or equal to}
+      - {message: evictionMaxPodGracePeriod}
   - name: a high threshold of 0 alone
     patch: {spec: {kubelet: {imageGCHighThresholdPercent: 0}}}
     expect: accepted

@@ -22,10 +22,12 @@ cases:
     patch: {spec: {template: {spec: {kubelet: {maxPods: 2147483647}}}}}
     expect: accepted
   - name: maxPods 2147483648
-    note: Newer servers add an error with no field for the format int32.
+    note: Newer servers add an error for the format int32, which the second entry matches.
     patch: {spec: {template: {spec: {kubelet: {maxPods: 2147483648}}}}}
     expect: rejected
-    errors: [{field: spec.template.spec.kubelet.maxPods, reason: FieldValueInvalid}, {message: maxPods}]
+    errors:
+      - {field: spec.template.spec.kubelet.maxPods, message: less than or equal to}
+      - {message: maxPods}
   - name: podsPerCore 0
     patch: {spec: {template: {spec: {kubelet: {podsPerCore: 0}}}}}
     expect: accepted
@@ -39,7 +41,9 @@ cases:
   - name: podsPerCore 2147483648
     patch: {spec: {template: {spec: {kubelet: {podsPerCore: 2147483648}}}}}
     expect: rejected
-    errors: [{field: spec.template.spec.kubelet.podsPerCore, reason: FieldValueInvalid}, {message: podsPerCore}]
+    errors:
+      - {field: spec.template.spec.kubelet.podsPerCore, message: less than or equal to}
+      - {message: podsPerCore}
   - name: evictionMaxPodGracePeriod -2147483648
     patch: {spec: {template: {spec: {kubelet: {evictionMaxPodGracePeriod: -2147483648}}}}}
     expect: accepted
@@ -47,7 +51,7 @@ cases:
     patch: {spec: {template: {spec: {kubelet: {evictionMaxPodGracePeriod: -2147483649}}}}}
     expect: rejected
     errors:
-      - {field: spec.template.spec.kubelet.evictionMaxPodGracePeriod, reason: FieldValueInvalid}
+      - {field: spec.template.spec.kubelet.evictionMaxPodGracePeriod, message: greater than or equal to}
       - {message: evictionMaxPodGracePeriod}
   - name: evictionMaxPodGracePeriod 2147483647
     patch: {spec: {template: {spec: {kubelet: {evictionMaxPodGracePeriod: 2147483647}}}}}
@@ -56,7 +60,7 @@ cases:
     patch: {spec: {template: {spec: {kubelet: {evictionMaxPodGracePeriod: 2147483648}}}}}
     expect: rejected
     errors:
-      - {field: spec.template.spec.kubelet.evictionMaxPodGracePeriod, reason: FieldValueInvalid}
+      - {field: spec.template.spec.kubelet.evictionMaxPodGracePeriod, message: less than or equal to}
       - {message: evictionMaxPodGracePeriod}
   - name: a high threshold of 0 alone
     patch: {spec: {template: {spec: {kubelet: {imageGCHighThresholdPercent: 0}}}}}
