@@ -19,6 +19,14 @@ anchors:
             - {key: *word64, effect: NoSchedule, value: *word64, timeAdded: "2031-05-06t07:08:09z"}
             - {key: gpu, effect: NoSchedule}
             - {key: gpu, effect: NoSchedule}
+      limits: {cpu: "1e.5"}
+      disruption: {consolidateAfter: "1minute", expireAfter: "1hour", budgets: [{schedule: "a b c d e"}]}
+  # Apart from the rest, since past 4 KB of warnings the server drops some at random.
+  - &brokenKubelet
+    metadata: {finalizers: [karpenter.sh/termination]}
+    spec:
+      template:
+        spec:
           kubelet:
             imageGCHighThresholdPercent: 10
             imageGCLowThresholdPercent: 20
@@ -27,8 +35,6 @@ anchors:
             evictionHard: {disk: ""}
             evictionSoft: {memory.available: "1e.5"}
             evictionSoftGracePeriod: {pid.available: soon}
-      limits: {cpu: "1e.5"}
-      disruption: {consolidateAfter: "1minute", expireAfter: "1hour", budgets: [{schedule: "a b c d e"}]}
   - &taints600 [{key: t0}, {key: t1}, {key: t2}, {key: t3}, {key: t4}, {key: t5}, {key: t6}, {key: t7}, {key: t8}, {key: t9},
     {key: t10}, {key: t11}, {key: t12}, {key: t13}, {key: t14}, {key: t15}, {key: t16}, {key: t17}, {key: t18}, {key: t19},
     {key: t20}, {key: t21}, {key: t22}, {key: t23}, {key: t24}, {key: t25}, {key: t26}, {key: t27}, {key: t28}, {key: t29},
@@ -116,6 +122,22 @@ cases:
     legacy: true
     operation: DELETE
     oldPatch: *broken
+    expect: accepted
+  - name: a broken kubelet loses its finalizer
+    legacy: true
+    oldPatch: *brokenKubelet
+    patch: {metadata: {finalizers: null}}
+    expect: accepted
+  - name: a broken kubelet takes a status
+    legacy: true
+    subresource: status
+    oldPatch: *brokenKubelet
+    patch: {status: {resources: {cpu: "4"}}}
+    expect: accepted
+  - name: a broken kubelet does not block an edit beside it
+    legacy: true
+    oldPatch: *brokenKubelet
+    patch: {spec: {template: {spec: {nodeClassRef: {name: other}}}}}
     expect: accepted
   - name: an edit beside the faults wakes only the rule that spans both taint lists
     legacy: true
