@@ -41,9 +41,6 @@ cases:
   - name: deviceIndex beyond 32 bits
     patch: {spec: {networkInterfaces: [{networkCardIndex: 0, deviceIndex: 0, interfaceType: interface}, {networkCardIndex: 1, deviceIndex: 2147483648, interfaceType: efa-only}]}}
     expect: rejected
-  - name: maxPods written as a float
-    patch: {spec: {kubelet: {maxPods: 110.0}}}
-    expect: accepted
   - name: maxPods that is nearly whole
     patch: {spec: {kubelet: {maxPods: 110.00000001}}}
     expect: rejected

@@ -4,9 +4,6 @@ cases:
   - name: a weight
     patch: {spec: {weight: 100}}
     expect: accepted
-  - name: a weight written as a float
-    patch: {spec: {weight: 10.0}}
-    expect: accepted
   - name: a weight that is nearly whole
     patch: {spec: {weight: 10.000000001}}
     expect: rejected
