@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/unhook/unhook/internal/jsondiff"
+	"github.com/unhook/unhook/internal/rawjson"
 )
 
 // compare finds how the target's outcome differs from the baseline's.
@@ -32,13 +33,14 @@ func (s *side) compare(name string, baseline Outcome) {
 		return
 	}
 	if got, want := s.outcome.Warnings, baseline.Warnings; len(got) != len(want) {
-		surplus, direction := got, Extra
+		more, fewer, direction := got, want, Extra
 		if len(got) < len(want) {
-			surplus, direction = want, Missing
+			more, fewer, direction = want, got, Missing
 		}
-		var gaps []int
-		if allowed, covered := s.excuseWarnings(direction, surplus); covered >= max(len(got)-len(want), len(want)-len(got)) {
-			gaps = allowed
+		// A gap excuses nothing with a warning that both sides give.
+		gaps, covered := s.excuseWarnings(direction, more)
+		if _, shared := s.excuseWarnings(direction, fewer); len(more)-covered > len(fewer)-shared {
+			gaps = nil
 		}
 		s.differ(Difference{
 			Kind: KindWarnings, Direction: direction, Gaps: gaps,
@@ -64,7 +66,7 @@ func (s *side) excuseWarnings(direction Direction, warnings []string) (gaps []in
 }
 
 func (s *side) compareStored(name string, baseline Outcome) {
-	for _, change := range jsondiff.Between(baseline.Stored, s.outcome.Stored, s.c.Request.Object) {
+	for _, change := range jsondiff.Between(baseline.Stored, s.outcome.Stored, s.c.Request.effective()) {
 		direction, sentence := Changed, "%s stores another %s than %s"
 		switch change.Added {
 		case jsondiff.Left:
@@ -77,6 +79,16 @@ func (s *side) compareStored(name string, baseline Outcome) {
 			Gaps: s.excuse(s.name, KindStored, direction, Cause{Field: change.Path}), Message: fmt.Sprintf(sentence, s.name, change.Path, name),
 		})
 	}
+}
+
+// effective returns the object that the server works from. Of a status write, it takes only the status.
+func (r Request) effective() []byte {
+	old := rawjson.Object(r.OldObject)
+	if r.Subresource == "" || old == nil {
+		return r.Object
+	}
+	old["status"] = rawjson.Object(r.Object)["status"]
+	return rawjson.Encode(old)
 }
 
 func count(n int, noun string) string {
