@@ -93,7 +93,7 @@ func huntText(asRun *spec.Report, found *hunt.Report, verbose bool) string {
 	for _, problem := range found.Problems {
 		out.WriteString(report.Finding(spec.Finding{Kind: spec.FindingBroken, Position: spec.Position{File: asRun.Suite}, Status: spec.StatusError, Message: problem}) + "\n\n")
 	}
-	word := map[spec.Status]string{spec.StatusPass: "ok", spec.StatusFail: "FAIL", spec.StatusError: "ERROR"}[found.Status()]
+	word := map[spec.Status]string{spec.StatusPass: "PASS", spec.StatusFail: "FAIL", spec.StatusError: "ERROR"}[found.Status()]
 	return out.String() + word + "  " + huntSummary(found) + "\n"
 }
 

@@ -37,12 +37,13 @@ func (s *search) sow(ctx context.Context, going func() bool) {
 	corpus := s.corpus()
 	ask(corpus)
 	s.checkCorpus(answers)
+	fromCorpus := len(seeds)
 	for _, kind := range s.world.Kinds {
 		if s.wants(kind, corpus) {
 			ask(generate.Sketches(kind, seeds))
 		}
 	}
-	s.generator.Start(seeds)
+	s.generator.Start(seeds, fromCorpus)
 	s.triage(ctx, answers)
 }
 
@@ -69,22 +70,16 @@ func (s *search) corpus() (probes []probe.Probe) {
 			probes = append(probes, p.As(nil, p.Old))
 		}
 	}
-	// An object that stands by itself makes the best base, and one that a case creates is known to be meant.
-	standing := func(p probe.Probe) int {
-		if s.cases[probe.IDOf(p.Request())] == nil {
-			return 1
-		}
-		return 0
-	}
-	var ranked [4][]probe.Probe
+	// The best base has a spec, since few rules run without one, and needs nothing around it.
+	var best, rest []probe.Probe
 	for _, p := range probes {
-		rank := standing(p)
-		if len(p.Given) > 0 || p.User != nil {
-			rank += 2
+		if len(p.Given) == 0 && p.User == nil && (p.Kind.Root.Field("spec") == nil || !tree.Empty(p.Subject()["spec"])) {
+			best = append(best, p)
+		} else {
+			rest = append(rest, p)
 		}
-		ranked[rank] = append(ranked[rank], p)
 	}
-	return slices.Concat(ranked[:]...)
+	return append(best, rest...)
 }
 
 // checkCorpus reports the cases that no target could be asked, which check would call errors.

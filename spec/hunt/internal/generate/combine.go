@@ -2,6 +2,7 @@ package generate
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
@@ -21,11 +22,20 @@ func (g *Generator) combine() probe.Probe {
 		p = oneOf(g.random, g.pool)
 	}
 	start := p.Subject()
-	object, path := start, tree.Path(nil)
-	for range 1 + g.early(4) {
-		object, path = g.change(p.Kind, object)
+	object, path, roll := start, tree.Path(nil), g.random.IntN(10)
+	if rules := p.Kind.Root.Rules; len(rules) > 0 && g.random.IntN(2) == 0 {
+		rule := oneOf(g.random, rules)
+		if rule.Transition() && roll > 1 {
+			start, _ = g.aim(rule, start)
+			p, roll = p.As(nil, start), max(roll, 6)
+		}
+		object, path = g.aim(rule, start)
+	} else {
+		for range 1 + g.early(4) {
+			object, path = g.change(p.Kind, object)
+		}
 	}
-	switch roll := g.random.IntN(10); {
+	switch {
 	case p.Object == nil:
 		p.Old = object
 	case p.Old != nil && (p.Legacy || roll < 6):
@@ -52,6 +62,36 @@ func (g *Generator) combine() probe.Probe {
 	}
 	p.Change = probe.Change{}
 	return p
+}
+
+// aim sets several of the fields that one rule reads to the values that it names,
+// since its conditions may fail only together.
+func (g *Generator) aim(rule shape.Rule, object tree.Map) (tree.Map, tree.Path) {
+	const mostFields = 5
+	var path tree.Path
+	for _, i := range tree.First(g.random.Perm(len(rule.Nodes)), mostFields) {
+		n := rule.Nodes[i]
+		if path != nil && g.random.IntN(5) == 0 {
+			continue
+		}
+		h := g.host(n, g.random.IntN(mostHosts))
+		values := tree.List{n.Zero(), n.Sample(0, 0), n.Sample(1, 0)}
+		named := tree.Values(rule.Strings)
+		if n.Type == shape.Integer || n.Type == shape.Number {
+			named = beside(rule.Numbers)
+		}
+		if n.Type != shape.Boolean {
+			values = slices.Concat(values, named, named, n.Enum())
+		}
+		if values = slices.DeleteFunc(values, n.Refused); !n.Required || len(values) == 0 {
+			values = append(values, tree.Absent)
+		}
+		if path = h.path; tree.Get(object, path) == tree.Absent {
+			object = transplant(object, h.Object, path)
+		}
+		object = tree.Set(object, path, oneOf(g.random, values))
+	}
+	return object, path
 }
 
 // change makes one change, and says where.

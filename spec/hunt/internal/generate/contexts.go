@@ -11,6 +11,7 @@ import (
 
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
+	"github.com/unhook/unhook/spec/hunt/internal/shape"
 	"github.com/unhook/unhook/spec/hunt/internal/tree"
 )
 
@@ -201,4 +202,30 @@ func revisions(object tree.Map, word string) (revised []tree.Map) {
 	}
 	visit(nil, object)
 	return revised
+}
+
+// inContext tries the likeliest values of each field in one context. A rule that
+// applies only there has rejected nothing yet, so no follow-up would meet it.
+func (g *Generator) inContext(kind *shape.Kind, enter context) source {
+	type try struct {
+		node  *shape.Node
+		value tree.Value
+	}
+	return each(func() []try {
+		var tries [][]try
+		for _, n := range g.nodes[kind] {
+			if n.Scalar() && g.wait(n) <= 3 && len(tries) < 64 {
+				var own []try
+				for _, value := range tree.First(g.values(n, g.host(n, 0).Object), 12) {
+					own = append(own, try{n, value})
+				}
+				tries = append(tries, own)
+			}
+		}
+		return tree.Interleave(tries...)
+	}, func(t try) probe.Probe {
+		p := enter(g.set(t.node, choice{value: t.value}))
+		p.Change = probe.Change{}
+		return p
+	})
 }

@@ -24,8 +24,11 @@ type Generator struct {
 	nodes  map[*shape.Kind][]*shape.Node
 	places map[*shape.Node]*place
 
-	singles, followUps queue
-	turn               int
+	bases map[*shape.Kind]tree.Map
+
+	// Follow-ups of what met a rule have a queue of their own, since they are few and matter most.
+	singles, afterRules, afterCalm queue
+	turn                           int
 
 	// outcomes holds those that were seen, and pool the probes that first gave each.
 	outcomes map[string]bool
@@ -51,7 +54,7 @@ type place struct {
 // New returns a generator that knows no object yet.
 func New(world *shape.World, seed uint64) *Generator {
 	return &Generator{
-		world: world, random: rand.New(rand.NewPCG(seed, 0)), nodes: map[*shape.Kind][]*shape.Node{},
+		world: world, random: rand.New(rand.NewPCG(seed, 0)), nodes: map[*shape.Kind][]*shape.Node{}, bases: map[*shape.Kind]tree.Map{},
 		places: map[*shape.Node]*place{}, outcomes: map[string]bool{}, changes: map[*shape.Kind][]probe.Probe{},
 	}
 }
@@ -63,8 +66,9 @@ func (g *Generator) place(n *shape.Node) *place {
 	return g.places[n]
 }
 
-// Start learns from the seeds, which come best first, and lists the single changes.
-func (g *Generator) Start(seeds []probe.Answered) {
+// Start learns from the seeds, which come best first, and lists the single
+// changes. The first fromCorpus are the corpus's, and the rest are sketches.
+func (g *Generator) Start(seeds []probe.Answered, fromCorpus int) {
 	valid := map[*shape.Kind][]tree.Map{}
 	for _, seed := range seeds {
 		if isValid(seed) {
@@ -74,7 +78,7 @@ func (g *Generator) Start(seeds []probe.Answered) {
 	for _, kind := range g.world.Kinds {
 		g.world.Infer(kind, valid[kind])
 	}
-	for _, seed := range seeds {
+	for i, seed := range seeds {
 		if seed.User != nil {
 			g.users = append(g.users, seed.User)
 		}
@@ -82,7 +86,9 @@ func (g *Generator) Start(seeds []probe.Answered) {
 			g.world.Overhear(given)
 		}
 		seed.Kind.Note(seed.Subject(), isValid(seed))
-		g.adopt(seed)
+		if g.adopt(seed); i < fromCorpus {
+			g.bases[seed.Kind] = g.validRoot(seed.Kind)
+		}
 	}
 	for _, kind := range g.world.Kinds {
 		if len(g.place(kind.Root).hosts) > 0 {
@@ -93,36 +99,39 @@ func (g *Generator) Start(seeds []probe.Answered) {
 		}
 	}
 	g.contexts = g.listContexts()
+	for _, kind := range g.kinds {
+		for _, enter := range g.contexts {
+			g.afterRules.add(func() int { return 4 }, g.inContext(kind, enter))
+		}
+	}
 	for _, seed := range seeds {
 		g.Learn(seed)
 	}
 }
 
-// turns deals the tries out: s to single changes, f to follow-ups and r to random
-// ones. Each gets some from the start, since the budget may be small.
-const turns = "sfssfsrssfsr"
+// turns deals the tries out: s to single changes, f and c to the follow-ups of
+// what met a rule and of what did not, and r to random changes. Each gets some
+// from the start, since the budget may be small.
+const turns = "sfsrscsfsrscs"
 
 // Next returns a probe, which may be one that it has returned before.
 func (g *Generator) Next() (probe.Probe, bool) {
-	if len(g.kinds) == 0 {
-		return probe.Probe{}, false
-	}
-	g.turn++
-	switch turns[g.turn%len(turns)] {
-	case 's':
-		if p, ok := g.singles.next(); ok {
-			return p, true
+	for len(g.kinds) > 0 {
+		g.turn++
+		from := &g.singles
+		switch turns[g.turn%len(turns)] {
+		case 'r':
+			return g.combine(), true
+		case 'f':
+			from = &g.afterRules
+		case 'c':
+			from = &g.afterCalm
 		}
-		if g.turn%2 == 0 {
-			break
-		}
-		fallthrough
-	case 'f':
-		if p, ok := g.followUps.next(); ok {
+		if p, ok := from.next(); ok {
 			return p, true
 		}
 	}
-	return g.combine(), true
+	return probe.Probe{}, false
 }
 
 // Learn takes the answer to a probe.
@@ -157,16 +166,17 @@ func (g *Generator) Learn(a probe.Answered) {
 		return // whatever is made from it would show the same difference, or be slow
 	}
 	g.pool = append(g.pool, a.Probe)
-	wait := func() int { return g.wait(changed) * 2 }
-	if metRule || changed == nil {
-		wait = func() int { return 1 }
+	followUps := all(func() []probe.Probe { return g.followUp(a) })
+	if metRule {
+		g.afterRules.add(func() int { return 1 }, followUps)
+	} else {
+		g.afterCalm.add(func() int { return g.wait(changed) }, followUps)
 	}
-	g.followUps.add(wait, all(func() []probe.Probe { return g.followUp(a) }))
 }
 
 func metRule(a probe.Answered) bool {
-	return a.Result.Status == spec.StatusFail || slices.ContainsFunc(a.Outcomes, func(o spec.Outcome) bool {
-		return len(o.Warnings) > 0 || (o.Verdict == spec.Rejected && o.Layer != spec.LayerSchema && o.Layer != spec.LayerDecode)
+	return slices.ContainsFunc(a.Outcomes, func(o spec.Outcome) bool {
+		return len(o.Warnings) > 0 || o.Verdict != a.Outcomes[0].Verdict || (o.Verdict == spec.Rejected && o.Layer != spec.LayerSchema && o.Layer != spec.LayerDecode)
 	})
 }
 
@@ -238,8 +248,10 @@ func (g *Generator) wait(n *shape.Node) int {
 		return 1
 	case n.Ruled:
 		return 2
-	case n.Under("status") || n.Under("metadata"):
-		return 12
+	case !g.world.Opaque:
+		return 16
+	case n.Under("status") || (n.Under("metadata") && n.Name != "name"):
+		return 10
 	}
-	return 4
+	return 3
 }

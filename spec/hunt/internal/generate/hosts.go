@@ -126,8 +126,15 @@ func settingOf(p probe.Probe, n *shape.Node, path tree.Path) string {
 	return setting
 }
 
-// Base returns the smallest valid object of a kind, or nil if none is known.
+// Base returns the smallest valid object of a kind, from the corpus if that has one. It is nil if none is known.
 func (g *Generator) Base(kind *shape.Kind) tree.Map {
+	if base := g.bases[kind]; base != nil {
+		return base
+	}
+	return g.validRoot(kind)
+}
+
+func (g *Generator) validRoot(kind *shape.Kind) tree.Map {
 	if g.rank(kind.Root) >= refused {
 		return nil
 	}

@@ -44,9 +44,11 @@ type stream struct {
 	due, order int
 }
 
+// add has a source's first turn come soon, however long it waits for the others.
 func (q *queue) add(wait func() int, next source) {
+	const longestFirstWait = 4
 	q.added++
-	heap.Push(&q.streams, &stream{next: next, wait: wait, due: q.now + wait(), order: q.added})
+	heap.Push(&q.streams, &stream{next: next, wait: wait, due: q.now + min(wait(), longestFirstWait), order: q.added})
 }
 
 func (q *queue) next() (probe.Probe, bool) {

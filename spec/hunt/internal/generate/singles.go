@@ -23,7 +23,11 @@ func (g *Generator) listSingles(kind *shape.Kind, n *shape.Node) {
 	}
 	g.singles.add(wait(2), all(func() []probe.Probe { return g.reshape(n) }))
 	if n.Path != "metadata.name" {
-		g.singles.add(wait(4), all(func() []probe.Probe { return g.transitions(n) }))
+		times := 4
+		if n.Clues.Transition() {
+			times = 1
+		}
+		g.singles.add(wait(times), all(func() []probe.Probe { return g.transitions(n) }))
 	}
 	switch {
 	case n.Scalar():
@@ -92,12 +96,12 @@ func (g *Generator) choices(n *shape.Node) (choices []choice) {
 	values := g.values(n, g.host(n, 0).Object)
 	var again []choice
 	for _, value := range tree.First(values, 24) {
-		for host := 1; host < mostHosts; host++ {
+		for host := 1; host < len(g.place(n).hosts); host++ {
 			again = append(again, choice{host, value})
 		}
 	}
 	for i, value := range values {
-		if choices = append(choices, choice{0, value}); i%2 == 1 && len(again) > 0 {
+		if choices = append(choices, choice{0, value}); i%3 == 2 && len(again) > 0 {
 			choices, again = append(choices, again[0]), again[1:]
 		}
 	}
@@ -289,7 +293,7 @@ func (g *Generator) transitions(n *shape.Node) (probes []probe.Probe) {
 	h := g.host(n, 0)
 	value := tree.Get(h.Object, h.path)
 	pairs := [][2]tree.Value{{value, tree.Absent}, {value, n.Sample(1, 0)}, {n.Zero(), tree.Absent}}
-	var spellings, choices [][2]tree.Value
+	var choices [][2]tree.Value
 	states := tree.List{value}
 	if n.Scalar() {
 		for _, family := range n.Families() {
@@ -307,16 +311,17 @@ func (g *Generator) transitions(n *shape.Node) (probes []probe.Probe) {
 	} else if n.Type == shape.Map {
 		pairs = append(pairs, [2]tree.Value{value, n.Sized(2, 0, 0)})
 	}
-	for _, state := range states {
+	spellings := make([][][2]tree.Value, len(states))
+	for i, state := range states {
 		for _, other := range tree.First(respell(state), 4) {
-			spellings = append(spellings, [2]tree.Value{state, other})
+			spellings[i] = append(spellings[i], [2]tree.Value{state, other})
 		}
 	}
 	pairs = append(pairs, [2]tree.Value{value, n.Zero()})
 	for _, fallback := range n.Defaults {
 		pairs = append(pairs, [2]tree.Value{fallback, tree.Absent})
 	}
-	for _, pair := range tree.Interleave(pairs, spellings, choices) {
+	for _, pair := range tree.Interleave(pairs, tree.Interleave(spellings...), choices) {
 		if !n.Scalar() || (!n.Refused(pair[0]) && !n.Refused(pair[1])) || pair[1] == tree.Absent {
 			a, b := tree.Set(h.Object, h.path, pair[0]), tree.Set(h.Object, h.path, pair[1])
 			probes = append(probes, update(h.Probe, h.path, a, b), update(h.Probe, h.path, b, a))

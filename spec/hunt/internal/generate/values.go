@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
 	"github.com/unhook/unhook/spec/hunt/internal/text"
@@ -49,7 +48,7 @@ func (g *Generator) values(n *shape.Node, around tree.Map) tree.List {
 }
 
 var (
-	plainStrings = []string{"", "a", "A", " ", "0", "é", "a b", "*", "-", "a\n", "a,b", "a=b", "null", "😀", "a\x00", "İ", "ß", `"`, `\`, "e\u0301"}
+	plainStrings = []string{"", "-1", "A b", "é", "0", " ", "A", "a", "1.5", "*", "-", "a\n", "a,b", "a=b", "null", "😀", "a\x00", "İ", "ß", `"`, `\`, "e\u0301"}
 	// usualLengths are those of DNS labels and names, and round ones.
 	usualLengths = []int64{63, 253, 256, 32, 128, 1024, 4096}
 )
@@ -63,7 +62,7 @@ func (g *Generator) strings(n *shape.Node, around tree.Map) tree.List {
 	}
 	samples = append(samples, "a")
 	literals := slices.Concat(texts(n.Enum()), n.Clues.Strings)
-	var edges, grown, broken, near, lengths [][]string
+	var edges, grown, broken, near, bounds, lengths [][]string
 	for _, family := range n.Families() {
 		edges = append(edges, family.Edges)
 	}
@@ -77,19 +76,33 @@ func (g *Generator) strings(n *shape.Node, around tree.Map) tree.List {
 	for _, literal := range tree.First(literals, 32) {
 		near = append(near, text.Around(literal))
 	}
-	for _, bound := range tree.Distinct(slices.Concat(n.Lengths(), tree.First(n.Clues.Numbers, 8), usualLengths)) {
-		lengths = append(lengths, text.Lengths(samples[0], int(bound)))
+	for _, bound := range tree.Distinct(slices.Concat(tree.First(n.Clues.Numbers, 8), n.Lengths())) {
+		bounds = append(bounds, text.Lengths(samples[0], int(bound)))
+	}
+	for _, bound := range usualLengths {
+		lengths = append(lengths, slices.DeleteFunc(text.Lengths(samples[0], int(bound)), func(s string) bool { return n.Refused(s) }))
 	}
 	// A string that nothing describes may still be parsed, so every family gets a turn.
 	var strangers [][]string
 	for _, family := range text.Families {
 		strangers = append(strangers, tree.First(family.Edges, 3))
 	}
-	far := tree.Interleave(g.world.Far.Words, texts(scalarsOf(around)), tree.First(n.Clues.Words, 12), texts(n.Seen), tree.Interleave(strangers...), text.Names.Edges)
+	if len(edges)+len(grown) == 0 {
+		edges = strangers
+	}
+	far := tree.Interleave(texts(scalarsOf(around)), tree.First(n.Clues.Words, 12), texts(n.Seen), tree.Interleave(strangers...), text.Names.Edges)
 	return tree.Values(tree.Interleave(
-		literals, tree.Interleave(edges...), tree.Interleave(grown...), text.Break(samples[0]), plainStrings, tree.Interleave(near...),
+		literals, g.farWords(n), tree.Interleave(near...), tree.Interleave(bounds...), plainStrings, tree.Interleave(edges...), tree.Interleave(grown...), text.Break(samples[0]),
 		tree.Interleave(lengths...), tree.Interleave(broken...), far, tree.Interleave(samples, text.Break(samples[min(1, len(samples)-1)])),
 	))
+}
+
+// farWords returns the words of parameters, unless the node is known not to be looked up in one.
+func (g *Generator) farWords(n *shape.Node) []string {
+	if !g.world.Opaque && !slices.Contains(n.Clues.Names, "params") {
+		return nil
+	}
+	return g.world.Far.Words
 }
 
 func texts(values tree.List) (all []string) {
@@ -115,7 +128,7 @@ func scalarsOf(object tree.Map) (scalars tree.List) {
 }
 
 var (
-	usualNumbers = []int64{0, -1, 1, math.MaxInt32 + 1, math.MaxInt64, 2, math.MaxInt32, math.MinInt64, 101, 100, 65536, 65535, 11, 1 << 32, 1<<53 + 1, math.MinInt32 - 1, 256, 1001, 1 << 62, 3037000500}
+	usualNumbers = []int64{-1, math.MaxInt32 + 1, 0, math.MaxInt64, 1, 2, math.MaxInt32, math.MinInt64, 101, 100, 65536, 65535, 11, 1 << 32, 1<<53 + 1, math.MinInt32 - 1, 256, 1001, 1 << 62, 3037000500}
 	fractions    = tree.List{json.Number("0.5"), json.Number("-0.5"), json.Number("1.5"), json.Number("0.000001"), json.Number("1.000001"), json.Number("1e300")}
 )
 
@@ -143,16 +156,14 @@ func (g *Generator) numbers(n *shape.Node, around tree.Map) tree.List {
 	for _, number := range usualNumbers {
 		usual = append(usual, tree.Int(number))
 	}
-	// A whole number that is written as a float passes the schema, and is a double to CEL.
+	// No whole number is written as 8.0. That crashes every CRD rule on an integer,
+	// and no rule can help it, so it would be a finding in every suite.
 	odd := tree.List{json.Number("9223372036854775808"), json.Number("1.5")}
-	if known := wholes(n.Samples()); len(known) > 0 {
-		odd = slices.Insert(odd, 0, tree.Value(json.Number(strconv.FormatInt(known[0], 10)+".0")))
-	}
 	if n.Type == shape.Number {
-		odd = append(odd, fractions...)
+		usual = tree.Interleave(n.Fractions(), fractions, usual)
 	}
-	return tree.Interleave(n.Enum(), usual, beside(n.Bounds()), beside(n.Clues.Numbers), beside(wholes(scalarsOf(around))),
-		beside(tree.First(g.world.Far.Numbers, 8)), n.Seen, odd)
+	far := tree.Interleave(beside(wholes(scalarsOf(around))), beside(tree.First(g.world.Far.Numbers, 8)), n.Seen, odd)
+	return tree.Interleave(n.Enum(), usual, beside(n.Bounds()), beside(n.Clues.Numbers), far)
 }
 
 // isNotable reports whether a value is one that a schema or a rule names, or is next to one.

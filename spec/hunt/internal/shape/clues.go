@@ -129,20 +129,44 @@ func (c *Clues) take(e ast.Expr, skipped map[int64]bool) {
 	}
 }
 
-// spread gives a rule's clues to the nodes that it may read: self, its items,
-// and whatever beneath it bears a name that the rule uses, as does its parent.
-func (n *Node) spread(clues Clues) {
+// Rule is an expression's clues, and the scalars that it may read.
+type Rule struct {
+	Clues
+	Nodes []*Node
+}
+
+// Transition reports whether the clues are of a rule that reads the old object.
+func (c *Clues) Transition() bool { return c.reads("oldSelf", "oldObject") }
+
+// apply gives the clues of a rule on this node to all that it may read, and lists the rule at the root.
+func (n *Node) apply(clues Clues) {
+	rule, root := Rule{Clues: clues}, n
+	n.spread(&rule)
+	for root.Parent != nil {
+		root = root.Parent
+	}
+	if len(rule.Nodes) > 0 {
+		root.Rules = append(root.Rules, rule)
+	}
+}
+
+// spread reaches self, its items, and whatever beneath it bears a name that the
+// rule uses, as does its parent. A transition rule that names no field compares them all.
+func (n *Node) spread(rule *Rule) {
 	n.Ruled = true
-	n.Clues.add(clues)
+	if n.Clues.add(rule.Clues); n.Scalar() && n.Parent.Key != n {
+		rule.Nodes = append(rule.Nodes, n)
+	}
 	if n.Key != nil {
-		n.Key.spread(clues)
+		n.Key.spread(rule)
 	}
 	if n.Item != nil {
-		n.Item.spread(clues)
+		n.Item.spread(rule)
 	}
+	whole := n.Parent != nil && n.Path != "metadata" && rule.Transition() && !slices.ContainsFunc(n.Fields, func(field *Node) bool { return rule.reads(field.Name) })
 	for _, field := range n.Fields {
-		if clues.reads(field.Name) {
-			field.spread(clues)
+		if whole || rule.reads(field.Name) {
+			field.spread(rule)
 		}
 	}
 }

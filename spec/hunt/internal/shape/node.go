@@ -62,8 +62,10 @@ type Node struct {
 	Limits   []Limit
 	Defaults tree.List
 	Clues    Clues
-	// Ruled says that some rule is known to read the node.
+	// Ruled says that some rule is known to read the node, or that its schemas differ.
 	Ruled bool
+	// Rules are those of the whole kind. Only a root has them.
+	Rules []Rule
 	// Seen holds scalars from the corpus, and Good those of valid objects.
 	Seen, Good tree.List
 

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"encoding/json"
 	"math"
 	"slices"
 	"strconv"
@@ -94,6 +95,7 @@ func (n *Node) guess() tree.List {
 		for _, number := range slices.Concat([]int64{1, 2, 3}, n.Bounds(), n.Clues.Numbers, []int64{10, 100}) {
 			guesses = append(guesses, tree.Int(number))
 		}
+		guesses = append(guesses, n.Fractions()...)
 	}
 	fitting := slices.DeleteFunc(tree.Distinct(guesses), func(v tree.Value) bool { return v == "" || !n.Fits(v) })
 	if len(fitting) == 0 {
@@ -150,6 +152,20 @@ func (n *Node) Bounds() (bounds []int64) {
 		}
 	}
 	return tree.Distinct(bounds)
+}
+
+// Fractions returns the numbers at and just beside the bounds of a node that takes fractions.
+func (n *Node) Fractions() (fractions tree.List) {
+	for _, limit := range n.Limits {
+		for _, bound := range []*float64{limit.Min, limit.Max} {
+			for _, offset := range []float64{0, 0.001, -0.001} {
+				if bound != nil && n.Type == Number {
+					fractions = append(fractions, json.Number(strconv.FormatFloat(*bound+offset, 'g', -1, 64)))
+				}
+			}
+		}
+	}
+	return fractions
 }
 
 // Lengths returns the schemas' bounds on the length of a string, a list or a map.

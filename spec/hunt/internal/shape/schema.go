@@ -75,6 +75,17 @@ func (n *Node) merge(schema *apiextensionsv1.JSONSchemaProps, rules *[]rule) {
 	}
 }
 
+// schemasDiffer reports whether the targets, of which there are so many, ask or default otherwise.
+func (n *Node) schemasDiffer(targets int) bool {
+	spelled := func(limit Limit) string {
+		encoded, _ := json.Marshal(limit) // it holds only what came from JSON, and a pattern
+		return string(encoded)
+	}
+	return len(n.Limits)%targets != 0 || len(n.Defaults)%targets != 0 ||
+		slices.ContainsFunc(n.Limits, func(limit Limit) bool { return spelled(limit) != spelled(n.Limits[0]) }) ||
+		slices.ContainsFunc(n.Defaults, func(value tree.Value) bool { return !tree.Equal(value, n.Defaults[0]) })
+}
+
 func isHead(name string) bool { return name == "apiVersion" || name == "kind" }
 
 func limitOf(schema *apiextensionsv1.JSONSchemaProps) Limit {

@@ -30,6 +30,8 @@ type World struct {
 	Params []tree.Map
 	// Far holds the clues that belong to no field, such as the contents of parameters.
 	Far Clues
+	// Opaque says that some target has a webhook, whose rules cannot be read.
+	Opaque bool
 
 	miner miner
 	// policies holds the clues of each expression that reads whole objects.
@@ -43,6 +45,7 @@ func Read(bundles []*manifest.Bundle) *World {
 	for _, bundle := range bundles {
 		w.readCRDs(bundle, &rules)
 		w.readAdmission(bundle)
+		w.Opaque = w.Opaque || len(bundle.ValidatingWebhooks)+len(bundle.MutatingWebhooks) > 0
 		for _, object := range bundle.Data {
 			if object.Kind == "Namespace" {
 				w.Namespaces = append(w.Namespaces, object.Name)
@@ -53,10 +56,13 @@ func Read(bundles []*manifest.Bundle) *World {
 		}
 	}
 	for _, rule := range rules {
-		rule.at.spread(w.miner.mine(rule.expression))
+		rule.at.apply(w.miner.mine(rule.expression))
 	}
 	for _, kind := range w.Kinds {
 		w.applyPolicies(kind)
+		for _, n := range kind.Root.All() {
+			n.Ruled = n.Ruled || n.schemasDiffer(max(len(kind.Root.Limits), 1))
+		}
 		for _, other := range w.Kinds {
 			if other != kind && other.Name == kind.Name && other.Group() == kind.Group() {
 				kind.Versions = append(kind.Versions, other)
@@ -142,13 +148,13 @@ func (w *World) Overhear(object tree.Map) {
 
 func (w *World) applyPolicies(kind *Kind) {
 	for _, clues := range w.policies {
-		kind.Root.spread(clues)
+		kind.Root.apply(clues)
 	}
 	labels := kind.Root.Field("metadata").Field("labels")
 	for _, set := range w.ObjectLabels {
 		for _, key := range tree.SortedKeys(set) {
-			labels.Key.spread(Clues{Strings: []string{key}})
-			labels.Item.spread(Clues{Strings: []string{set[key].(string)}})
+			labels.Key.apply(Clues{Strings: []string{key}})
+			labels.Item.apply(Clues{Strings: []string{set[key].(string)}})
 		}
 	}
 }

@@ -39,7 +39,7 @@ func Break(s string) []string {
 
 // Around returns strings in which a literal is a prefix, a suffix or a domain.
 func Around(literal string) []string {
-	around := []string{literal + "a", "a" + literal, strings.ToUpper(literal), strings.ToLower(literal)}
+	around := []string{strings.ToUpper(literal), literal + "a", "a" + literal, strings.ToLower(literal)}
 	if strings.ContainsAny(literal, "./") {
 		domain := strings.Trim(literal, "./")
 		around = tree.Interleave([]string{domain + "/a", "a." + domain + "/a", "a" + domain + "/a", domain, domain + ".a/a", "a/" + domain}, around)
@@ -77,7 +77,7 @@ func Lengths(s string, bound int) []string {
 	if _, size := utf8.DecodeLastRuneInString(at[0]); size > 0 {
 		wide = append(wide, at[0][:len(at[0])-size]+"é")
 	}
-	return tree.Interleave(over, at, wide, Stretch(s, bound-1)[:1])
+	return tree.Interleave(over, wide, at, Stretch(s, bound-1)[:1])
 }
 
 // Garble returns s with one random edit, which may draw on other.

@@ -81,7 +81,8 @@ func (l *Ledger) note(s Symptom) {
 }
 
 func (l *Ledger) leadOf(w Witness, s Symptom) lead {
-	if s.Kind != spec.KindVerdict {
+	bySchema := slices.ContainsFunc(w.Outcomes, func(o spec.Outcome) bool { return o.Layer == spec.LayerSchema })
+	if s.Kind != spec.KindVerdict || bySchema {
 		return lead{l.causeOf(s), w.Sort(), ""}
 	}
 	return lead{l.causeOf(s), w.Sort(), trait(w.Probe, s.Node)}

@@ -2,6 +2,7 @@ package triage
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -51,12 +52,27 @@ func (s *shrinker) try(p probe.Probe) bool {
 	if !w.shows(s.symptom) || slices.ContainsFunc(w.Symptoms, func(other Symptom) bool { return !s.best.shows(other) }) {
 		return false
 	}
+	// A crash shows as well in an object that breaks other rules, but its case would then be about those.
+	for i, outcome := range w.Outcomes {
+		if refusals(outcome) > refusals(s.best.Outcomes[i]) {
+			return false
+		}
+	}
 	// A legacy object is stored unjudged, so nothing else would keep it from losing a required field.
 	if p.Legacy && !tree.Equal(p.Old, s.best.Old) && s.ask(p.As(nil, p.Old)).Malformed() {
 		return false
 	}
 	s.best, s.done = w, s.done || s.known(w)
 	return true
+}
+
+func refusals(outcome spec.Outcome) (count int) {
+	for _, cause := range outcome.Errors {
+		if !cause.Crashed {
+			count++
+		}
+	}
+	return count
 }
 
 func (s *shrinker) simplifyRequest() {
@@ -136,11 +152,15 @@ func (s *shrinker) descend(l lens, path tree.Path, reference tree.Value) {
 		for _, key := range tree.SortedKeys(value, fields) {
 			s.reduce(l, path.Key(key), tree.Get(reference, tree.Keys(key)))
 		}
+		s.dropSharedKeys(l, path)
 		s.shortenKeys(l, path)
 	case tree.List:
 		s.reduceList(l, path, value, reference)
 	case string:
-		shorten(value, func(text string) bool { return put(text) })
+		// An empty string says something, so it stays only where it matters.
+		if value != "" || !put("a") {
+			shorten(value, func(text string) bool { return put(text) })
+		}
 	case json.Number:
 		from, _ := reference.(json.Number)
 		near, _ := from.Int64() // anything else is nearest to zero
@@ -175,6 +195,27 @@ func (s *shrinker) reduceList(l lens, path tree.Path, items tree.List, reference
 			s.reduce(l, path.Item(i), like)
 		} else {
 			s.descend(l, path.Item(i), like)
+		}
+	}
+}
+
+// dropSharedKeys takes a key from sibling maps at once, since a rule may want it in both or neither.
+func (s *shrinker) dropSharedKeys(l lens, path tree.Path) {
+	fields, _ := tree.Get(l.get(), path).(tree.Map)
+	holders := map[string][]string{}
+	for name, value := range fields {
+		inner, _ := value.(tree.Map)
+		for key := range inner {
+			holders[key] = append(holders[key], name)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(holders)) {
+		fewer := fields
+		for _, name := range holders[key] {
+			fewer = tree.Set(fewer, tree.Keys(name, key), tree.Absent)
+		}
+		if len(path) > 0 && len(holders[key]) > 1 && s.try(l.with(path, fewer)) {
+			fields = fewer
 		}
 	}
 }
