@@ -27,6 +27,11 @@ const beaconName = "unhook-beacon"
 // probeSelector matches only the objects that unhook probes with.
 var probeSelector = &metav1.LabelSelector{MatchLabels: map[string]string{webhook.ProbeKey: "true"}}
 
+// spareProbes keeps a webhook or policy of the target's from failing unhook's probes.
+func spareProbes(selector *metav1.LabelSelector) {
+	selector.MatchExpressions = append(selector.MatchExpressions, metav1.LabelSelectorRequirement{Key: webhook.ProbeKey, Operator: metav1.LabelSelectorOpDoesNotExist})
+}
+
 const probeMetadata = `{"name":"unhook-probe","labels":{"` + webhook.ProbeKey + `":"true"}}`
 
 // awaitCaches returns once admission sees the object at version, or sees it gone if that is empty.

@@ -53,6 +53,7 @@ type server struct {
 	// namespaces guards those that are known to exist, and the beacon among them.
 	namespaces struct {
 		sync.Mutex
+		// known holds true for those that unhook made.
 		known       map[string]bool
 		terminating bool
 	}
@@ -123,7 +124,7 @@ func (s *server) install(ctx context.Context, target spec.Target) error {
 }
 
 func (s *server) Ask(ctx context.Context, request spec.Request) spec.Outcome {
-	if request.OldObject != nil || len(request.Given) > 0 || request.User != nil || s.features.serial {
+	if request.OldObject != nil || len(request.Given) > 0 || request.User != nil || s.features.serial || namespaceIn(request) != "" {
 		s.turns.Lock()
 		defer s.turns.Unlock()
 	} else {

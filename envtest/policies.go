@@ -23,14 +23,19 @@ func only(conditions []admissionv1.MatchCondition, test string) []admissionv1.Ma
 	return append(slices.Clone(conditions), admissionv1.MatchCondition{Name: webhook.ProbeKey, Expression: test})
 }
 
-// heralded marks a call under test, in which the heralds warn.
-const heralded = "heralded"
+const (
+	// heralded marks a call under test, in which the heralds warn.
+	heralded = "heralded"
+	// tripping marks a repeat for the tripwires.
+	tripping = webhook.TraceProbe + "-mutations"
+)
 
 // CEL tests for the kind of probe.
 const (
 	onRequests     = probeValue + " in ['', '" + heralded + "']"
 	onHeralded     = probeValue + " == '" + heralded + "'"
-	onTraces       = probeValue + ".startsWith('" + webhook.TraceProbe + "')"
+	onTraces       = probeValue + ".startsWith('" + webhook.TraceProbe + "|')"
+	onTripping     = probeValue + " == '" + tripping + "'"
 	onSystemProbes = probeValue + " == '" + webhook.SystemProbe + "'"
 )
 
@@ -42,11 +47,13 @@ func (s *server) installPolicies(ctx context.Context) error {
 	var errs []error
 	for _, policy := range s.bundle.Policies {
 		own := policy.Value.Spec
+		spareProbes(own.MatchConstraints.ObjectSelector)
 		own.MatchConditions = only(own.MatchConditions, onRequests)
 		errs = append(errs, refusal(policy.Object, s.createValidating(ctx, policy.Name, own, s.bundle.BindingsOf(policy.Name)...)))
 	}
 	for _, policy := range s.bundle.MutatingPolicies {
-		own, when := policy.Value.Spec, "!("+onSystemProbes+")"
+		own, when := policy.Value.Spec, "!("+onTripping+")"
+		spareProbes(own.MatchConstraints.ObjectSelector)
 		if *own.FailurePolicy == admissionv1.Ignore {
 			when += " && !(" + whileTracing(policy.Name) + ")" // a strict copy takes its place
 		}

@@ -15,9 +15,10 @@ import (
 )
 
 // A server tells only the first failure of one policy, and nothing of those that
-// passed or whose crash was ignored. Two sorts of policy of unhook's tell the rest.
+// passed or whose crash was ignored. Policies of unhook's tell the rest.
 //
 // A herald matches what its policy does, and only warns, so it shows who was reached.
+// A mutating policy cannot warn, so it also has a tripwire, which fails a repeat that it matches.
 //
 // A shadow is a copy of a policy that runs in its place in a trace, a repeat of the
 // request. It denies with the number of the validation, and passes over those that
@@ -46,9 +47,10 @@ type shadow struct {
 
 // The names of unhook's policies end in their index, or in the name of the policy.
 const (
-	heraldPrefix = "unhook.herald."
-	shadowPrefix = "unhook.shadow."
-	strictPrefix = "unhook.strict."
+	heraldPrefix   = "unhook.herald."
+	shadowPrefix   = "unhook.shadow."
+	strictPrefix   = "unhook.strict."
+	tripwirePrefix = "unhook.tripwire."
 )
 
 // passedOver is a CEL test for whether a trace names id, which is a CEL expression.
@@ -58,17 +60,21 @@ func (s *server) installShadows(ctx context.Context) error {
 	var errs []error
 	for _, policy := range s.bundle.MutatingPolicies {
 		own := policy.Value.Spec
+		var tripwires, strict []*admissionv1.MutatingAdmissionPolicyBinding
 		var heralds []*admissionv1.ValidatingAdmissionPolicyBinding
-		var strict []*admissionv1.MutatingAdmissionPolicyBinding
 		for _, binding := range s.bundle.MutatingBindingsOf(policy.Name) {
 			heralds = append(heralds, warningBinding("", binding.Spec.ParamRef, binding.Spec.MatchResources))
+			tripwires = append(tripwires, mutatingBinding(tripwirePrefix+binding.Name, binding.Spec.ParamRef, binding.Spec.MatchResources))
 			strict = append(strict, mutatingBinding(strictPrefix+binding.Name, binding.Spec.ParamRef, binding.Spec.MatchResources))
 		}
-		// Its conditions are left out, since they may no longer hold once it has mutated.
-		errs = append(errs, s.createHerald(ctx, spec.Call{Kind: spec.MutatingPolicy, Name: policy.Name}, admissionv1.ValidatingAdmissionPolicySpec{
-			ParamKind: own.ParamKind, MatchConstraints: own.MatchConstraints,
-			MatchConditions: []admissionv1.MatchCondition{{Name: "mutable", Expression: "request.operation != 'DELETE'"}},
-		}, heralds))
+		// The conditions may no longer hold once it has mutated, so they are the tripwire's to test.
+		errs = append(errs, s.createHerald(ctx, spec.Call{Kind: spec.MutatingPolicy, Name: policy.Name},
+			admissionv1.ValidatingAdmissionPolicySpec{ParamKind: own.ParamKind, MatchConstraints: own.MatchConstraints}, heralds))
+		errs = append(errs, s.createMutating(ctx, tripwirePrefix+policy.Name, admissionv1.MutatingAdmissionPolicySpec{
+			ParamKind: own.ParamKind, MatchConstraints: own.MatchConstraints, MatchConditions: only(own.MatchConditions, onTripping),
+			ReinvocationPolicy: admissionv1.NeverReinvocationPolicy,
+			Mutations:          []admissionv1.Mutation{{PatchType: admissionv1.PatchTypeJSONPatch, JSONPatch: &admissionv1.JSONPatch{Expression: "[JSONPatch{op: 'remove', path: '/unhook/tripped'}]"}}},
+		}, tripwires...))
 		if *own.FailurePolicy == admissionv1.Ignore {
 			s.shadows.lenient, own.FailurePolicy, own.MatchConditions = true, new(admissionv1.Fail), only(own.MatchConditions, whileTracing(policy.Name))
 			errs = append(errs, s.createMutating(ctx, strictPrefix+policy.Name, own, strict...))

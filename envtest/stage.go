@@ -1,6 +1,7 @@
 package envtest
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/google/uuid"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/unhook/unhook/internal/admit"
@@ -30,6 +32,11 @@ type stage struct {
 var namespaces = manifest.Resource{GroupVersionResource: corev1.SchemeGroupVersion.WithResource("namespaces"), Kind: "Namespace"}
 
 func (s *stage) ask(ctx context.Context, request spec.Request) spec.Outcome {
+	if name := namespaceIn(request); name != "" && name != metav1.NamespaceDefault {
+		if err := s.vacate(ctx, name); err != nil {
+			return admit.Errored(err)
+		}
+	}
 	call, err := s.asker.Prepare(ctx, s, request)
 	if err == nil && call.User != nil {
 		err = s.grant(ctx, call)
@@ -78,7 +85,7 @@ func (s *stage) Resolve(ctx context.Context, kind schema.GroupVersionKind, _ boo
 func (s *stage) EnsureNamespace(ctx context.Context, name string) error {
 	s.namespaces.Lock()
 	defer s.namespaces.Unlock()
-	if s.namespaces.known[name] {
+	if _, known := s.namespaces.known[name]; known {
 		return nil
 	}
 	object := admit.Object{Resource: namespaces, Name: name}
@@ -89,8 +96,35 @@ func (s *stage) EnsureNamespace(ctx context.Context, name string) error {
 			err = s.awaitNamespaces(ctx)
 		}
 	}
-	s.namespaces.known[name] = err == nil
+	if err == nil {
+		s.namespaces.known[name] = !response.OK()
+	}
 	return err
+}
+
+// namespaceIn returns the name of the Namespace that a request is about, if it is about one.
+func namespaceIn(request spec.Request) string {
+	for _, object := range []json.RawMessage{request.Object, request.OldObject} {
+		if !bytes.Contains(object, []byte(`"Namespace"`)) {
+			continue
+		}
+		if head := rawjson.HeadOf(object); head.Kind == namespaces.Kind {
+			return head.Name
+		}
+	}
+	return ""
+}
+
+// vacate removes a namespace that was made for another case.
+func (s *stage) vacate(ctx context.Context, name string) error {
+	if !s.namespaces.known[name] {
+		return nil
+	}
+	delete(s.namespaces.known, name)
+	if _, _, err := s.write(ctx, admit.Object{Resource: namespaces, Name: name}, nil); err != nil {
+		return err
+	}
+	return s.awaitNamespaces(ctx)
 }
 
 func bareNamespace(name string, phase corev1.NamespacePhase) json.RawMessage {
@@ -115,7 +149,7 @@ func (s *stage) Store(ctx context.Context, object admit.Object) (string, error) 
 	s.undo = append(s.undo, func(ctx context.Context) error {
 		s.gateway.forget()
 		version, _, err := s.write(ctx, object, earlier)
-		if object.Resource.GroupResource() == namespaces.GroupResource() {
+		if object.Resource.GroupResource() == namespaces.GroupResource() && earlier == nil {
 			delete(s.namespaces.known, object.Name) // a request that stores runs alone
 		}
 		if err != nil {
@@ -135,6 +169,12 @@ func (s *stage) Store(ctx context.Context, object admit.Object) (string, error) 
 func (s *stage) Send(ctx context.Context, call admit.Call) (admit.Response, error) {
 	if !call.Preparing {
 		return s.sendTraced(ctx, call)
+	}
+	if call.Given && call.Object.Resource.GroupResource() == corev1.Resource("services") {
+		// An export has addresses from its own cluster's range.
+		if fields, ok := rawjson.Object(call.Object.JSON)["spec"].(map[string]any); ok && fields["clusterIP"] != corev1.ClusterIPNone {
+			call.Object.JSON, _ = rawjson.Merge(call.Object.JSON, []byte(`{"spec":{"clusterIP":null,"clusterIPs":null}}`)) // both are JSON
+		}
 	}
 	response, err := s.send(ctx, call)
 	if call.Given && response.Code == http.StatusConflict {

@@ -5,14 +5,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/unhook/unhook/internal/admit"
 	"github.com/unhook/unhook/internal/webhook"
+	"github.com/unhook/unhook/spec"
 )
 
 var (
@@ -48,11 +52,47 @@ func (s *server) sendTraced(ctx context.Context, call admit.Call) (admit.Respons
 			return response, err
 		}
 	}
+	if trace.Reached, err = s.confirmMutators(ctx, call, trace.Reached); err != nil || failed(response) {
+		return response, err
+	}
 	if s.shadows.lenient || response.DeniedByPolicy() || (s.shadows.quiet && response.PassedTheCRD()) {
 		trace.Failures, err = s.traceFailures(ctx, call)
 	}
 	response.Policies = trace
 	return response, err
+}
+
+// failed reports whether a response says nothing of the policies.
+func failed(response admit.Response) bool {
+	return response.Code >= http.StatusInternalServerError || (response.Code == http.StatusTooManyRequests && !response.PassedTheCRD())
+}
+
+// repeat makes a call again for unhook's own ends, and returns the causes of its refusal.
+func (s *server) repeat(ctx context.Context, call admit.Call, probe string) ([]metav1.StatusCause, error) {
+	call.Trace, call.Probe = "", probe
+	response, err := s.send(ctx, call)
+	if err != nil || response.OK() {
+		return nil, err
+	}
+	if failed(response) {
+		return nil, errors.New("what the policies did could not be found out: " + response.Status().Message)
+	}
+	return response.Status().Details.Causes, nil
+}
+
+// confirmMutators drops from reached the mutating policies whose conditions do not hold.
+func (s *server) confirmMutators(ctx context.Context, call admit.Call, reached []spec.Call) ([]spec.Call, error) {
+	mutates := func(c spec.Call) bool { return c.Kind == spec.MutatingPolicy }
+	if !slices.ContainsFunc(reached, mutates) {
+		return reached, nil
+	}
+	causes, err := s.repeat(ctx, call, tripping)
+	return slices.DeleteFunc(reached, func(c spec.Call) bool {
+		tripped := func(cause metav1.StatusCause) bool {
+			return strings.HasPrefix(cause.Message, "policy '"+tripwirePrefix+c.Name+"'")
+		}
+		return mutates(c) && !slices.ContainsFunc(causes, tripped)
+	}), err
 }
 
 // mayBeCut knows the server's limits on warnings: one is cut to 256 characters once all pass 4096.
@@ -82,12 +122,11 @@ type sighting struct {
 // traceFailures repeats a call until no shadow has a further failure to show.
 func (s *server) traceFailures(ctx context.Context, call admit.Call) ([]admit.PolicyFailure, error) {
 	var seen []sighting
-	for call.Trace, call.Probe = "", webhook.TraceProbe+"|"; ; {
-		response, err := s.send(ctx, call)
+	for probe := webhook.TraceProbe + "|"; ; {
+		causes, err := s.repeat(ctx, call, probe)
 		if err != nil {
 			return nil, err
 		}
-		causes := response.Status().Details.Causes
 		if len(causes) == 0 {
 			break
 		}
@@ -98,10 +137,10 @@ func (s *server) traceFailures(ctx context.Context, call admit.Call) ([]admit.Po
 		if admit.IsMisconfigured(sighted.Message) {
 			return nil, fmt.Errorf("policy %s: %s", sighted.Policy, sighted.Message)
 		}
-		if strings.Contains(call.Probe, "|"+ids) {
+		if strings.Contains(probe, "|"+ids) {
 			return nil, errors.New("the failures of policy " + sighted.Policy + " could not be listed: " + sighted.Message)
 		}
-		seen, call.Probe = append(seen, sighted), call.Probe+ids
+		seen, probe = append(seen, sighted), probe+ids
 	}
 	slices.SortStableFunc(seen, func(a, b sighting) int {
 		return cmp.Or(cmp.Compare(a.shadow, b.shadow), cmp.Compare(a.validation, b.validation))

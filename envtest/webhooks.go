@@ -125,6 +125,9 @@ func (s *server) installWebhooks(ctx context.Context) error {
 	}
 	copies := s.bundle.CopyRegistrations()
 	s.relay.Redirect(copies, s.relayURL, s.certificate.Cert)
+	for _, hook := range copies.Hooks() {
+		spareProbes(*hook.ObjectSelector)
+	}
 	if err := s.createRegistrations(ctx, copies, ownPrefix); err != nil {
 		return err
 	}

@@ -66,6 +66,8 @@ type Enforcer struct {
 	// Scopes are the requests that it is registered for. Wildcards are expanded
 	// over the target's CRDs. A policy with no binding has none.
 	Scopes []Scope `json:"scopes,omitempty"`
+	// Advisory marks a validating policy of which no binding denies.
+	Advisory bool `json:"advisory,omitempty"`
 }
 
 // Scope is one operation on one resource.
@@ -89,4 +91,6 @@ type Call struct {
 	Scope Scope
 	// Changed says that a mutating webhook changed the object.
 	Changed bool
+	// Objected says that a webhook denied the request, or warned.
+	Objected bool
 }

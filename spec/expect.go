@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unhook/unhook/internal/fieldpath"
 	"github.com/unhook/unhook/internal/jsondiff"
 )
 
@@ -58,6 +59,7 @@ func (s *side) amiss(difference Difference) {
 }
 
 func (s *side) checkErrors(crashGaps []int) {
+	crashes := s.outcome.crashes()
 	for _, expected := range s.c.Errors {
 		if slices.ContainsFunc(s.outcome.Errors, expected.Matches) {
 			continue
@@ -68,8 +70,12 @@ func (s *side) checkErrors(crashGaps []int) {
 			lacking = []Cause{{Field: expected.Field, Message: expected.Message}}
 		}
 		gaps := s.excuse(s.name, KindErrors, Missing, lacking...)
-		if gaps == nil {
-			gaps = crashGaps // the crash took the error's place
+		// A crash may have taken the place of one error, at its own field if it has one.
+		crash := slices.IndexFunc(crashes, func(c Cause) bool {
+			return fieldpath.Within(lacking[0].Field, c.Field) || fieldpath.Within(c.Field, expected.Field)
+		})
+		if gaps == nil && crash >= 0 {
+			gaps, crashes = crashGaps, slices.Delete(crashes, crash, crash+1)
 		}
 		s.amiss(Difference{Kind: KindErrors, Field: expected.Field, Direction: Missing, Gaps: gaps, Message: fmt.Sprintf("%s lacks the error %s", s.name, expected)})
 	}

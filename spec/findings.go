@@ -12,7 +12,7 @@ func countCalls(run targetRun) []CallCount {
 	var counts []CallCount
 	index := map[Call]int{}
 	at := func(call Call) *CallCount {
-		call.Changed = false
+		call.Changed, call.Objected = false, false
 		if _, known := index[call]; !known {
 			index[call] = slices.IndexFunc(counts, func(c CallCount) bool {
 				return c.Kind == call.Kind && c.Name == call.Name && call.Scope.within(c.Scope)
@@ -36,6 +36,9 @@ func countCalls(run targetRun) []CallCount {
 			counted := at(call)
 			if counted.Calls++; call.Changed {
 				counted.Changed++
+			}
+			if call.Objected {
+				counted.Objected++
 			}
 		}
 	}
@@ -121,7 +124,7 @@ func unused(ran TargetReport) []Finding {
 			case count.Kind != enforcer.Kind || count.Name != enforcer.Name:
 			case count.Calls == 0:
 				unexercised = append(unexercised, count.Scope)
-			case count.Kind == MutatingWebhook && count.Changed == 0:
+			case count.Kind == MutatingWebhook && count.Changed+count.Objected == 0:
 				idle = append(idle, count.Scope)
 			}
 		}
@@ -138,7 +141,7 @@ func uncovered(baseline, candidate TargetReport) []Finding {
 		mutates := enforcer.Kind == MutatingWebhook || enforcer.Kind == MutatingPolicy
 		bare := slices.DeleteFunc(slices.Clone(enforcer.Scopes), func(scope Scope) bool {
 			return slices.ContainsFunc(candidate.Enforcers, func(other Enforcer) bool {
-				return (mutates || other.Kind != MutatingPolicy) && slices.ContainsFunc(other.Scopes, scope.within)
+				return (mutates || other.Kind != MutatingPolicy) && (enforcer.Advisory || !other.Advisory) && slices.ContainsFunc(other.Scopes, scope.within)
 			})
 		})
 		if enforcer.Kind != CRDRules {

@@ -67,6 +67,8 @@ type CallCount struct {
 	Calls int `json:"calls"`
 	// Changed counts the calls in which a mutating webhook changed the object.
 	Changed int `json:"changed,omitempty"`
+	// Objected counts those in which a webhook denied the request, or warned.
+	Objected int `json:"objected,omitempty"`
 }
 
 // Result is how one case ended.

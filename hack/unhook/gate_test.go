@@ -54,10 +54,19 @@ func TestTheGateCanFail(t *testing.T) {
 			edits: []string{"policy.yaml", "resources: [kilns]", `resources: ["kilns/*"]`},
 			want:  "UPDATE pottery.example.com/v1 kilns/status, which no case exercises",
 		},
-		"a mutating webhook that changes nothing": {edits: []string{"webhook.yaml", "kind: Validating", "kind: Mutating"}, args: []string{"--output=markdown"}, want: "never changed anything"},
-		"against other manifests":                 {edits: noCRDRule, args: []string{"--against", "crd.yaml"}, code: 1, want: "against accepts what webhook rejects"},
-		"a pattern that matches nothing":          {args: []string{"--run", "zebra"}, code: 2, want: "matches no case"},
-		"an empty shard":                          {args: []string{"--shard", "6/6"}, code: 2, want: "holds no case"},
+		"a mutating webhook that neither changes nor refuses": {
+			edits: []string{"webhook.yaml", "kind: Validating", "kind: Mutating", "cases/kiln.yaml", "    patch: {spec: {fuel: wood}}\n    expect: rejected\n    errors: [{field: spec.fuel, message: cannot be changed}]", "    expect: accepted"},
+			want:  "called for UPDATE pottery.example.com/v1 kilns and never changed anything",
+		},
+		"a wildcard that only the webhook has": {edits: []string{"webhook.yaml", "[pottery.example.com]", `["*"]`}, want: "CREATE */v1 kilns"},
+		"a policy that only audits":            {edits: []string{"policy.yaml", "[Deny]", "[Audit]"}, code: 1, want: "where policy enforces nothing"},
+		"a registration of no webhook":         {edits: []string{"webhook.yaml", fixture.Files()["webhook.yaml"][strings.Index(fixture.Files()["webhook.yaml"], "webhooks:"):], ""}, code: 2, want: "never be called"},
+		"faults in what is passed over": {
+			edits: []string{"webhook.yaml", "apiVersion:", strings.Repeat("{apiVersion: v1, kind: ServiceAccount, metadata: {name: a, labels: {b: c, b: d}}}\n---\n", 2) + "apiVersion:"},
+		},
+		"against other manifests":        {edits: noCRDRule, args: []string{"--against", "crd.yaml"}, code: 1, want: "against accepts what webhook rejects"},
+		"a pattern that matches nothing": {args: []string{"--run", "zebra"}, code: 2, want: "matches no case"},
+		"an empty shard":                 {args: []string{"--shard", "6/6"}, code: 2, want: "holds no case"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -81,6 +90,15 @@ gaps: [{target: policy, kind: stored, field: spec, reason: Stale.}]
 `
 	unhook(t, project(t, files), "check", "--engine", "envtest").want(t, 1, gateHeatCase, "cases/kiln.yaml:3", "matches no difference",
 		"cel accepts what webhook rejects", "policy accepts what webhook rejects", "lax accepts what webhook rejects", "spec.shelves")
+}
+
+func TestAFolderThatKustomizeWouldPatch(t *testing.T) {
+	t.Parallel()
+	files := fixture.Files()
+	files["crds/crd.yaml"], files["crds/kustomization.yaml"] = files["crd.yaml"], "resources: [crd.yaml]\n"
+	unhook(t, project(t, files), "check", "--against", "crds").want(t, 0)
+	files["crds/kustomization.yaml"] += "patches: [{patch: x}]\n"
+	unhook(t, project(t, files), "check", "--against", "crds").want(t, 2, "crds/kustomization.yaml:2", "kustomize, build")
 }
 
 func TestShardsMakeUpTheCorpus(t *testing.T) {

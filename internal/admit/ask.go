@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -220,12 +219,13 @@ func (a *Asker) send(ctx context.Context, stage Stage, call Call) (spec.Outcome,
 		call.Trace = trace.ID
 	}
 	response, err := stage.Send(ctx, call)
-	var calls []spec.Call
 	if trace != nil {
-		var failed error
-		if calls, failed = a.relay.End(trace); failed != nil && response.Code >= http.StatusBadRequest {
-			err = failure{spec.FaultWebhook, failed.Error()}
-		}
+		response.Webhooks = a.relay.End(trace)
+	}
+	if failed := response.Webhooks.Failure; failed != nil && err == nil {
+		outcome := Errored(failure{spec.FaultWebhook, failed.Error()})
+		outcome.TimedOut = errors.Is(failed, webhook.ErrNoAnswer)
+		return outcome, response
 	}
 	if err != nil {
 		return Errored(err), response
@@ -233,7 +233,7 @@ func (a *Asker) send(ctx context.Context, stage Stage, call Call) (spec.Outcome,
 	outcome := a.classify(call, response)
 	// A request that the schema stops says nothing of a webhook or policy, even of one that mutated it.
 	if outcome.Layer != spec.LayerDecode && outcome.Layer != spec.LayerSchema {
-		for _, reached := range append(calls, response.Policies.Reached...) {
+		for _, reached := range append(response.Webhooks.Calls, response.Policies.Reached...) {
 			if outcome.Layer != spec.LayerCEL || reached.Kind == spec.MutatingWebhook {
 				reached.Scope = call.Object.Resource.Scope(call.Operation, call.Subresource)
 				outcome.Calls = append(outcome.Calls, reached)

@@ -88,6 +88,7 @@ type Response struct {
 	Body     json.RawMessage
 	Warnings []string
 	Policies PolicyTrace
+	Webhooks webhook.Summary
 }
 
 // NewResponse reads an HTTP answer.

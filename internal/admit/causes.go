@@ -60,8 +60,12 @@ func webhookCauses(message string, given []metav1.StatusCause) []spec.Cause {
 	texts := []string{message}
 	if list, ok := strings.CutPrefix(message, "["); ok && strings.HasSuffix(list, "]") && nextInList.MatchString(list) {
 		texts = strings.Split(nextInList.ReplaceAllString(strings.TrimSuffix(list, "]"), "\x00$1"), "\x00")
-	} else if lines := strings.Split(message, "\n"); !slices.ContainsFunc(lines, func(line string) bool { return !fieldFirst.MatchString(line) }) {
-		texts = lines // as errors.Join writes them
+	}
+	for _, separator := range []string{"\n", "; "} {
+		parts := strings.Split(message, separator)
+		if len(texts) == 1 && !slices.ContainsFunc(parts, func(part string) bool { return !fieldFirst.MatchString(part) }) {
+			texts = parts
+		}
 	}
 	for _, text := range texts {
 		causes = append(causes, withField(spec.Cause{Message: text}))

@@ -1,6 +1,7 @@
 package admit
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -10,6 +11,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/unhook/unhook/internal/webhook"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -50,7 +52,7 @@ func (a *Asker) classify(call Call, response Response) spec.Outcome {
 		}
 	}
 	if outcome.Verdict == spec.Errored {
-		outcome.TimedOut = response.Code == http.StatusGatewayTimeout || strings.HasSuffix(outcome.Message, noAnswer)
+		outcome.TimedOut = response.Code == http.StatusGatewayTimeout
 		return outcome
 	}
 	if outcome.Layer != spec.LayerDecode && outcome.Layer != spec.LayerSchema {
@@ -87,9 +89,11 @@ func (a *Asker) refusal(call Call, response Response) spec.Outcome {
 	denial := webhookDenial.FindStringSubmatch(status.Message)
 	switch {
 	case webhookFailure.MatchString(status.Message):
-		return Errored(failure{spec.FaultWebhook, describeWebhookFailure(status.Message)})
+		return Errored(failure{spec.FaultWebhook, relayAddress.ReplaceAllString(status.Message, "")})
 	case denial != nil && (response.Code >= http.StatusInternalServerError || strings.HasPrefix(denial[1], "panic: ")):
 		return Errored(failure{spec.FaultWebhook, status.Message})
+	case denial != nil && len(response.Webhooks.Denials) > 1:
+		return webhookRefusals(response.Webhooks.Denials)
 	case denial != nil:
 		return rejected(spec.LayerWebhook, webhookCauses(denial[1], status.Details.Causes))
 	case response.Code >= http.StatusInternalServerError:
@@ -107,14 +111,15 @@ func (a *Asker) refusal(call Call, response Response) spec.Outcome {
 	return Errored(failure{spec.FaultServer, status.Message})
 }
 
-const noAnswer = "it did not answer within its timeoutSeconds"
-
-func describeWebhookFailure(message string) string {
-	message = relayAddress.ReplaceAllString(message, "")
-	if start, _, found := strings.Cut(message, "failed to call webhook: "); found && strings.Contains(message, "deadline exceeded") {
-		return start + noAnswer
+// webhookRefusals joins several webhooks' denials, of which the server tells one at random.
+func webhookRefusals(denials []webhook.Denial) spec.Outcome {
+	outcome := spec.Outcome{Verdict: spec.Rejected, Layer: spec.LayerWebhook}
+	for _, denial := range denials {
+		text := cmp.Or(denial.Message, string(denial.Reason))
+		outcome.Message = cmp.Or(outcome.Message, fmt.Sprintf("admission webhook %q denied the request: %s", denial.Webhook, text))
+		outcome.Errors = append(outcome.Errors, webhookCauses(text, cmp.Or(denial.Details, &metav1.StatusDetails{}).Causes)...)
 	}
-	return message
+	return outcome
 }
 
 // IsMisconfigured reports whether a policy's message says that it could not be configured.

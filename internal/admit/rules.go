@@ -50,9 +50,9 @@ func indexRules(bundle *manifest.Bundle) ruleIndex {
 var (
 	ruleCrash = regexp.MustCompile(` evaluating rule: |call cost exceeds limit for |running out of cost budget|call arguments did not match |` +
 		`rule compile error: |rule compiler initialization error|messageExpression evaluation failed|runtime cost could not be calculated|error evaluating rule`)
-	schemaWording = regexp.MustCompile(` in body |^Unsupported value: |^Too (?:long|many)|^Required value$|^Duplicate value: |must validate |must not validate |` +
-		`RFC 1123|must be no more than \d+ |name or generateName is required|regex used for validation|Checked value must be of type`)
-	quotedValue = regexp.MustCompile(`^Invalid value: "(?:[^"\\]|\\.)*": `)
+	schemaWording = regexp.MustCompile(`^(?:Unsupported value: |Too long|Too many|Required value$|Duplicate value: |"[^"]*" must (?:not )?validate |Checked value must be of type)`)
+	nameWording   = regexp.MustCompile(`RFC 1123|must be no more than \d+ (?:characters|bytes)$|name or generateName is required|regex used for validation`)
+	quotedValue   = regexp.MustCompile(`^Invalid value: "(?:[^"\\]|\\.)*": `)
 )
 
 const notChecked = "some validation rules were not checked"
@@ -104,8 +104,14 @@ func wholeField(cause spec.Cause, subresource string) string {
 }
 
 func (r rule) gave(field, text string) bool {
-	said := strings.HasSuffix(text, r.text) || (r.computed && !schemaWording.MatchString(text)) || (r.silent && strings.HasPrefix(text, "Duplicate value"))
+	said := strings.HasSuffix(text, r.text) || (r.computed && !soundsLikeSchema(field, text)) || (r.silent && strings.HasPrefix(text, "Duplicate value"))
 	return said && at(strings.TrimPrefix(field, "<nil>"), r.path)
+}
+
+// soundsLikeSchema is strict, since a rule's computed message may borrow the schema's words.
+func soundsLikeSchema(field, text string) bool {
+	return schemaWording.MatchString(text) || strings.Contains(text, strings.TrimPrefix(field, "<nil>")+" in body ") ||
+		(fieldpath.Within(field, "metadata") && nameWording.MatchString(text))
 }
 
 // at reports whether field is the path, whose "*" may hold any text.

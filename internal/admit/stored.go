@@ -22,25 +22,37 @@ func succeeding(raw, stored json.RawMessage, version string) json.RawMessage {
 	return rawjson.EditMetadata(raw, func(metadata map[string]json.RawMessage) {
 		delete(metadata, "resourceVersion")
 		delete(metadata, "uid")
-		if stored != nil {
-			metadata["resourceVersion"] = json.RawMessage(strconv.Quote(version))
+		if stored == nil {
+			return
+		}
+		// A client updates what it has read, and mutators tell an update by these.
+		metadata["resourceVersion"] = json.RawMessage(strconv.Quote(version))
+		for key, value := range metadataOf(stored) {
+			if key == "uid" || ((key == "creationTimestamp" || key == "generation") && (metadata[key] == nil || string(metadata[key]) == "null")) {
+				metadata[key] = value
+			}
 		}
 	})
+}
+
+func metadataOf(raw json.RawMessage) map[string]json.RawMessage {
+	var object struct {
+		Metadata map[string]json.RawMessage `json:"metadata"`
+	}
+	_ = json.Unmarshal(raw, &object) // then it has none
+	return object.Metadata
 }
 
 // asStored gives an object what the server would have, and keeps what only a
 // stored object can have, such as the mark of a deletion under way.
 func asStored(object Object, written json.RawMessage) json.RawMessage {
-	var original struct {
-		Metadata map[string]json.RawMessage `json:"metadata"`
-	}
-	_ = json.Unmarshal(written, &original) // then there is nothing to keep
+	original := metadataOf(written)
 	return rawjson.EditMetadata(object.JSON, func(metadata map[string]json.RawMessage) {
 		for key, fallback := range map[string]string{
 			"uid": strconv.Quote(uuid.NewString()), "generation": "1", "creationTimestamp": `"2020-01-01T00:00:00Z"`,
 			"deletionTimestamp": "", "deletionGracePeriodSeconds": "",
 		} {
-			if value := original.Metadata[key]; value != nil && string(value) != "null" {
+			if value := original[key]; value != nil && string(value) != "null" {
 				metadata[key] = value
 			} else if value := metadata[key]; fallback != "" && (value == nil || string(value) == "null") {
 				metadata[key] = json.RawMessage(fallback)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 
@@ -71,13 +72,13 @@ func TestBehaviour(t *testing.T) {
 		})
 		t.Run("calls are seen", func(t *testing.T) {
 			var reached []string
-			for _, call := range ask(`"metadata":{"name":"a","labels":{"hooked":"yes"}},"spec":{"trial":"mutate"}`, "").Calls {
+			for _, call := range ask(`"metadata":{"name":"a","labels":{"hooked":"yes"}},"spec":{"trial":"patch","width":1}`, "").Calls {
 				reached = append(reached, fmt.Sprint(call.Kind, " ", call.Name, " ", call.Changed))
 				NewWithT(t).Expect(call.Scope.String()).To(Equal("CREATE weaving.example.com/v1 looms"))
 			}
 			NewWithT(t).Expect(reached).To(ConsistOf(
 				"mutating webhook mutate.weaving.example.com true", "validating webhook validate.weaving.example.com false",
-				"mutating policy lenient false", "mutating policy patcher false",
+				"validating webhook second.weaving.example.com false", "mutating policy patcher false",
 				"validating policy lenient false", "validating policy more false", "validating policy warner false",
 			))
 		})
@@ -121,7 +122,7 @@ func loomWebhook(w http.ResponseWriter, r *http.Request) {
 	}
 	response := map[string]any{"allowed": true}
 	switch r.URL.Path + " " + review.Request.Object.Spec.Trial + review.Request.OldObject.Spec.Trial {
-	case "/mutate mutate":
+	case "/mutate mutate", "/mutate patch":
 		response["patchType"], response["patch"] = "JSONPatch", []byte(`[{"op":"add","path":"/spec/wool","value":"shetland"}]`)
 		response["warnings"] = []string{"the wool was changed"}
 	case "/validate causes":
@@ -130,6 +131,13 @@ func loomWebhook(w http.ResponseWriter, r *http.Request) {
 		response = deny(403, `[spec.a: Invalid value: "x": one, two, spec.b: Required value]`)
 	case "/validate knative":
 		response = deny(400, "validation failed: missing field(s): spec.a, spec.b\ninvalid value: x: spec.c\nthis is why")
+	case "/validate both", "/validate hidden":
+		response = deny(403, "spec.a: one; spec.b: two")
+	case "/second both":
+		response = deny(403, "spec.c: three")
+	case "/second hidden":
+		time.Sleep(100 * time.Millisecond) // so that the server tells of the other
+		response = deny(500, "out of yarn")
 	case "/validate 404":
 		response = deny(404, "no such yarn")
 	case "/validate 500":

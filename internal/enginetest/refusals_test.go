@@ -1,6 +1,7 @@
 package enginetest_test
 
 import (
+	"encoding/json"
 	"encoding/pem"
 	"net/http/httptest"
 	"os"
@@ -84,6 +85,14 @@ func TestWhatOnlyARealServerRuns(t *testing.T) {
 	g.Expect(library.Ask(t.Context(), spec.Request{Object: []byte(configMap)})).To(And(HaveField("Verdict", spec.Errored), HaveField("Message", ContainSubstring("built-in kinds, such as ConfigMap"))))
 	g.Expect(library.Close()).To(Succeed())
 
+	library, err = inprocess.Engine{}.Start(t.Context(), spec.Target{
+		Manifests: []spec.Manifest{crd, edited(t, "webhook.yaml", "Validating", "Mutating", "[pottery.example.com]", `["*"]`, "[kilns]", `["*"]`)},
+		Webhook:   &spec.Webhook{Handler: fixture.Webhook(1300)},
+	})
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(library.Ask(t.Context(), spec.Request{Given: []json.RawMessage{[]byte(configMap)}})).To(HaveField("Message", ContainSubstring("may change a given ConfigMap")))
+	g.Expect(library.Close()).To(Succeed())
+
 	server, err := envtest.Engine{}.Start(t.Context(), spec.Target{Manifests: []spec.Manifest{crd, edited(t, "policy.yaml", heatRule, mayInspect)}})
 	g.Expect(err).NotTo(HaveOccurred())
 	defer func() { g.Expect(server.Close()).To(Succeed()) }()
@@ -95,6 +104,12 @@ func TestWhatOnlyARealServerRuns(t *testing.T) {
 	for range 3 {
 		g.Expect(server.Ask(t.Context(), permitted)).To(HaveField("Verdict", spec.Accepted))
 		g.Expect(server.Ask(t.Context(), request)).To(HaveField("Layer", spec.LayerPolicy))
+	}
+	const namespace = `{"apiVersion":"v1","kind":"Namespace","metadata":{"name":"yard"}}`
+	inYard := spec.Request{Object: []byte(strings.Replace(configMap, `"name"`, `"namespace":"yard","name"`, 1))}
+	inYard.Given = append(inYard.Given, []byte(`{"apiVersion":"v1","kind":"Service","metadata":{"name":"s"},"spec":{"clusterIP":"192.0.2.1","ports":[{"port":80}]}}`))
+	for _, each := range []spec.Request{inYard, {Object: []byte(namespace)}, inYard} {
+		g.Expect(server.Ask(t.Context(), each)).To(HaveField("Verdict", spec.Accepted))
 	}
 	immutable := strings.Replace(configMap, `"data"`, `"immutable":true,"data"`, 1)
 	g.Expect(server.Ask(t.Context(), spec.Request{OldObject: []byte(immutable), Object: []byte(strings.Replace(immutable, `"v"}`, `"w"}`, 1))})).To(HaveField("Layer", spec.LayerSchema))

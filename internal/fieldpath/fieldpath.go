@@ -11,21 +11,24 @@ func Within(path, pattern string) bool {
 		return true
 	}
 	head, rest, wild := strings.Cut(pattern, "[*]")
-	if !wild {
-		path, pattern = dotted(path), dotted(pattern)
-		return path == pattern || strings.HasPrefix(path, pattern+".")
-	}
-	for i := range len(path) {
-		if (path[i] != '[' && path[i] != '.') || dotted(path[:i]) != dotted(head) {
-			continue
+	head = dotted(head)
+	// The head may end only between two steps of the path, never inside brackets.
+	for i, inside := 0, false; i <= len(path); i++ {
+		if (i == len(path) || (!inside && (i == 0 || path[i] == '.' || path[i] == '['))) && dotted(path[:i]) == head {
+			return !wild || (i < len(path) && Within(afterStep(path[i:]), rest))
 		}
-		end := strings.IndexAny(path[i+1:]+".", ".[")
-		if path[i] == '[' {
-			end = strings.IndexByte(path[i+1:], ']') + 1
-		}
-		return Within(path[i+1+end:], rest)
+		inside = i < len(path) && (path[i] == '[' || (inside && path[i] != ']'))
 	}
-	return head == "" && strings.HasPrefix(path, "[")
+	return false
+}
+
+// afterStep drops the first index or key of a path.
+func afterStep(path string) string {
+	if path[0] == '[' {
+		_, rest, _ := strings.Cut(path, "]")
+		return rest
+	}
+	return path[1+strings.IndexAny(path[1:]+".", ".["):]
 }
 
 var brackets = strings.NewReplacer("[", ".", "]", "")

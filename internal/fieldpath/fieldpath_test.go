@@ -12,7 +12,7 @@ func TestWithin(t *testing.T) {
 		{"a.bc", "a.b"}: false, {"a", "a.b"}: false, {"", "a"}: false, {"a[10]", "a[1]"}: false,
 		{"a[k]", "a.k"}: true, {"a.k", "a[k]"}: true, {"a[x.y/z].b", "a[*].b"}: true, {"a.k.b", "a[*].b"}: true,
 		{"a[1].b[2]", "a[*].b[*]"}: true, {"a[1][2].c", "a[*][*].c"}: true,
-		{"a[1].c", "a[*].b"}: false, {"a", "a[*]"}: false, {"ab[1]", "a[*]"}: false,
+		{"a[x.y/z]", "a.x"}: false, {"a[x.y/z]", "a.x.y/z"}: true, {"a[1].c", "a[*].b"}: false, {"a", "a[*]"}: false, {"ab[1]", "a[*]"}: false,
 	} {
 		if got := fieldpath.Within(pair[0], pair[1]); got != want {
 			t.Errorf("Within(%q, %q) = %t", pair[0], pair[1], got)

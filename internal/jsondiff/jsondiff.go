@@ -87,6 +87,12 @@ func onlyAdds(long, short, sent []any) bool {
 	for _, item := range long {
 		if next < len(short) && equal(item, short[next]) {
 			next++
+			continue
+		}
+		// What was sent may since have been given defaults.
+		wasSent := slices.ContainsFunc(sent, func(was any) bool { return len(lacking("", was, item)) == 0 })
+		if wasSent && !slices.ContainsFunc(short, func(kept any) bool { return equal(kept, item) }) {
+			return false
 		}
 	}
 	return next == len(short) && len(short) >= len(sent)

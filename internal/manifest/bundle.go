@@ -51,14 +51,12 @@ func Load(ctx context.Context, target spec.Target) (*Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	objects, err = distinct(objects)
-	b, errs := &Bundle{}, []error{err}
-	var rest []Object
+	b := &Bundle{}
+	rest := slices.DeleteFunc(slices.Clone(objects), Object.isAdmission)
+	objects, err = distinct(slices.DeleteFunc(objects, func(o Object) bool { return !o.isAdmission() }))
+	errs := []error{err}
 	for _, object := range objects {
-		taken, err := b.take(object)
-		if errs = append(errs, err); !taken {
-			rest = append(rest, object)
-		}
+		errs = append(errs, b.take(object))
 	}
 	if err := source.Sorted(errs...); err != nil {
 		return nil, err
@@ -70,7 +68,9 @@ func Load(ctx context.Context, target spec.Target) (*Bundle, error) {
 	if err := source.Sorted(b.validate()...); err != nil {
 		return nil, err
 	}
-	b.takeData(rest)
+	if err := b.takeData(rest); err != nil {
+		return nil, err
+	}
 	b.findUnbound()
 	return b, b.wire(target)
 }
@@ -95,34 +95,38 @@ func distinct(objects []Object) ([]Object, error) {
 	return objects, errors.Join(errs...)
 }
 
-func (b *Bundle) take(object Object) (bool, error) {
-	group := object.GroupKind().Group
-	if group != admissionv1.GroupName && group != apiextensionsv1.GroupName {
-		if kind, near := source.Nearest(object.Kind, admissionKinds); near && kind == object.Kind {
-			return true, object.Node.Errorf("a %s cannot have apiVersion %s; check its spelling", object.Kind, object.APIVersion)
-		}
-		return false, nil
+// isAdmission reports whether the object configures admission, or is meant to.
+func (o Object) isAdmission() bool {
+	group := o.GroupKind().Group
+	return group == admissionv1.GroupName || group == apiextensionsv1.GroupName || slices.Contains(admissionKinds, o.Kind)
+}
+
+func (b *Bundle) take(object Object) error {
+	group := admissionv1.GroupName
+	if object.Kind == admissionKinds[0] {
+		group = apiextensionsv1.GroupName
 	}
-	if slices.Index(admissionKinds, object.Kind) < 3 && slices.Contains(admissionKinds, object.Kind) && object.APIVersion != group+"/v1" {
-		return true, object.Node.Errorf("%s is no longer served for a %s; convert it to %s/v1", object.APIVersion, object.Kind, group)
+	switch index := slices.Index(admissionKinds, object.Kind); {
+	case index < 0:
+		return object.Node.Errorf("%s has no kind %q; %s", object.APIVersion, object.Kind, source.Suggest(object.Kind, admissionKinds))
+	case object.GroupKind().Group != group || (index < 3 && object.APIVersion != group+"/v1"):
+		return object.Node.Errorf("a %s cannot have apiVersion %s; write it as %s/v1", object.Kind, object.APIVersion, group)
 	}
 	switch object.Kind {
 	case "CustomResourceDefinition":
-		return true, b.takeCRD(object)
+		return b.takeCRD(object)
 	case "ValidatingWebhookConfiguration":
-		return true, add(&b.ValidatingWebhooks, object)
+		return add(&b.ValidatingWebhooks, object)
 	case "MutatingWebhookConfiguration":
-		return true, add(&b.MutatingWebhooks, object)
+		return add(&b.MutatingWebhooks, object)
 	case "ValidatingAdmissionPolicy":
-		return true, add(&b.Policies, object)
+		return add(&b.Policies, object)
 	case "ValidatingAdmissionPolicyBinding":
-		return true, add(&b.Bindings, object)
+		return add(&b.Bindings, object)
 	case "MutatingAdmissionPolicy":
-		return true, add(&b.MutatingPolicies, object)
-	case "MutatingAdmissionPolicyBinding":
-		return true, add(&b.MutatingBindings, object)
+		return add(&b.MutatingPolicies, object)
 	}
-	return true, object.Node.Errorf("%s has no kind %q; %s", group, object.Kind, source.Suggest(object.Kind, admissionKinds))
+	return add(&b.MutatingBindings, object)
 }
 
 // admissionKinds starts with the three that are served as v1 alone.
@@ -172,7 +176,8 @@ func withoutServerFields(raw []byte) json.RawMessage {
 	})
 }
 
-func (b *Bundle) takeData(objects []Object) {
+// takeData finds no fault in what it passes over, since helm would install that.
+func (b *Bundle) takeData(objects []Object) error {
 	needed := []schema.GroupKind{{Kind: "Namespace"}, {Kind: "ConfigMap"}, {Kind: "Secret"}, {Kind: "Service"}}
 	for _, kind := range b.ParamKinds() {
 		needed = append(needed, kind.GroupKind())
@@ -185,8 +190,6 @@ func (b *Bundle) takeData(objects []Object) {
 			b.Certificates = append(b.Certificates, object)
 		case kind == schema.GroupKind{Kind: "Service"} && object.Node.Get("spec", "externalName").Exists():
 			b.Skipped = append(b.Skipped, object.String()) // no address in a manifest may be called
-		case kind == needed[0]:
-			b.Data = slices.Insert(b.Data, 0, object)
 		case slices.Contains(needed, kind) || (authorizes && kind.Group == "rbac.authorization.k8s.io"):
 			b.Data = append(b.Data, object)
 		default:
@@ -194,6 +197,19 @@ func (b *Bundle) takeData(objects []Object) {
 		}
 	}
 	slices.Sort(b.Skipped)
+	data, err := distinct(b.Data)
+	b.Data = nil
+	for _, object := range data {
+		if object.Kind == "Namespace" {
+			b.Data = slices.Insert(b.Data, 0, object)
+		} else {
+			b.Data = append(b.Data, object)
+		}
+		if object.Kind != "Service" { // charts do repeat its labels, and nothing reads them
+			err = errors.Join(err, object.flaw)
+		}
+	}
+	return source.Sorted(err)
 }
 
 // wire sets aside the registrations of a target with no webhook, so that the
@@ -201,7 +217,7 @@ func (b *Bundle) takeData(objects []Object) {
 func (b *Bundle) wire(target spec.Target) error {
 	converting := slices.DeleteFunc(slices.Clone(b.CRDs), func(crd Typed[apiextensionsv1.CustomResourceDefinition]) bool { return !Converts(crd.Value) })
 	if target.Webhook != nil {
-		if len(b.ValidatingWebhooks)+len(b.MutatingWebhooks)+len(converting) == 0 {
+		if len(b.Hooks())+len(converting) == 0 {
 			return source.Position(target.Position).Errorf("the webhook would never be called, since no manifest registers it; add its ValidatingWebhookConfiguration or MutatingWebhookConfiguration")
 		}
 		return nil

@@ -16,8 +16,8 @@ type Resource struct {
 	schema.GroupVersionResource
 	Kind       string
 	Namespaced bool
-	// Status says that there is a status subresource.
-	Status bool
+	// Status and Scale say that there are those subresources.
+	Status, Scale bool
 	// Custom says that a CRD defines it.
 	Custom bool
 }
@@ -33,6 +33,7 @@ func (b *Bundle) Resources() []Resource {
 					GroupVersionResource: schema.GroupVersionResource{Group: crd.Group, Version: version.Name, Resource: crd.Names.Plural},
 					Kind:                 crd.Names.Kind, Namespaced: crd.Scope == apiextensionsv1.NamespaceScoped, Custom: true,
 					Status: version.Subresources != nil && version.Subresources.Status != nil,
+					Scale:  version.Subresources != nil && version.Subresources.Scale != nil,
 				})
 			}
 		}

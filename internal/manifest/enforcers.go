@@ -35,10 +35,12 @@ func (b *Bundle) Setup(engine, kubernetes string) spec.Setup {
 	}
 	for _, policy := range b.Policies {
 		var bound []*admissionv1.MatchResources
+		denies := false
 		for _, binding := range b.BindingsOf(policy.Name) {
-			bound = append(bound, binding.Spec.MatchResources)
+			bound, denies = append(bound, binding.Spec.MatchResources), denies || slices.Contains(binding.Spec.ValidationActions, admissionv1.Deny)
 		}
 		add(policy.Object, spec.ValidatingPolicy, policy.Name, served.policyScopes(policy.Value.Spec.MatchConstraints, bound))
+		setup.Enforcers[len(setup.Enforcers)-1].Advisory = !denies
 	}
 	return setup
 }
@@ -123,7 +125,8 @@ func (served resources) expand(rule admissionv1.RuleWithOperations, operation sp
 		if (group != "*" && group != r.Group) || (name != "*" && name != r.Resource) || (sub != "" && sub != "*" && sub != "status") {
 			continue
 		}
-		known = true
+		// A wildcard also matches kinds that the target does not define.
+		known = known || (group != "*" && lists(rule.APIVersions, r.Version))
 		sibling := func(other Resource) bool {
 			return other.GroupResource() == r.GroupResource() && lists(rule.APIVersions, other.Version)
 		}
@@ -136,6 +139,9 @@ func (served resources) expand(rule admissionv1.RuleWithOperations, operation sp
 		}
 		if sub != "" && r.Status && operation == spec.Update {
 			scopes = append(scopes, r.Scope(operation, "status"))
+		}
+		if sub == "*" && r.Scale && operation == spec.Update {
+			scopes = append(scopes, r.Scope(operation, "scale"))
 		}
 	}
 	if !known {

@@ -29,6 +29,8 @@ type Object struct {
 	// Node is the object as it is written.
 	Node source.Node
 	JSON json.RawMessage
+	// flaw is why JSON is not all that was written, such as a repeated key.
+	flaw error
 }
 
 // GroupKind returns the object's group and kind.
@@ -62,8 +64,10 @@ func Read(ctx context.Context, target spec.Target) ([]Object, error) {
 		errs = append(errs, err)
 		for _, node := range nodes {
 			raw, err := node.JSON()
-			errs = append(errs, err)
-			objects = append(objects, Object{Head: rawjson.HeadOf(raw), Node: node, JSON: raw})
+			object := Object{Head: rawjson.HeadOf(raw), Node: node, JSON: raw, flaw: err}
+			if objects = append(objects, object); object.isAdmission() || !json.Valid(raw) {
+				errs = append(errs, err)
+			}
 		}
 	}
 	return objects, source.Sorted(errs...)
@@ -97,6 +101,11 @@ func documents(ctx context.Context, dir string, entry spec.Manifest) ([]source.N
 	for _, file := range files {
 		read, readErr := source.Files{}.Read(file)
 		if file != entry.Path && len(read) == 1 && isKustomization(read[0]) {
+			for _, key := range []string{"patches", "patchesStrategicMerge", "patchesJson6902", "components", "replacements", "transformers"} {
+				if changes := read[0].Get(key); len(changes.Items()) > 0 {
+					err = errors.Join(err, changes.Errorf("these %s would be left out, so the test would not be of what ships; list `{command: [kustomize, build, FOLDER]}` under manifests instead", key))
+				}
+			}
 			continue
 		}
 		all, err = append(all, read...), errors.Join(err, readErr)

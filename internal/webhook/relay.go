@@ -1,7 +1,6 @@
 package webhook
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,7 +8,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -84,44 +82,6 @@ func (r *Relay) Redirect(bundle *manifest.Bundle, base string, authority []byte)
 	}
 }
 
-// Trace is what the webhooks did with one request.
-type Trace struct {
-	ID      string
-	mutex   sync.Mutex
-	calls   []spec.Call
-	failure error
-}
-
-// Begin starts a trace, whose ID the request must carry under TraceKey.
-func (r *Relay) Begin() *Trace {
-	trace := &Trace{ID: strconv.FormatInt(r.lastID.Add(1), 10)}
-	r.traces.Store(trace.ID, trace)
-	return trace
-}
-
-// End returns the calls, with no scope, and why one failed, if one did.
-func (r *Relay) End(trace *Trace) ([]spec.Call, error) {
-	r.traces.Delete(trace.ID)
-	trace.mutex.Lock()
-	defer trace.mutex.Unlock()
-	return slices.Clone(trace.calls), trace.failure
-}
-
-func (t *Trace) note(call spec.Call, failure error) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	if failure != nil {
-		t.failure = cmp.Or(t.failure, fmt.Errorf("calling %s %s failed: %w", call.Kind, call.Name, failure))
-		return
-	}
-	// A mutating webhook may be called again, which is still one case.
-	if i := slices.IndexFunc(t.calls, func(c spec.Call) bool { return c.Kind == call.Kind && c.Name == call.Name }); i >= 0 {
-		t.calls[i].Changed = t.calls[i].Changed || call.Changed
-	} else {
-		t.calls = append(t.calls, call)
-	}
-}
-
 // review is what the relay reads of an AdmissionReview.
 type review struct {
 	APIVersion string `json:"apiVersion"`
@@ -179,9 +139,13 @@ func (r *Relay) answer(ctx context.Context, path string, body []byte) ([]byte, e
 	if probe := asked.extra(ProbeKey); probe == SystemProbe || (strings.HasPrefix(probe, TraceProbe) && to.kind == spec.ValidatingWebhook) {
 		return asked.allow(), nil
 	}
+	finish := func([]byte, error) {}
+	if trace, ok := r.traces.Load(asked.extra(TraceKey)); ok {
+		finish = trace.(*Trace).begin(to)
+	}
 	answer, err := r.forward(ctx, to.path, body)
-	if trace, ok := r.traces.Load(asked.extra(TraceKey)); ok && ctx.Err() == nil {
-		trace.(*Trace).note(spec.Call{Kind: to.kind, Name: to.name, Changed: to.kind == spec.MutatingWebhook && changes(answer)}, err)
+	if ctx.Err() == nil {
+		finish(answer, err)
 	}
 	return answer, err
 }
@@ -202,24 +166,4 @@ func (r *Relay) forward(ctx context.Context, path string, body []byte) ([]byte, 
 		r.hung.Store(0)
 	}
 	return answer, err
-}
-
-// changes reports whether an answer patches more than the empty values that a
-// round trip through Go types adds.
-func changes(answer []byte) bool {
-	var parsed struct{ Response struct{ Patch []byte } }
-	var operations []struct {
-		Op, Path string
-		Value    json.RawMessage
-	}
-	if json.Unmarshal(answer, &parsed) != nil || json.Unmarshal(parsed.Response.Patch, &operations) != nil {
-		return false // there is no patch, or the server will refuse it
-	}
-	for _, operation := range operations {
-		empty := operation.Op == "add" && (string(operation.Value) == "null" || (operation.Path == "/status" && string(operation.Value) == "{}"))
-		if !empty && operation.Op != "test" {
-			return true
-		}
-	}
-	return false
 }

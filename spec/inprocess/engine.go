@@ -47,7 +47,7 @@ type server struct {
 	world *world
 	relay *webhook.Relay
 	decoy *decoy
-	// turns lets a request with given objects run alone.
+	// turns lets a request that changes the world run alone.
 	turns sync.RWMutex
 }
 
@@ -123,7 +123,7 @@ func (s *server) install(ctx context.Context, bundle *manifest.Bundle) (err erro
 }
 
 func (s *server) Ask(ctx context.Context, request spec.Request) spec.Outcome {
-	if len(request.Given) > 0 {
+	if len(request.Given) > 0 || s.world.takesForParam(request.OldObject) {
 		s.turns.Lock()
 		defer s.turns.Unlock()
 	} else {

@@ -89,8 +89,10 @@ func (m watchedMutation) ignore(ctx context.Context, err error) bool {
 }
 
 func (m watchedMutation) Match(ctx context.Context, attributes *admission.VersionedAttributes, params runtime.Object, authz authorizer.UnconditionalAuthorizer) matchconditions.MatchResult {
-	exchangeOf(ctx).note(spec.MutatingPolicy, m.policy)
 	result := m.matcher.Match(ctx, attributes, params, authz)
+	if result.Matches || result.Error != nil {
+		exchangeOf(ctx).note(spec.MutatingPolicy, m.policy)
+	}
 	if m.ignore(ctx, result.Error) {
 		return matchconditions.MatchResult{}
 	}

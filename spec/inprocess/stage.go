@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/go-logr/logr"
@@ -61,24 +62,41 @@ func (s *stage) EnsureNamespace(_ context.Context, name string) error {
 	return s.world.ensureNamespace(name)
 }
 
-func (s *stage) Store(_ context.Context, object admit.Object) (string, error) {
+func (s *stage) Store(ctx context.Context, object admit.Object) (string, error) {
 	s.objects[keyOf(object)] = object.JSON
-	return strconv.Itoa(storedVersion), nil
+	return strconv.Itoa(storedVersion), s.publish(ctx, object)
 }
 
 func (s *stage) Give(ctx context.Context, object admit.Object) error {
-	if !object.Resource.Custom {
-		typed, err := decodeData(object)
-		if err != nil {
-			return admit.CaseError(err)
-		}
-		return s.world.put(object.Resource.GVK(), typed, &s.undo)
+	if object.Resource.Custom {
+		_, err := s.Store(ctx, object)
+		return err
 	}
-	s.objects[keyOf(object)] = object.JSON
+	for _, enforcer := range s.setup.Enforcers {
+		mutates := s.chain != nil && (enforcer.Kind == spec.MutatingWebhook || enforcer.Kind == spec.MutatingPolicy)
+		if mutates && slices.ContainsFunc(enforcer.Scopes, func(scope spec.Scope) bool {
+			name, _, _ := strings.Cut(scope.Resource, "/")
+			return (scope.Group == "" || scope.Group == "*") && (name == object.Resource.Resource || name == "*")
+		}) {
+			return admit.CaseError(unsupported(fmt.Sprintf("built-in kinds through %s %s, which may change a given %s", enforcer.Kind, enforcer.Name, object.Resource.Kind)))
+		}
+	}
+	typed, err := decodeData(object)
+	if err != nil {
+		return admit.CaseError(err)
+	}
+	return s.world.put(object.Resource.GVK(), typed, &s.undo)
+}
+
+// publish shows a stored object to the policies that take its kind for parameters.
+func (s *stage) publish(ctx context.Context, object admit.Object) error {
 	for kind := range s.world.informers {
-		resource, err := manifest.Find(s.resources, kind)
-		if err != nil || resource.GroupResource() != object.Resource.GroupResource() {
+		if kind.GroupKind() != object.Resource.GVK().GroupKind() {
 			continue
+		}
+		resource, err := manifest.Find(s.resources, kind)
+		if err != nil {
+			continue // the policy that names it says so
 		}
 		// A policy sees a parameter as it is served: defaulted, and in its own version.
 		object.Resource = resource

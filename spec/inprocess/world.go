@@ -15,6 +15,7 @@ import (
 
 	"github.com/unhook/unhook/internal/admit"
 	"github.com/unhook/unhook/internal/manifest"
+	"github.com/unhook/unhook/internal/rawjson"
 )
 
 // dataResources are the built-in kinds that can be given.
@@ -43,6 +44,20 @@ func newWorld(bundle *manifest.Bundle) *world {
 		w.informers[kind] = newFixedInformer()
 	}
 	return w
+}
+
+// takesForParam reports whether some policy would see the object once it is stored.
+func (w *world) takesForParam(object []byte) bool {
+	if object == nil || len(w.informers) == 1 {
+		return false
+	}
+	head := rawjson.HeadOf(object)
+	for kind := range w.informers {
+		if kind.Kind == head.Kind {
+			return true
+		}
+	}
+	return false
 }
 
 // put shows an object to admission, and adds to undo what takes it back.

@@ -81,11 +81,14 @@ cases:
   - {name: a custom parameter has its defaults, note: policy, given: [*mill], patch: *milled, expect: rejected}
   - {name: a custom parameter, given: [{<<: *mill, widest: 20}], patch: *milled, expect: accepted}
   - {name: a missing parameter is never ignored, note: "server: failed to configure", patch: *milled, expect: accepted}
+  - {name: the old object is a parameter, note: policy, oldPatch: {metadata: {labels: {unique: "yes"}}}, expect: rejected}
+  - {name: and then it is not, patch: {metadata: {labels: {unique: "yes"}}}, expect: accepted}
   - {name: a given sibling of the same name, note: "server: already exists", given: [*mill], object: *mill, expect: accepted}
 
   - {name: both kinds of mutation, patch: {spec: {trial: patch, width: 7}}, expect: accepted, stored: {spec: {threads: [7], wool: merino}}}
   - {name: a mutation is then judged, note: cel, patch: {spec: {trial: patch, width: 0}}, expect: rejected}
   - {name: a mutation that crashes, note: "policy crashed: no such key", patch: {spec: {trial: patch-crash}}, expect: rejected}
+  - {name: an update is of what was read, oldPatch: {metadata: {labels: {dated: "yes"}}}, expect: accepted, stored: {spec: {wool: aged}}}
   - {name: a lenient mutation, patch: {spec: {trial: remove, width: 1}}, expect: accepted, stored: {spec: {width: null}}}
   - {name: a lenient mutation that crashes, note: crashed, patch: {spec: {trial: remove}}, expect: accepted}
   - {name: a mutation with a parameter, given: [*mill], patch: {metadata: {labels: {widened: "yes"}}}, expect: accepted, stored: {spec: {width: 10}}}
@@ -101,3 +104,5 @@ cases:
   - {name: a webhook that panics, note: "webhook error: panicked", patch: {metadata: *hooked, spec: {trial: panic}}, expect: accepted}
   - {name: a webhook that answers HTTP 503, note: "webhook error: HTTP 503", patch: {metadata: *hooked, spec: {trial: unavailable}}, expect: accepted}
   - {name: a webhook that answers garbage, note: "webhook error: failed calling", patch: {metadata: *hooked, spec: {trial: garbage}}, expect: accepted}
+  - {name: two webhooks deny, note: 'webhook: "second.', patch: {metadata: *hooked, spec: {trial: both}}, expect: rejected, errors: [{field: spec.a}, {field: spec.b}, {field: spec.c}]}
+  - {name: a failure behind a denial, note: "webhook error: out of yarn", patch: {metadata: *hooked, spec: {trial: hidden}}, expect: rejected}

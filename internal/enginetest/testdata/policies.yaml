@@ -78,7 +78,22 @@ items:
       matchConstraints: {resourceRules: [*looms], objectSelector: {matchLabels: {milled: "yes"}}}
       validations: [{expression: object.spec.width <= params.widest, message: "spec.width: is too wide for the mill"}]
   - {<<: *binding, metadata: {name: mill}, spec: {policyName: mill, validationActions: [Deny], paramRef: {selector: {}, parameterNotFoundAction: Deny}}}
+  - <<: *policy
+    metadata: {name: siblings}
+    spec:
+      paramKind: {apiVersion: weaving.example.com/v1, kind: Loom}
+      matchConstraints: {resourceRules: [*looms], objectSelector: {matchLabels: {unique: "yes"}}}
+      validations: [{expression: object.spec.shafts != params.spec.shafts, message: has the shafts of another}]
+  - {<<: *binding, metadata: {name: siblings}, spec: {policyName: siblings, validationActions: [Deny], paramRef: {selector: {}, parameterNotFoundAction: Allow}}}
 
+  - <<: *mutator
+    metadata: {name: dater}
+    spec:
+      reinvocationPolicy: Never
+      matchConstraints: {resourceRules: [{<<: *looms, operations: [UPDATE]}], objectSelector: {matchLabels: {dated: "yes"}}}
+      matchConditions: [{name: read, expression: "object.metadata.uid == oldObject.metadata.uid && has(object.metadata.creationTimestamp)"}]
+      mutations: [{patchType: JSONPatch, jsonPatch: {expression: "[JSONPatch{op: 'add', path: '/spec/wool', value: 'aged'}]"}}]
+  - {<<: *mutatorBinding, metadata: {name: dater}, spec: {policyName: dater}}
   - <<: *mutator
     metadata: {name: patcher}
     spec:

@@ -20,3 +20,16 @@ webhooks:
     clientConfig: {url: "https://never-called.invalid/validate"}
     objectSelector: {matchLabels: {hooked: "yes"}}
     rules: [{apiGroups: [weaving.example.com], apiVersions: [v1], operations: ["*"], resources: [looms]}]
+  - name: second.weaving.example.com
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    clientConfig: {url: "https://never-called.invalid/second"}
+    objectSelector: {matchLabels: {hooked: "yes"}}
+    rules: [{apiGroups: [weaving.example.com], apiVersions: [v1], operations: [CREATE], resources: [looms]}]
+  # This would fail the probes by which envtest's readiness is known.
+  - name: wild.weaving.example.com
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    clientConfig: {url: "https://never-called.invalid/wild"}
+    matchConditions: [{name: never, expression: "object.kind == 'Lease' && object.spec.absent == 1"}]
+    rules: [{apiGroups: [coordination.k8s.io], apiVersions: ["*"], operations: [CREATE], resources: ["*"]}]
