@@ -104,7 +104,7 @@ func (s *search) nextBatch() (batch []probe.Probe) {
 		if !ok {
 			break
 		}
-		if fresh := s.fresh([]probe.Probe{p}); len(fresh) > 0 {
+		if !generate.Idle(p) && len(s.fresh([]probe.Probe{p})) > 0 {
 			batch, repeats = append(batch, p), 0
 		}
 	}
@@ -137,7 +137,9 @@ func (s *search) count(w triage.Witness) {
 	switch failed := slices.IndexFunc(w.Outcomes, func(o spec.Outcome) bool { return o.Verdict == spec.Errored }); {
 	case failed >= 0:
 		s.report.Unanswered++
-		if s.lastFailure = s.names[failed] + ": " + w.Outcomes[failed].Message; len(w.Symptoms) == 0 && w.Outcomes[failed].Fault == spec.FaultServer {
+		s.lastFailure = s.names[failed] + ": " + w.Outcomes[failed].Message
+		// The server's own plugins fail on some objects of built-in kinds, which says nothing of a target.
+		if len(w.Symptoms) == 0 && w.Outcomes[failed].Fault == spec.FaultServer && w.Kind.Resource != "" {
 			s.serverFailures++
 			s.serverFailure = s.lastFailure
 		}

@@ -3,6 +3,7 @@ package generate
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
@@ -242,4 +243,15 @@ func (g *Generator) Fill(round int) []probe.Probe {
 		}
 	}
 	return append(ruled, rest...)
+}
+
+// Idle reports whether a probe has a made-up finalizer with no domain. The server
+// warns of that by itself, unless a CRD rule has rejected the object, and so
+// targets would differ in a way that none of them can help.
+func Idle(p probe.Probe) bool {
+	known := p.Kind.Root.Field("metadata").Field("finalizers").Item.Seen
+	finalizers, _ := tree.Get(p.Subject(), finalizersPath).(tree.List)
+	return slices.ContainsFunc(texts(finalizers), func(name string) bool {
+		return !strings.Contains(name, "/") && !slices.Contains(known, tree.Value(name))
+	})
 }

@@ -61,12 +61,26 @@ func (l *Ledger) faultKeys(e *Entry, baseline string) []string {
 		sort = ""
 	}
 	for _, template := range s.templates {
-		if head, _, _ := strings.Cut(template, ": "); s.Node.Parent != nil && strings.Count(head, " ") >= 2 {
+		if head, _, _ := strings.Cut(template, ": "); s.Kind == spec.KindVerdict && s.Node.Parent != nil && strings.Count(head, " ") >= 2 {
 			template = head // the rest is a parser's own complaint
 		}
-		keys = append(keys, fmt.Sprint(sides, "|", s.Node.Name, "|", template, "|", sort, "|", e.trait))
+		keys = append(keys, fmt.Sprint(sides, "|", likeness(s.Node), "|", template, "|", sort, "|", e.trait))
 	}
 	return keys
+}
+
+// likeness is the same for fields that seem to be one field of one Go type: a name, among the same siblings.
+func likeness(n *shape.Node) string {
+	likeness := n.Name
+	for n.Parent != nil && n.Parent.Type != shape.Object {
+		n = n.Parent
+	}
+	if n.Parent != nil {
+		for _, sibling := range n.Parent.Fields {
+			likeness += " " + sibling.Name
+		}
+	}
+	return likeness
 }
 
 // scope names the requests that a target treats otherwise, if the fault is in
