@@ -142,7 +142,7 @@ cases:
   - name: f
     expect: accepted
     expect: rejected
-  - nmae: g
+  - naem: g
     expect: accepted
 `,
 		"cases/object.yaml": files["cases/_base.yaml"],
@@ -158,7 +158,7 @@ cases:
 		`cases/kiln.yaml:13: an accepted case has no errors`,
 		`cases/kiln.yaml:14: an UPDATE or DELETE needs an old object`,
 		`cases/kiln.yaml:19: duplicate key "expect", first on line 18`,
-		`cases/kiln.yaml:20: unknown key "nmae"; did you mean "name"?`,
+		`cases/kiln.yaml:20: unknown key "naem"; did you mean "name"?`,
 		`cases/lost.yaml:1: cases/_bsae.yaml: no such file or folder; did you mean "_base.yaml"?`,
 		`cases/object.yaml:1: this is an object, not a case file`,
 		`cases/tabs.yaml:2: a tab indents this line`,

@@ -99,7 +99,7 @@ func TestNothingOutlivesARun(t *testing.T) {
 			run.Stdout, run.Stderr = output, output
 			g.Expect(run.Start()).To(Succeed())
 			t.Cleanup(func() { _ = run.Process.Kill() })
-			g.Eventually(filepath.Join(run.notes, "called"), "5m").Should(BeAnExistingFile())
+			g.Eventually(func() (os.FileInfo, error) { return os.Stat(filepath.Join(run.notes, "called")) }, "5m").ShouldNot(BeNil())
 			running := run.processes()
 			g.Expect(running).To(And(HaveKey("kube-apiserver"), HaveKey("etcd"), HaveKey("kilnhook")))
 			running["unhook"] = run.Process.Pid

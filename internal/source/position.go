@@ -35,7 +35,7 @@ func (e *Error) Error() string {
 	if e.File == "" {
 		return e.Err.Error()
 	}
-	return e.Position.String() + ": " + e.Err.Error()
+	return e.String() + ": " + e.Err.Error()
 }
 
 func (e *Error) Unwrap() error { return e.Err }

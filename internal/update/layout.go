@@ -66,7 +66,7 @@ func (l *layout) measure(node *yaml.Node, from int) int {
 			start = min(start, l.startOf(node.Content[0], from)) // the last anchor may be the first key's
 		}
 	}
-	end := start
+	var end int
 	switch {
 	case node.Kind == yaml.AliasNode:
 		end, l.aliases = start+len("*"+node.Value), append(l.aliases, node)
@@ -93,7 +93,7 @@ func isBlockScalar(node *yaml.Node) bool { return node.Style&(yaml.LiteralStyle|
 func (l *layout) measureCollection(node *yaml.Node, start int) int {
 	// A lone pair in a flow list is a flow map with no braces.
 	bracketed := node.Style&yaml.FlowStyle != 0 && l.has(start, "[{")
-	end := start
+	var end int
 	if bracketed {
 		end++
 	}

@@ -150,7 +150,7 @@ func TestEveryKindOfRule(t *testing.T) {
 	})
 	t.Run("a rule has its line and its costs", func(t *testing.T) {
 		rule := find(t, report, "cel", "spec.pegs")
-		if cost := rule.Cost; rule.Position.String() != "testdata/shelf/crd.yaml:46" || cost.Estimated < 1e6 || cost.Highest == 0 || cost.Highest > 100 || cost.Case == nil {
+		if cost := rule.Cost; rule.String() != "testdata/shelf/crd.yaml:46" || cost.Estimated < 1e6 || cost.Highest == 0 || cost.Highest > 100 || cost.Case == nil {
 			t.Errorf("got %s and %+v", rule.Position, cost)
 		}
 	})

@@ -30,7 +30,7 @@ func (r *Report) text(verbose bool) string {
 			fates = append(fates, Waived, Refused)
 		}
 		if list := rule.list(verbose, fates...); list != "" {
-			sections = append(sections, fmt.Sprintf("%s: %s in %s: %s\n%s", plain.Line(rule.Position.String()), rule.Status,
+			sections = append(sections, fmt.Sprintf("%s: %s in %s: %s\n%s", plain.Line(rule.String()), rule.Status,
 				plain.Line(strings.Join(append([]string{rule.Target}, rule.SharedWith...), ", ")), rule.title(verbose), list))
 		}
 	}
@@ -121,7 +121,7 @@ func (r *Report) costs() string {
 		if cost := rule.Cost; r.Check == nil {
 			highest = cells(cost.Highest, cost.Limit)
 		}
-		fmt.Fprintf(&rows, "%s\t%s\t  %s: %s\n", estimated, highest, plain.Line(rule.Position.String()), shorten(rule.Path+": "+rule.Rule, false, maxWidth/2))
+		fmt.Fprintf(&rows, "%s\t%s\t  %s: %s\n", estimated, highest, plain.Line(rule.String()), shorten(rule.Path+": "+rule.Rule, false, maxWidth/2))
 	}
 	var out strings.Builder
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', tabwriter.AlignRight)

@@ -40,7 +40,7 @@ func joinPresent(separator string, parts ...string) string {
 }
 
 func (v view) entry(e entry) string {
-	heading := short(joinPresent(": ", e.Position.String(), e.Name))
+	heading := short(joinPresent(": ", e.String(), e.Name))
 	if heading != "" {
 		heading = v.paint(inBold, heading) + "\n"
 	}
@@ -117,7 +117,7 @@ func (v view) finding(finding spec.Finding) string {
 		label = v.paint(inkFor[finding.Status], string(finding.Status))
 	}
 	message := strings.ReplaceAll(plain.Lines(plain.Cut(strings.TrimSpace(finding.Message), maxErrorBytes)), "\n", "\n    ")
-	return joinPresent(": ", short(finding.Position.String()), label, short(finding.Target), message)
+	return joinPresent(": ", short(finding.String()), label, short(finding.Target), message)
 }
 
 func counted(n int, noun string) string {

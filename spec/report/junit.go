@@ -65,7 +65,7 @@ func (v view) junitSuites() []junitSuite {
 	run := junitSuite{junitCounts: junitCounts{Name: "unhook"}, Output: joinPresent("\n", v.findings(), v.closing())}
 	for _, finding := range v.report.Findings {
 		if !finding.Status.Holds() {
-			name := joinPresent(": ", finding.Position.String(), finding.Target, string(finding.Kind))
+			name := joinPresent(": ", finding.String(), finding.Target, string(finding.Kind))
 			run.add(name, finding.Position, finding.Status, junitProblem{short(finding.Message), v.finding(finding)})
 		}
 	}

@@ -111,7 +111,7 @@ func (v view) gapTable() [][]tableCell {
 	for _, gap := range v.report.Gaps {
 		if gap.Matched > 0 {
 			reason := strings.Join(strings.Fields(gap.Reason), " ")
-			rows = append(rows, cellsOf(gap.Position.String(), gap.Target, string(gap.Kind), strconv.Itoa(gap.Matched), reason))
+			rows = append(rows, cellsOf(gap.String(), gap.Target, string(gap.Kind), strconv.Itoa(gap.Matched), reason))
 		}
 	}
 	return headed(rows, "gap", "target", "kind", "cases", "reason")

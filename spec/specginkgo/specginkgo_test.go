@@ -14,7 +14,7 @@ import (
 	"github.com/unhook/unhook/internal/fixture"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/inprocess"
-	. "github.com/unhook/unhook/spec/specginkgo"
+	"github.com/unhook/unhook/spec/specginkgo"
 )
 
 func TestSpecGinkgo(t *testing.T) {
@@ -29,7 +29,7 @@ var _ = os.Getenv("LAX_WEBHOOK") != "" && func() bool {
 		panic(err)
 	}
 	suite.Targets[0].Webhook = &spec.Webhook{Handler: fixture.Webhook(2000)}
-	return DescribeSuite("child", suite, inprocess.Engine{}) && DescribeSuiteFile("child with no file", "nowhere.yaml", inprocess.Engine{})
+	return specginkgo.DescribeSuite("child", suite, inprocess.Engine{}) && specginkgo.DescribeSuiteFile("child with no file", "nowhere.yaml", inprocess.Engine{})
 }()
 
 var _ = It("declares a spec at each case's line, and fails only those that do not hold", func() {
@@ -57,18 +57,18 @@ var _ = Describe("matchers", func() {
 	heat, fuel := spec.ExpectedError{Field: "spec.heat"}, spec.ExpectedError{Message: "wet"}
 
 	It("tell verdicts, layers and errors apart", func() {
-		Expect(spec.Outcome{Verdict: spec.Accepted}).To(And(BeAccepted(), Not(BeRejected())))
-		Expect(hot).To(And(BeRejected(), BeRejected(heat, fuel), BeRejectedBy(spec.LayerCEL)))
-		Expect(hot).NotTo(Or(BeAccepted(), BeRejected(heat), BeRejected(heat, fuel, spec.ExpectedError{Field: "status"}), BeRejectedBy(spec.LayerPolicy)))
+		Expect(spec.Outcome{Verdict: spec.Accepted}).To(And(specginkgo.BeAccepted(), Not(specginkgo.BeRejected())))
+		Expect(hot).To(And(specginkgo.BeRejected(), specginkgo.BeRejected(heat, fuel), specginkgo.BeRejectedBy(spec.LayerCEL)))
+		Expect(hot).NotTo(Or(specginkgo.BeAccepted(), specginkgo.BeRejected(heat), specginkgo.BeRejected(heat, fuel, spec.ExpectedError{Field: "status"}), specginkgo.BeRejectedBy(spec.LayerPolicy)))
 	})
 
 	It("say what happened", func() {
-		Expect(BeAccepted().FailureMessage(hot)).To(Equal("Expected the request to be accepted, and it was rejected by the cel: [spec.heat: too hot spec.fuel: wet]"))
+		Expect(specginkgo.BeAccepted().FailureMessage(hot)).To(Equal("Expected the request to be accepted, and it was rejected by the cel: [spec.heat: too hot spec.fuel: wet]"))
 	})
 
 	DescribeTable("fail either way", func(outcome spec.Outcome) {
-		Expect(InterceptGomegaFailure(func() { Expect(outcome).NotTo(BeAccepted()) })).To(HaveOccurred())
-		Expect(InterceptGomegaFailure(func() { Expect(outcome).To(BeRejected()) })).To(HaveOccurred())
+		Expect(InterceptGomegaFailure(func() { Expect(outcome).NotTo(specginkgo.BeAccepted()) })).To(HaveOccurred())
+		Expect(InterceptGomegaFailure(func() { Expect(outcome).To(specginkgo.BeRejected()) })).To(HaveOccurred())
 	},
 		Entry("on an error", spec.Outcome{Verdict: spec.Errored}),
 		Entry("on a crash", spec.Outcome{Verdict: spec.Rejected, Crashed: true}),
