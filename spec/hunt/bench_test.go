@@ -10,6 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-logr/logr"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
 	"github.com/unhook/unhook/apis/webhook"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt"
@@ -78,6 +81,7 @@ func (r *recorder) asked() string {
 // targets': generating, comparing, shrinking and grouping. It hunts on the
 // corpus's webhook, in this process, and its CRD rules, with no gap declared.
 func BenchmarkOwnShare(b *testing.B) {
+	log.SetLogger(logr.Discard())
 	suite, err := spec.Load("../../corpus")
 	if err != nil {
 		b.Fatal(err)

@@ -41,9 +41,9 @@ func wantRequests(t *testing.T, report *hunt.Report, want ...string) {
 func TestEachFaultIsOneFindingThatFailsUntilMended(t *testing.T) {
 	t.Parallel()
 	suite := looms(picky, side{})
-	report := run(t, suite, 1000)
-	wantRequests(t, report, "{patch: {spec: {height: -1}}}", "{patch: {spec: {width: -1}}}", `{patch: {spec: {wool: " "}}}`)
-	if report.Tries != 1000 || report.Status() != spec.StatusFail {
+	report := run(t, suite, 2000)
+	wantRequests(t, report, "{patch: {spec: {height: -1}}}", "{patch: {spec: {width: -1}}}", "{patch: {spec: {wool: A b}}}")
+	if report.Tries != 2000 || report.Status() != spec.StatusFail {
 		t.Errorf("%d tries ended in %s", report.Tries, report.Status())
 	}
 	dir := t.TempDir()
