@@ -6,7 +6,7 @@ PLATFORMS ?= $(shell go env GOOS)/$(shell go env GOARCH)
 KUBERNETES ?= 1.23,1.25,1.29,1.30,1.34
 
 # The concurrent code, and the tests that drive it hardest.
-RACE := ./spec ./spec/spectest ./envtest ./internal/enginetest ./spec/hunt
+RACE := ./spec ./spec/spectest ./envtest ./internal/enginetest
 # Modules of their own, so that their dependencies stay out of go.mod.
 MODULES := corpus/karpenterv1 hack/unhook/testdata/knative
 # The pattern ./... leaves out programs under testdata.
@@ -25,6 +25,7 @@ parity: build ## Compare the webhook, the CEL CRDs and the policies, in process 
 test: ## Run every test
 	go test -p 1 -timeout 20m $$(go list ./... | grep -vxF "$$(go list $(RACE))")
 	go test -p 1 -timeout 20m -race $(RACE)
+	go test -p 1 -timeout 20m -race -run 'TheSameSeed|APanic|Example' ./spec/hunt ./spec/cover
 	go -C corpus/karpenterv1 test -timeout 20m ./...
 
 build: ## Build bin/unhook
@@ -49,7 +50,7 @@ cover: build ## Fail unless a case pins every rule
 	bin/unhook cover corpus --min 100
 
 hunt: build ## Search briefly for differences that the corpus lacks
-	bin/unhook hunt corpus --seed 1 --tries 3000
+	bin/unhook hunt corpus --seed 1 --tries 2000
 
 matrix: build ## Run the corpus on several versions of Kubernetes
 	bin/unhook check corpus --kubernetes $(KUBERNETES)

@@ -93,7 +93,7 @@ func isBlockScalar(node *yaml.Node) bool { return node.Style&(yaml.LiteralStyle|
 func (l *layout) measureCollection(node *yaml.Node, start int) int {
 	// A lone pair in a flow list is a flow map with no braces.
 	bracketed := node.Style&yaml.FlowStyle != 0 && l.has(start, "[{")
-	var end int
+	end := start
 	if bracketed {
 		end++
 	}
