@@ -20,6 +20,12 @@ func WithCases(paths ...string) LoadOption {
 	return func(l *loader) { l.casePaths, l.ownCases = paths, true }
 }
 
+// WithOnly keeps the cases that keep accepts, and makes the suite partial. It is
+// quicker than [Suite.Filter], since the objects of the others are never built.
+func WithOnly(keep func(file, name string) bool) LoadOption {
+	return func(l *loader) { l.keep = keep }
+}
+
 // AllowUnanswered lets a case lack expect.
 func AllowUnanswered() LoadOption { return func(l *loader) { l.unanswered = true } }
 
@@ -28,6 +34,7 @@ type loader struct {
 	casePaths  []string
 	ownCases   bool
 	unanswered bool
+	keep       func(file, name string) bool
 	errs       []error
 }
 
@@ -64,7 +71,7 @@ func Load(path string, options ...LoadOption) (*Suite, error) {
 	l.ok(source.Decode(documents[0], &written))
 	suite := l.suite(file, written)
 	l.ok(withoutEchoes(suite.validate(), l.errs, documents[0]))
-	if suite.Partial = l.ownCases; l.ownCases {
+	if suite.Partial = l.ownCases || l.keep != nil; l.ownCases {
 		if len(l.casePaths) > 0 {
 			suite.Cases = l.corpus(Position{}, l.entries(l.casePaths))
 		}

@@ -64,7 +64,7 @@ func (l *loader) corpus(at Position, entries []entry, except ...string) []Case {
 		}
 	}
 	cases := l.caseFiles(files)
-	if len(cases) == 0 && len(l.errs) == 0 {
+	if len(cases) == 0 && len(l.errs) == 0 && l.keep == nil {
 		l.ok(at.errorf("the corpus is empty, so a run would prove nothing; list a file that has cases"))
 	}
 	return cases
@@ -75,7 +75,7 @@ func (l *loader) caseFiles(files []string) []Case {
 	read := make([][]Case, len(files))
 	loaders := make([]loader, len(files))
 	inParallel(len(files), func(i int) {
-		loaders[i] = loader{files: l.files, unanswered: l.unanswered}
+		loaders[i] = loader{files: l.files, unanswered: l.unanswered, keep: l.keep}
 		read[i] = loaders[i].caseFile(files[i])
 	})
 	for _, each := range loaders {
@@ -105,6 +105,9 @@ func (l *loader) caseFile(file string) []Case {
 				l.ok(each.At.Errorf("the case on line %d is also named %q; rename one", first, each.Name))
 			}
 			lines[each.Name] = each.At.Position().Line
+			if l.keep != nil && !l.keep(file, each.Name) {
+				continue
+			}
 			// What follows from a mistake already reported is no further mistake.
 			if (sound || source.Decode(each.At, &format.Case{}) == nil) && (base != nil || !written.Base.Exists()) {
 				c := l.oneCase(each, base)

@@ -45,6 +45,13 @@ func (f *suiteFlags) load(args []string, options ...spec.LoadOption) (*spec.Suit
 	if len(f.cases) > 0 {
 		options = append(options, spec.WithCases(f.cases...))
 	}
+	if f.run != "" {
+		pattern, err := regexp.Compile(f.run)
+		if err != nil {
+			return nil, fmt.Errorf("--run is no regular expression: %w", err)
+		}
+		options = append(options, spec.WithOnly(func(file, name string) bool { return pattern.MatchString(name) || pattern.MatchString(file+": "+name) }))
+	}
 	suite, err := spec.Load(path, options...)
 	if err != nil {
 		return nil, err
@@ -54,15 +61,8 @@ func (f *suiteFlags) load(args []string, options ...spec.LoadOption) (*spec.Suit
 			return nil, err
 		}
 	}
-	if f.run != "" {
-		pattern, err := regexp.Compile(f.run)
-		if err != nil {
-			return nil, fmt.Errorf("--run is no regular expression: %w", err)
-		}
-		suite = suite.Filter(func(c spec.Case) bool { return pattern.MatchString(c.Name) || pattern.MatchString(c.File+": "+c.Name) })
-		if len(suite.Cases) == 0 {
-			return nil, fmt.Errorf("--run %q matches no case; it is held against each name, and against \"file: name\"", f.run)
-		}
+	if f.run != "" && len(suite.Cases) == 0 {
+		return nil, fmt.Errorf("--run %q matches no case; it is held against each name, and against \"file: name\"", f.run)
 	}
 	if f.shard != "" {
 		return takeShard(suite, f.shard)

@@ -13,6 +13,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-logr/logr"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
 	"github.com/unhook/unhook/corpus"
 	"github.com/unhook/unhook/envtest"
 	"github.com/unhook/unhook/spec"
@@ -35,7 +38,7 @@ func newWorkshop(b *testing.B) workshop {
 	}
 	must(envtest.Binaries(b.Context(), ""))
 	w.suite = strings.NewReplacer("go, run, ../apis/cmd/webhook", "./webhook", "../apis", must(filepath.Abs("../../apis"))).Replace(string(must(os.ReadFile("../../corpus/unhook.yaml"))))
-	b.ReportMetric(0, "ns/op")
+	log.SetLogger(logr.Discard())
 	return w
 }
 
@@ -80,7 +83,7 @@ func BenchmarkOneCase(b *testing.B) {
 	for b.Loop() {
 		for range 9 {
 			first, _ := w.check(b, suite, "--cases", "one.yaml")
-			second, _ := w.check(b, suite, "--shard", "1/100000")
+			second, _ := w.check(b, suite, "--run", "nodepool/budgets.yaml: an empty list stays empty")
 			alone, picked = append(alone, first), append(picked, second)
 		}
 	}
