@@ -110,6 +110,7 @@ func (s *server) install(ctx context.Context, target spec.Target) error {
 		return err
 	}
 	s.setup = s.bundle.Setup("envtest", s.version.String())
+	s.setup.FeatureGates = s.features.gates
 	group, installing := errgroup.WithContext(ctx)
 	group.Go(func() error { return s.installWebhooks(installing) })
 	group.Go(func() error { return s.installPolicies(installing) })

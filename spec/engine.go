@@ -34,8 +34,10 @@ var (
 type Setup struct {
 	Engine string `json:"engine,omitempty"`
 	// Kubernetes is the version that the engine speaks for, such as 1.34.3.
-	Kubernetes string     `json:"kubernetes,omitempty"`
-	Enforcers  []Enforcer `json:"enforcers,omitempty"`
+	Kubernetes string `json:"kubernetes,omitempty"`
+	// FeatureGates are those that had to be turned on, as a cluster of that version must.
+	FeatureGates []string   `json:"featureGates,omitempty"`
+	Enforcers    []Enforcer `json:"enforcers,omitempty"`
 	// Skipped names the manifests that admission does not need.
 	Skipped []string `json:"skipped,omitempty"`
 	// Findings are the faults seen in the manifests.

@@ -1,52 +1,10 @@
 package spec
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 )
-
-// countCalls lists every scope of every webhook and policy, reached or not.
-func countCalls(run targetRun) []CallCount {
-	var counts []CallCount
-	index := map[Call]int{}
-	at := func(call Call) *CallCount {
-		call.Changed, call.Objected = false, false
-		if _, known := index[call]; !known {
-			index[call] = slices.IndexFunc(counts, func(c CallCount) bool {
-				return c.Kind == call.Kind && c.Name == call.Name && call.Scope.within(c.Scope)
-			})
-		}
-		if index[call] < 0 {
-			index[call] = len(counts)
-			counts = append(counts, CallCount{Kind: call.Kind, Name: call.Name, Scope: call.Scope})
-		}
-		return &counts[index[call]]
-	}
-	for _, enforcer := range run.Enforcers {
-		for _, scope := range enforcer.Scopes {
-			if enforcer.Kind != CRDRules && run.Engine != replayEngine {
-				at(Call{Kind: enforcer.Kind, Name: enforcer.Name, Scope: scope})
-			}
-		}
-	}
-	for _, outcome := range run.outcomes {
-		for _, call := range outcome.Calls {
-			counted := at(call)
-			if counted.Calls++; call.Changed {
-				counted.Changed++
-			}
-			if call.Objected {
-				counted.Objected++
-			}
-		}
-	}
-	slices.SortFunc(counts, func(a, b CallCount) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name), cmp.Compare(a.String(), b.String()))
-	})
-	return counts
-}
 
 func (s *Suite) gapUses(results []Result) []GapUse {
 	uses := make([]GapUse, len(s.Gaps))
@@ -101,16 +59,12 @@ func (s *Suite) findings(report *Report, runs []targetRun, kubernetes string) []
 // unreached finds a target that agrees only because nothing of its own ran.
 func unreached(target Target, ran TargetReport) []Finding {
 	var findings []Finding
-	check := func(what string, declared bool, is func(EnforcerKind) bool) {
-		if declared && !slices.ContainsFunc(ran.Calls, func(c CallCount) bool { return is(c.Kind) && c.Calls > 0 }) {
-			findings = append(findings, Finding{
-				Kind: FindingUnreached, Position: target.Position, Status: StatusError,
-				Message: fmt.Sprintf("no case reached the %s of %s, so the run proves nothing about it; check its rules, selectors and bindings, and that some case passes the schema", what, target.Name),
-			})
-		}
+	for _, what := range ran.unreached() {
+		findings = append(findings, Finding{
+			Kind: FindingUnreached, Position: target.Position, Status: StatusError,
+			Message: fmt.Sprintf("no case reached the %s of %s, so the run proves nothing about it; check its rules, selectors and bindings, and that some case passes the schema", what, target.Name),
+		})
 	}
-	check("webhook", target.Webhook != nil && slices.ContainsFunc(ran.Enforcers, func(e Enforcer) bool { return e.Kind.isWebhook() }), EnforcerKind.isWebhook)
-	check("policies", slices.ContainsFunc(ran.Enforcers, func(e Enforcer) bool { return e.Kind.isPolicy() }), EnforcerKind.isPolicy)
 	return findings
 }
 

@@ -54,6 +54,9 @@ func Record(suite *Suite, report *Report, target string) ([]byte, error) {
 			return nil, finding.errorf("nothing was recorded: %s", finding.Message)
 		}
 	}
+	if report.Targets[index].Unreached() {
+		return nil, fmt.Errorf("nothing was recorded, since no case reached the webhook or the policies of %s; check their rules, or record more cases", target)
+	}
 	file := recording{Version: recordingVersion, Target: target, Kubernetes: report.Targets[index].Kubernetes}
 	for _, enforcer := range report.Targets[index].Enforcers {
 		enforcer.Position = Position{}

@@ -131,12 +131,15 @@ func inParallel(n int, work func(i int)) {
 
 func (s *Suite) report(runs []targetRun) *Report {
 	report := &Report{Suite: s.File, Cases: make([]Result, len(s.Cases))}
-	setups := make([]Setup, len(runs))
-	for i, run := range runs {
-		run.Calls = countCalls(run)
-		report.Targets, setups[i] = append(report.Targets, run.TargetReport), run.Setup
+	for _, run := range runs {
+		var calls callCounter
+		for _, outcome := range run.outcomes {
+			calls.add(outcome)
+		}
+		run.Calls = calls.counts(run.Setup)
+		report.Targets = append(report.Targets, run.TargetReport)
 	}
-	kubernetes := liveVersion(setups)
+	kubernetes := liveVersion(report.Targets)
 	inParallel(len(s.Cases), func(i int) {
 		outcomes := make(map[string]Outcome, len(runs))
 		for _, run := range runs {
@@ -150,8 +153,8 @@ func (s *Suite) report(runs []targetRun) *Report {
 }
 
 // liveVersion returns the version of Kubernetes that ran, in preference to one that was recorded.
-func liveVersion(setups []Setup) (kubernetes string) {
-	for _, setup := range setups {
+func liveVersion(targets []TargetReport) (kubernetes string) {
+	for _, setup := range targets {
 		if setup.Kubernetes != "" && (kubernetes == "" || setup.Engine != replayEngine) {
 			kubernetes = setup.Kubernetes
 		}

@@ -12,6 +12,7 @@ import (
 type Session struct {
 	suite      *Suite
 	servers    []Server
+	calls      []callCounter
 	kubernetes string
 }
 
@@ -29,7 +30,7 @@ func Open(ctx context.Context, suite *Suite, engine Engine) (*Session, error) {
 			ports[w.Port] = target.Name
 		}
 	}
-	s := &Session{suite: suite, servers: make([]Server, len(suite.Targets))}
+	s := &Session{suite: suite, servers: make([]Server, len(suite.Targets)), calls: make([]callCounter, len(suite.Targets))}
 	errs := make([]error, len(suite.Targets))
 	var group sync.WaitGroup
 	for i, target := range suite.Targets {
@@ -45,24 +46,26 @@ func Open(ctx context.Context, suite *Suite, engine Engine) (*Session, error) {
 	if err := errors.Join(errs...); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	s.kubernetes = liveVersion(s.Setups())
+	s.kubernetes = liveVersion(s.Targets())
 	return s, nil
 }
 
-// Setups describes the targets, in the suite's order.
-func (s *Session) Setups() []Setup {
-	setups := make([]Setup, len(s.servers))
+// Targets describes the targets and their calls so far, in the suite's order.
+func (s *Session) Targets() []TargetReport {
+	targets := make([]TargetReport, len(s.servers))
 	for i, server := range s.servers {
-		setups[i] = server.Setup()
+		targets[i] = TargetReport{Name: s.suite.Targets[i].Name, Setup: server.Setup(), Calls: s.calls[i].counts(server.Setup())}
 	}
-	return setups
+	return targets
 }
 
 // Try asks every target about one case, and compares the answers.
 func (s *Session) Try(ctx context.Context, c Case) Result {
 	outcomes := make(map[string]Outcome, len(s.servers))
 	for i, server := range s.servers {
-		outcomes[s.suite.Targets[i].Name] = s.suite.ask(ctx, server, c)
+		outcome := s.suite.ask(ctx, server, c)
+		outcomes[s.suite.Targets[i].Name] = outcome
+		s.calls[i].add(outcome)
 	}
 	return s.suite.Judge(c, outcomes, s.kubernetes)
 }

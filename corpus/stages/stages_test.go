@@ -6,11 +6,9 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
-	"slices"
 	"testing"
 
 	"github.com/go-logr/logr"
-	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/unhook/unhook/apis/webhook"
@@ -21,7 +19,6 @@ import (
 
 func TestStages(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(400)) // as the command does
-	klog.SetLogger(logr.Discard())                    // the API server's code logs every refusal
 	log.SetLogger(logr.Discard())
 
 	// Only child processes read these files, so the test cache would miss a change to them.
@@ -45,8 +42,6 @@ func TestStages(t *testing.T) {
 					suite.Targets[i].Webhook = &spec.Webhook{Handler: webhook.Handler()}
 				}
 			}
-			// The costliest objects are slow, and the main suite shows their cost on the same rules.
-			suite.Cases = slices.DeleteFunc(suite.Cases, func(c spec.Case) bool { return filepath.Base(c.File) == "largest.yaml" })
 			spectest.Run(t, suite, inprocess.Engine{})
 		})
 	}

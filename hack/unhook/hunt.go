@@ -51,6 +51,7 @@ a target dies or no try reaches the rules.`,
 			if err != nil {
 				return err
 			}
+			suite.Partial = len(flags.cases) > 0 || flags.run != "" || flags.shard != "" // --against leaves out no kind
 			line := newProgress()
 			options.Progress = func(tries, findings int) {
 				line.printf("%d tries, %s; Ctrl-C stops and keeps them", tries, huntCount(findings, "finding"))

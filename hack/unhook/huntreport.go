@@ -27,13 +27,18 @@ func writeHunt(w io.Writer, format report.Format, suite *spec.Suite, found *hunt
 	for _, finding := range found.Findings {
 		result := finding.Result
 		result.Failures = append(result.Failures[:len(result.Failures):len(result.Failures)], spec.Failure{
-			Target: found.Targets[0].Name, Kind: spec.KindVerdict, Message: "the request is " + plain.Cut(casewriter.RequestLine(finding.Base, finding.Request), 1000),
+			Kind: spec.KindVerdict, Message: "the request is " + plain.Cut(casewriter.RequestLine(finding.Base, finding.Request), 1000),
 		})
 		asRun.Cases = append(asRun.Cases, result)
 	}
 	if found.Status().Holds() {
-		asRun.Cases = []spec.Result{{Name: huntSummary(found), Position: spec.Position{File: suite.File}, Status: spec.StatusPass}}
+		whole := spec.Result{Name: "hunt", Position: spec.Position{File: suite.File}, Status: spec.StatusPass, Outcomes: map[string]spec.Outcome{}}
+		for _, target := range found.Targets {
+			whole.Outcomes[target.Name] = spec.Outcome{Verdict: spec.Accepted}
+		}
+		asRun.Cases = []spec.Result{whole}
 	}
+	asRun.Findings = []spec.Finding{{Kind: "summary", Position: spec.Position{File: suite.File}, Status: spec.StatusPass, Message: huntSummary(found)}}
 	for _, problem := range found.Problems {
 		asRun.Findings = append(asRun.Findings, spec.Finding{Kind: spec.FindingBroken, Position: spec.Position{File: suite.File}, Status: spec.StatusError, Message: problem})
 	}
@@ -100,6 +105,12 @@ func huntText(asRun *spec.Report, found *hunt.Report, verbose bool) string {
 func huntSummary(found *hunt.Report) string {
 	summary := fmt.Sprintf("%s in %d tries with seed %d: %d reached the rules, %d could not be made or had no answer",
 		huntCount(len(found.Findings), "finding"), found.Tries, found.Seed, found.Reached, found.Unanswered)
+	if len(found.Targets) == 1 {
+		summary += "; with one target nothing is compared, and only crashes are sought"
+	}
+	if len(found.PassedOver) > 0 {
+		summary += "; not hunted, for lack of a case: " + strings.Join(found.PassedOver, ", ")
+	}
 	if found.Stopped {
 		summary += "; stopped early"
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"github.com/unhook/unhook/internal/atomicfile"
@@ -32,10 +33,10 @@ func (f *outputFlags) addTo(cmd *cobra.Command) {
 	flags.StringVarP(&f.output, "output", "o", "text", "the `format` of standard output: "+strings.Join(formats, ", "))
 	flags.StringArrayVar(&f.reports, "report", nil, "write a further report, as `FORMAT=FILE`; repeatable")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "also show the cases that a gap excuses, and the manifests that were passed over")
-	cmd.PreRunE = func(*cobra.Command, []string) error { return f.check() }
+	cmd.PreRunE = func(*cobra.Command, []string) error { return f.check(cmd.Flags().Lookup("write")) }
 }
 
-func (f *outputFlags) check() error {
+func (f *outputFlags) check(write *pflag.Flag) error {
 	if !slices.Contains(formats, f.output) {
 		return fmt.Errorf("--output cannot be %q; %s", f.output, source.Suggest(f.output, formats))
 	}
@@ -52,12 +53,26 @@ func (f *outputFlags) check() error {
 		if err == nil && info.IsDir() {
 			return fmt.Errorf("--report cannot write %s, which is a folder; name a file", file)
 		}
+		if (write != nil && filepath.Clean(write.Value.String()) == filepath.Clean(file)) || (err == nil && info.Mode().IsRegular() && isInput(file)) {
+			return fmt.Errorf("--report would replace %s, which is for cases or manifests; name another file", file)
+		}
 		if taken[filepath.Clean(file)] && (err != nil || info.Mode().IsRegular()) {
 			return fmt.Errorf("--report names %s twice, and one report would replace the other; give each its own file", file)
 		}
 		taken[filepath.Clean(file)] = true
 	}
 	return nil
+}
+
+// isInput knows a suite, a case file, a recording or a manifest from an earlier report.
+func isInput(file string) bool {
+	if !source.IsData(file) {
+		return false
+	}
+	documents, _ := source.Files{}.Read(file) // an earlier report need not be YAML
+	return slices.ContainsFunc(documents, func(d source.Node) bool {
+		return !d.Get("findings").Exists() && (d.Get("cases").Exists() || d.Get("targets").Exists() || d.Get("apiVersion").Exists())
+	})
 }
 
 // write calls render for standard output and for each further report.

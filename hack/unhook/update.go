@@ -63,6 +63,12 @@ func fitToRecord(cmd *cobra.Command, suite *spec.Suite, result *spec.Report, loa
 	}) {
 		return errors.New("no case was updated, since the baseline's answers cannot be trusted; mend its findings first")
 	}
+	// A partial run has no such finding, and may be right to reach nothing, but not to undo a rejection.
+	for _, answer := range answersOf(suite, result) {
+		if result.Targets[0].Unreached() && answer.Case.Expect == spec.Rejected && answer.Outcome.Verdict == spec.Accepted {
+			return errors.New("no case was updated, since none reached the baseline's webhook or policies; check their rules, or update with a full run")
+		}
+	}
 	if now, err := load(); err != nil || !reflect.DeepEqual(now.Cases, suite.Cases) {
 		return errors.New("no case was updated, since the cases changed during the run; run it again")
 	}

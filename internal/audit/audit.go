@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/unhook/unhook/internal/manifest"
 	"github.com/unhook/unhook/internal/rawjson"
@@ -106,12 +107,12 @@ func Run(ctx context.Context, suite *spec.Suite, engine spec.Engine, options Opt
 	if ctx.Err() != nil {
 		a.mistakes = append(a.mistakes, errors.New("the audit was stopped before the end of its input"))
 	}
-	setups := a.session.Setups()
+	targets := a.session.Targets()
 	closeErr := a.session.Close()
 	if len(a.objects) == 0 {
 		return nil, errors.Join(cmp.Or(errors.Join(a.mistakes...), a.nothingToJudge()), closeErr)
 	}
-	return a.conclude(suite, setups, closeErr), nil
+	return a.conclude(suite, targets, closeErr), nil
 }
 
 func expand(paths []string) ([]string, error) {
@@ -200,7 +201,7 @@ func (a *auditor) take(ctx context.Context, node source.Node) error {
 	kind := schema.FromAPIVersionAndKind(node.Get("apiVersion").Text(), node.Get("kind").Text())
 	if !a.kinds.judged(kind) {
 		// What a cluster has stored is no misspelling.
-		if meant, near := a.kinds.meant(kind.GroupKind()); near && !node.Get("metadata", "uid").Exists() {
+		if meant, near := a.kinds.meant(kind.GroupKind()); near && !node.Get("metadata", "uid").Exists() && !scheme.Scheme.Recognizes(kind) {
 			return node.Errorf("no target knows %s; did you mean %s? If not, add its CRD to the targets", kind.GroupKind(), meant)
 		}
 		a.passedOver[kind.GroupKind().String()]++
@@ -235,7 +236,7 @@ func (a *auditor) otherKinds() string {
 	return strings.Join(counts, ", ")
 }
 
-func (a *auditor) conclude(whole *spec.Suite, setups []spec.Setup, closeErr error) *Audit {
+func (a *auditor) conclude(whole *spec.Suite, targets []spec.TargetReport, closeErr error) *Audit {
 	report := &spec.Report{Suite: whole.File, Gaps: []spec.GapUse{}, Findings: []spec.Finding{}}
 	audit := &Audit{Report: report}
 	for _, object := range a.objects {
@@ -254,9 +255,16 @@ func (a *auditor) conclude(whole *spec.Suite, setups []spec.Setup, closeErr erro
 		}
 		report.Gaps = append(report.Gaps, use)
 	}
-	for i, target := range a.suite.Targets {
-		report.Targets = append(report.Targets, spec.TargetReport{Name: target.Name, Setup: setups[i]})
-		for _, finding := range setups[i].Findings {
+	report.Targets = targets
+	for _, target := range targets {
+		// It is advice, since the input may be of kinds that they are not for.
+		if target.Unreached() {
+			target.Findings = append(slices.Clip(target.Findings), spec.Finding{
+				Kind: spec.FindingUnreached, Status: spec.StatusPass,
+				Message: "no object reached its webhook or its policies, so they refused nothing; if they are meant for these objects, check their rules",
+			})
+		}
+		for _, finding := range target.Findings {
 			finding.Target = target.Name
 			report.Findings = append(report.Findings, finding)
 		}

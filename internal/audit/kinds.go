@@ -68,7 +68,7 @@ func (k *kinds) meant(kind schema.GroupKind) (schema.GroupKind, bool) {
 		return ok
 	}
 	for _, r := range k.resources {
-		if (r.Group == kind.Group && near(kind.Kind, r.Kind)) || (r.Kind == kind.Kind && near(kind.Group, r.Group)) {
+		if (r.Group == kind.Group && near(kind.Kind, r.Kind)) || (r.Kind == kind.Kind && (kind.Group == "" || near(kind.Group, r.Group))) {
 			return r.GVK().GroupKind(), true
 		}
 	}

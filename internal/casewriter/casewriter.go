@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -28,8 +29,12 @@ type Case struct {
 	Outcome spec.Outcome
 }
 
-// Vacant returns an error if something is at path, so that a command can refuse before it works.
+// Vacant returns an error if something is at path, or a suite would not read cases
+// from there, so that a command can refuse before it works.
 func Vacant(path string) error {
+	if name := filepath.Base(path); strings.IndexAny(name, "_.") == 0 || (filepath.Ext(name) != ".yaml" && filepath.Ext(name) != ".yml") {
+		return fmt.Errorf("%s would not be read as YAML cases; end its name in .yaml, and start it with neither _ nor a dot", path)
+	}
 	if _, err := os.Lstat(path); err == nil {
 		return taken(path)
 	} else if !errors.Is(err, fs.ErrNotExist) {

@@ -26,6 +26,8 @@ type Report struct {
 	Shrinks int `json:"shrinks"`
 	// Stopped says that the hunt's context ended before its bound was reached.
 	Stopped bool `json:"stopped,omitempty"`
+	// PassedOver names the kinds that have rules and were not hunted, since a partial suite has no case of them.
+	PassedOver []string `json:"passedOver,omitempty"`
 	// Targets holds the baseline first.
 	Targets  []spec.TargetReport `json:"targets"`
 	Findings []Finding           `json:"findings"`
@@ -80,8 +82,13 @@ func (r *Report) WriteCases(path string) error {
 func (s *search) finish() *Report {
 	r := &s.report
 	r.Shrinks, r.Findings = int(s.shrinks.Load()), []Finding{}
-	for i, name := range s.names {
-		r.Targets = append(r.Targets, spec.TargetReport{Name: name, Setup: s.setups[i]})
+	r.Targets = s.setups
+	for _, target := range r.Targets {
+		for _, finding := range target.Findings {
+			if !finding.Status.Holds() {
+				s.problem("%s: %s", finding.Position, finding.Message)
+			}
+		}
 	}
 	for _, group := range s.ledger.Groups(s.names[0]) {
 		finding := s.finding(group)
@@ -108,11 +115,17 @@ func (s *search) finish() *Report {
 	return r
 }
 
-// checkCalled finds the targets that agree only because nothing of their own ran.
+// checkCalled finds the targets and kinds that agree only because nothing of their own ran.
 func (s *search) checkCalled() {
-	for i, setup := range s.setups {
-		if !s.called[s.names[i]] && slices.ContainsFunc(setup.Enforcers, func(e spec.Enforcer) bool { return e.Kind != spec.CRDRules }) {
-			s.problem("no try reached the webhooks or policies of %s, so the hunt proves nothing about them; check their rules, selectors and bindings", s.names[i])
+	for _, target := range s.setups {
+		// A webhook that was started again has counted from nothing.
+		if target.Unreached() && s.deaths == 0 {
+			s.problem("no try reached the webhooks or policies of %s, so the hunt proves nothing about them; check their rules, selectors and bindings", target.Name)
+		}
+	}
+	for _, kind := range s.hunted {
+		if !s.reached[kind] && s.guarded(kind) {
+			s.problem("no %s %s got past the schema, so the hunt proves nothing about that kind; give the corpus a valid one", kind.APIVersion, kind.Name)
 		}
 	}
 }

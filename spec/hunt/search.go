@@ -32,15 +32,16 @@ type search struct {
 	report    Report
 	shrinks   atomic.Int64
 	made      map[probe.ID]bool
-	// called holds the targets whose webhooks or policies were reached.
-	called map[string]bool
+	// hunted are the kinds that are sought in, and reached those of which a request got past the schema.
+	hunted  []*shape.Kind
+	reached map[*shape.Kind]bool
 	watch
 }
 
 func newSearch(targets *targets, world *shape.World, options Options) *search {
 	return &search{
 		targets: targets, options: options, world: world, generator: generate.New(world, options.Seed), ledger: triage.NewLedger(),
-		report: Report{Seed: options.Seed}, made: map[probe.ID]bool{}, called: map[string]bool{},
+		report: Report{Seed: options.Seed}, made: map[probe.ID]bool{}, reached: map[*shape.Kind]bool{},
 	}
 }
 
@@ -125,9 +126,7 @@ func (s *search) answer(ctx context.Context, batch []probe.Probe) []triage.Witne
 	answers := s.askAll(ctx, batch, max(8, runtime.GOMAXPROCS(0)))
 	answers = s.confirm(ctx, answers)
 	for _, w := range answers {
-		for i, outcome := range w.Outcomes {
-			s.called[s.names[i]] = s.called[s.names[i]] || len(outcome.Calls) > 0
-		}
+		s.reached[w.Kind] = s.reached[w.Kind] || (w.Complete() && !w.Result.SchemaOnly)
 	}
 	return answers
 }

@@ -41,6 +41,9 @@ func (s *search) sow(ctx context.Context, going func() bool) {
 	for _, kind := range s.world.Kinds {
 		if s.wants(kind, corpus) {
 			ask(generate.Sketches(kind, seeds))
+			s.hunted = append(s.hunted, kind)
+		} else if name := kind.Name; s.guarded(kind) && !slices.Contains(s.report.PassedOver, name) {
+			s.report.PassedOver = append(s.report.PassedOver, name)
 		}
 	}
 	s.generator.Start(seeds, fromCorpus)
@@ -100,8 +103,12 @@ func (s *search) wants(kind *shape.Kind, corpus []probe.Probe) bool {
 	if slices.ContainsFunc(corpus, func(p probe.Probe) bool { return p.Kind == kind || slices.Contains(kind.Versions, p.Kind) }) {
 		return true
 	}
+	return !s.suite.Partial && s.guarded(kind)
+}
+
+func (s *search) guarded(kind *shape.Kind) bool {
 	guards := func(enforcer spec.Enforcer) bool {
 		return slices.ContainsFunc(enforcer.Scopes, func(scope spec.Scope) bool { return scope.Group == kind.Group() && scope.Resource == kind.Resource })
 	}
-	return !s.suite.Partial && slices.ContainsFunc(s.setups, func(setup spec.Setup) bool { return slices.ContainsFunc(setup.Enforcers, guards) })
+	return slices.ContainsFunc(s.setups, func(setup spec.TargetReport) bool { return slices.ContainsFunc(setup.Enforcers, guards) })
 }

@@ -18,7 +18,7 @@ type targets struct {
 	engine         spec.Engine
 	session        *spec.Session
 	names          []string
-	setups         []spec.Setup
+	setups         []spec.TargetReport
 	// cases holds the names under which the corpus has each request.
 	cases map[probe.ID][]string
 }
@@ -42,7 +42,7 @@ func open(ctx context.Context, suite *spec.Suite, engine spec.Engine) (*targets,
 func (t *targets) restart(ctx context.Context) (err error) {
 	_ = t.close() // one has died, which is known
 	if t.session, err = spec.Open(ctx, t.general, t.engine); err == nil {
-		t.setups = t.session.Setups()
+		t.setups = t.session.Targets()
 	}
 	return err
 }
@@ -52,6 +52,7 @@ func (t *targets) close() error {
 	if t.session = nil; session == nil {
 		return nil
 	}
+	t.setups = session.Targets()
 	return session.Close()
 }
 

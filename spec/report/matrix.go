@@ -117,6 +117,10 @@ func (m matrixView) conclusions() (findings []spec.Finding) {
 			continue
 		default:
 			finding.Message = fmt.Sprintf("%s %s from Kubernetes %s.", target.Name, does, target.Since)
+			oldest := m.table.Runs[slices.IndexFunc(m.table.Runs, func(run matrix.Run) bool { return run.Kubernetes == target.Since })]
+			if gates := oldest.Report.Targets[i].FeatureGates; len(gates) > 0 {
+				finding.Message += " There it needs --feature-gates=" + strings.Join(gates, ",") + "."
+			}
 		}
 		findings = append(findings, finding)
 	}
