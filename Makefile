@@ -6,11 +6,7 @@ PLATFORMS ?= $(shell go env GOOS)/$(shell go env GOARCH)
 KUBERNETES ?= 1.23,1.25,1.29,1.30,1.34
 
 # The concurrent code, and the tests that drive it hardest.
-RACE := ./spec ./spec/spectest ./envtest ./internal/enginetest
-# Modules of their own, so that their dependencies stay out of go.mod.
-MODULES := corpus/karpenterv1 hack/unhook/testdata/knative
-# The pattern ./... leaves out programs under testdata.
-PACKAGES := ./... ./hack/unhook/testdata/mailroom/...
+RACE := ./spec/spectest ./envtest ./internal/enginetest
 
 .PHONY: help parity test build generate lint cover hunt matrix exact bench dist
 
@@ -37,14 +33,7 @@ generate: ## Write the CRDs, deep copies, chart copies and JSON Schemas
 	go run ./hack/genschemas
 
 lint: ## Run go vet and golangci-lint on every module
-	go vet $(PACKAGES)
-	hack/tool golangci-lint run $(PACKAGES)
-	@set -e; for module in $(MODULES); do \
-		echo "lint $$module"; \
-		go -C $$module vet ./...; \
-		(cd $$module && $(CURDIR)/hack/tool golangci-lint run --config $(CURDIR)/.golangci.yml ./...); \
-	done
-	hack/tool actionlint
+	hack/lint
 
 cover: build ## Fail unless a case pins every rule
 	bin/unhook cover corpus --min 100

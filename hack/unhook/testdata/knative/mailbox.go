@@ -24,7 +24,7 @@ type mailbox struct {
 
 func (m *mailbox) DeepCopyObject() runtime.Object {
 	out := *m
-	m.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
+	m.DeepCopyInto(&out.ObjectMeta)
 	out.Spec.ForwardTo = slices.Clone(m.Spec.ForwardTo)
 	return &out
 }

@@ -45,14 +45,14 @@ func (*Mailbox) Hub() {}
 // DeepCopyObject implements runtime.Object.
 func (m *Mailbox) DeepCopyObject() runtime.Object {
 	out := *m
-	m.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
+	m.DeepCopyInto(&out.ObjectMeta)
 	out.Spec.ForwardTo = slices.Clone(m.Spec.ForwardTo)
 	return &out
 }
 
 // DeepCopyObject implements runtime.Object.
 func (l *MailboxList) DeepCopyObject() runtime.Object {
-	out := &MailboxList{TypeMeta: l.TypeMeta, ListMeta: *l.ListMeta.DeepCopy()}
+	out := &MailboxList{TypeMeta: l.TypeMeta, ListMeta: *l.DeepCopy()}
 	for _, item := range l.Items {
 		out.Items = append(out.Items, *item.DeepCopyObject().(*Mailbox))
 	}

@@ -52,7 +52,7 @@ func (m *Mailbox) ConvertFrom(hub conversion.Hub) error {
 // DeepCopyObject implements runtime.Object.
 func (m *Mailbox) DeepCopyObject() runtime.Object {
 	out := *m
-	m.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
+	m.DeepCopyInto(&out.ObjectMeta)
 	out.Spec.ForwardTo = slices.Clone(m.Spec.ForwardTo)
 	return &out
 }
