@@ -18,11 +18,14 @@ parity: build ## Compare the webhook, the CEL CRDs and the policies, in process 
 	bin/unhook check corpus --engine envtest
 
 # One package at a time: each already uses every core, and a starved server times out.
+# lint runs the whole of go vet.
+TEST := test -p 1 -timeout 20m -vet=off
+
 test: ## Run every test
-	go test -p 1 -timeout 20m $$(go list ./... | grep -vxF "$$(go list $(RACE))")
-	go test -p 1 -timeout 20m -race $(RACE)
-	go test -p 1 -timeout 20m -race -run 'TheSameSeed|APanic|Example' ./spec/hunt ./spec/cover
-	go -C corpus/karpenterv1 test -timeout 20m ./...
+	go $(TEST) $$(go list ./... | grep -vxF "$$(go list $(RACE))")
+	go $(TEST) -race $(RACE)
+	go $(TEST) -race -run 'TheSameSeed|APanic|Example' ./spec/hunt ./spec/cover
+	go -C corpus/karpenterv1 $(TEST) ./...
 
 build: ## Build bin/unhook
 	go build -o bin/unhook ./hack/unhook

@@ -56,6 +56,11 @@ gaps:
     kind: errors
     cases: [a bad exponent beside a whole float]
     reason: The CRD names the float, which keeps it from reading the exponent.
+  - target: cel
+    kind: verdict
+    cases: [a stored fault beside a number that is resent as a float]
+    only: extra
+    reason: The API server takes 110.0 for a change from 110, so it does not ratchet the rules around it.
 
 waivers:
   - rule: sum() < 1e19

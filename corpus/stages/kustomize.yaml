@@ -69,6 +69,15 @@ gaps:
   - {<<: *float-first, target: warning-as-installed}
   - {<<: *float-first, target: no-webhook-as-installed}
 
+  - &float-resent
+    target: webhook-as-installed
+    kind: verdict
+    cases: [a stored fault beside a number that is resent as a float]
+    only: extra
+    reason: The API server takes 110.0 for a change from 110, so it does not ratchet the rules around it.
+  - {<<: *float-resent, target: warning-as-installed}
+  - {<<: *float-resent, target: no-webhook-as-installed}
+
   - &time-zone
     target: no-webhook
     kind: verdict

@@ -173,7 +173,7 @@ func (a *Asker) storeOld(ctx context.Context, stage Stage, old Object, legacy bo
 		return nil
 	}
 	if legacy {
-		old.JSON = respelled(written)
+		old.JSON = rawjson.Respell(written)
 	} else if err := admit(spec.Create, "", succeeding(written, nil, "")); err != nil {
 		return old, "", err
 	}

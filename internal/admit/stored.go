@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
-	kubejson "sigs.k8s.io/json"
 
 	"github.com/unhook/unhook/internal/rawjson"
 )
@@ -63,15 +62,6 @@ func asStored(object Object, written json.RawMessage) json.RawMessage {
 			metadata["namespace"] = json.RawMessage(strconv.Quote(object.Namespace))
 		}
 	})
-}
-
-// respelled returns an object with its numbers as a server would have written them: 2 for 2.0.
-func respelled(raw json.RawMessage) json.RawMessage {
-	var object map[string]any
-	if kubejson.UnmarshalCaseSensitivePreserveInts(raw, &object) != nil {
-		return raw
-	}
-	return rawjson.Encode(object)
 }
 
 func hasStatus(raw json.RawMessage) bool {

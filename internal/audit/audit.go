@@ -214,7 +214,7 @@ func (a *auditor) take(ctx context.Context, node source.Node) error {
 	result, at, showsStatus := &judged{}, spec.Position(node.Position()), node.Get("status").Exists()
 	a.objects = append(a.objects, result)
 	a.workers.Go(func() error {
-		*result = a.judge(ctx, manifest.Object{Head: rawjson.HeadOf(raw), JSON: asKubectlSends(raw)}, at, showsStatus)
+		*result = a.judge(ctx, manifest.Object{Head: rawjson.HeadOf(raw), JSON: rawjson.Respell(raw)}, at, showsStatus)
 		return nil
 	})
 	return nil

@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"maps"
 
-	kubejson "k8s.io/apimachinery/pkg/util/json"
-
 	"github.com/unhook/unhook/internal/rawjson"
 	"github.com/unhook/unhook/spec"
 )
@@ -80,13 +78,4 @@ func fromCluster(metadata map[string]any) bool {
 		}
 	}
 	return false
-}
-
-// asKubectlSends respells numbers as kubectl's round trip does: 2.0 becomes 2.
-func asKubectlSends(raw json.RawMessage) json.RawMessage {
-	var object map[string]any
-	if kubejson.Unmarshal(raw, &object) != nil {
-		return raw // the server says what is wrong with it
-	}
-	return rawjson.Encode(object)
 }

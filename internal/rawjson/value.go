@@ -5,6 +5,8 @@ package rawjson
 import (
 	"bytes"
 	"encoding/json"
+
+	kubejson "sigs.k8s.io/json"
 )
 
 // Decode returns raw as maps, slices, strings, booleans, json.Numbers and nils.
@@ -41,6 +43,15 @@ func Canonical(raw []byte) json.RawMessage {
 		return raw
 	}
 	return Encode(value)
+}
+
+// Respell returns an object with its numbers as kubectl sends them and a server stores them: 2 for 2.0.
+func Respell(raw json.RawMessage) json.RawMessage {
+	var object map[string]any
+	if kubejson.UnmarshalCaseSensitivePreserveInts(raw, &object) != nil {
+		return raw
+	}
+	return Encode(object)
 }
 
 // Head is what identifies an object. A field of the wrong type reads as empty,

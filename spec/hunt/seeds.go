@@ -3,8 +3,10 @@ package hunt
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 
+	"github.com/unhook/unhook/internal/rawjson"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/generate"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
@@ -19,6 +21,8 @@ const (
 	largeSeed = 8 << 10
 	fewSeeds  = 8
 )
+
+var wholeFloat = regexp.MustCompile(`[:,\[]-?\d+\.0+[,}\]]`)
 
 // sow asks about the corpus, and starts the generator from what is valid in it.
 func (s *search) sow(ctx context.Context, going func() bool) {
@@ -57,6 +61,10 @@ func (s *search) corpus() (probes []probe.Probe) {
 	slices.SortStableFunc(cases, func(a, b spec.Case) int { return cmp.Compare(size(a), size(b)) })
 	taken := map[*shape.Kind]int{}
 	for _, c := range cases {
+		// A case's 2.0 would spread to made-up requests, and give findings that no rule can mend.
+		if wholeFloat.Match(c.Request.Object) || wholeFloat.Match(c.Request.OldObject) {
+			c.Request.Object, c.Request.OldObject = rawjson.Respell(c.Request.Object), rawjson.Respell(c.Request.OldObject)
+		}
 		p := probe.From(s.world, c.Request)
 		if taken[p.Kind]++; size(c) > largeSeed && taken[p.Kind] > fewSeeds {
 			continue
