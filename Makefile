@@ -21,10 +21,14 @@ parity: build ## Compare the webhook, the CEL CRDs and the policies, in process 
 # lint runs the whole of go vet.
 TEST := test -p 1 -timeout 20m -vet=off
 
+# -p 1 would also compile on one core, so the builds come first.
 test: ## Run every test
+	go build ./...
 	go $(TEST) $$(go list ./... | grep -vxF "$$(go list $(RACE))")
+	go build -race ./envtest ./spec/...
 	go $(TEST) -race $(RACE)
 	go $(TEST) -race -run 'TheSameSeed|APanic|Example' ./spec/hunt ./spec/cover
+	go -C corpus/karpenterv1 build ./...
 	go -C corpus/karpenterv1 $(TEST) ./...
 
 build: ## Build bin/unhook
