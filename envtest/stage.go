@@ -17,8 +17,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/unhook/unhook/internal/admit"
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/manifest"
-	"github.com/unhook/unhook/internal/rawjson"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -108,7 +108,7 @@ func namespaceIn(request spec.Request) string {
 		if !bytes.Contains(object, []byte(`"Namespace"`)) {
 			continue
 		}
-		if head := rawjson.HeadOf(object); head.Kind == namespaces.Kind {
+		if head := jsonval.HeadOf(object); head.Kind == namespaces.Kind {
 			return head.Name
 		}
 	}
@@ -172,8 +172,8 @@ func (s *stage) Send(ctx context.Context, call admit.Call) (admit.Response, erro
 	}
 	if call.Given && call.Object.Resource.GroupResource() == corev1.Resource("services") {
 		// An export has addresses from its own cluster's range.
-		if fields, ok := rawjson.Object(call.Object.JSON)["spec"].(map[string]any); ok && fields["clusterIP"] != corev1.ClusterIPNone {
-			call.Object.JSON, _ = rawjson.Merge(call.Object.JSON, []byte(`{"spec":{"clusterIP":null,"clusterIPs":null}}`)) // both are JSON
+		if fields, ok := jsonval.Object(call.Object.JSON)["spec"].(map[string]any); ok && fields["clusterIP"] != corev1.ClusterIPNone {
+			call.Object.JSON, _ = jsonval.Merge(call.Object.JSON, []byte(`{"spec":{"clusterIP":null,"clusterIPs":null}}`)) // both are JSON
 		}
 	}
 	response, err := s.send(ctx, call)
@@ -190,7 +190,7 @@ func (s *stage) sendAsUpdate(ctx context.Context, call admit.Call) (admit.Respon
 		return admit.Response{}, err
 	}
 	call.Operation = spec.Update
-	call.Object.JSON = rawjson.EditMetadata(call.Object.JSON, func(metadata map[string]json.RawMessage) {
+	call.Object.JSON = jsonval.EditMetadata(call.Object.JSON, func(metadata map[string]json.RawMessage) {
 		metadata["resourceVersion"] = current.Metadata["resourceVersion"]
 	})
 	return s.send(ctx, call)

@@ -1,14 +1,23 @@
 package spec
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/unhook/unhook/internal/jsonval"
+)
 
 // Case is one request and what must come of it.
 type Case struct {
 	Position
 	Name, Note string
 	Request    Request
-	// Expect is the verdict that every target must give. With none, targets are
-	// only compared with the baseline; [Load] allows that only with [AllowUnanswered].
+
+	// Expect is the verdict that every target must give. With none, Errors imply a
+	// rejection and Stored an acceptance; otherwise targets are only compared with
+	// the baseline. [Load] allows that only with [AllowUnanswered].
 	Expect Verdict
 	// Errors lists all the causes of a rejection. Nil means that they are not checked.
 	Errors []ExpectedError
@@ -16,42 +25,56 @@ type Case struct {
 	Stored json.RawMessage
 	// Warnings holds a substring of each warning. Nil means that they are not checked.
 	Warnings []string
+
+	// Purpose, if set, says that the request must go through, whatever the gaps
+	// allow. It ends the sentence "cel would refuse", as "to delete it" does.
+	Purpose string
+	// Check, if set, is given each target's answer once all have answered. Its
+	// error fails the case, whatever the gaps allow.
+	Check func(target string, outcome Outcome) error `json:"-"`
 }
 
-// Operation is what a request does.
-type Operation string
-
-// The operations.
-const (
-	Create Operation = "CREATE"
-	Update Operation = "UPDATE"
-	Delete Operation = "DELETE"
-)
-
-// Request is what a target is asked. Objects are raw JSON, so that absent, null
-// and empty stay distinct.
-type Request struct {
-	// Operation may be empty: Update if there is an old object, else Create.
-	Operation Operation `json:"operation,omitempty"`
-	// Subresource is "status" or empty.
-	Subresource string `json:"subresource,omitempty"`
-	// Object is absent from a delete, and OldObject from a create.
-	Object    json.RawMessage `json:"object,omitempty"`
-	OldObject json.RawMessage `json:"oldObject,omitempty"`
-	// Legacy stores the old object without judging it.
-	Legacy bool `json:"legacy,omitempty"`
-	// Given are other objects that exist during this request only.
-	Given []json.RawMessage `json:"given,omitempty"`
-	// User makes the request. Nil means an administrator.
-	User *User `json:"user,omitempty"`
-	// FieldValidation is Strict, Warn or Ignore. Empty means the suite's.
-	FieldValidation string `json:"fieldValidation,omitempty"`
+// verdict returns the verdict that the case expects or implies, if any.
+func (c Case) verdict() Verdict {
+	switch {
+	case c.Expect != "":
+		return c.Expect
+	case len(c.Errors) > 0:
+		return Rejected
+	case c.expectsStored():
+		return Accepted
+	}
+	return ""
 }
 
-// User is a requester.
-type User struct {
-	Name   string   `json:"name"`
-	Groups []string `json:"groups,omitempty"`
+func (c Case) expectsStored() bool { return c.Stored != nil && string(c.Stored) != "{}" }
+
+// contradiction says why no answer could be held to the case, and which key is at fault.
+func (c Case) contradiction() (key, problem string) {
+	switch {
+	case slices.Contains(c.Errors, ExpectedError{}):
+		return "errors", matchesAnything
+	case c.Expect == Accepted && len(c.Errors) > 0:
+		return "errors", "an accepted case has no errors; remove them, or expect rejected"
+	case c.expectsStored() && (c.verdict() == Rejected || c.Request.Operation == Delete):
+		return "stored", "a rejection or a DELETE stores nothing; remove stored"
+	}
+	return "", ""
+}
+
+const matchesAnything = "this error would match anything; give it a field, a message or a reason"
+
+// HasTypo reports whether the server could not decode the case's object, for a
+// cause that the case does not mean. A case means a cause if one of its errors has
+// the very field or a part of the message: {field: spec} does not mean spec.haet.
+func (c Case) HasTypo(outcome Outcome) bool {
+	isUnmeant := func(cause Cause) bool {
+		return !slices.ContainsFunc(c.Errors, func(expected ExpectedError) bool {
+			return expected.Matches(cause) && (expected.Message != "" || jsonval.At(cause.Field, expected.Field))
+		})
+	}
+
+	return outcome.Layer == LayerDecode && (len(outcome.Errors) == 0 || slices.ContainsFunc(outcome.Errors, isUnmeant))
 }
 
 // ExpectedError matches the causes of a rejection. An empty field matches any.
@@ -62,4 +85,27 @@ type ExpectedError struct {
 	Message string
 	// Reason is the cause's type, such as FieldValueRequired.
 	Reason string
+}
+
+// Matches reports whether cause is the expected one. A crash never is, though
+// the server quotes the rule's message in it.
+func (e ExpectedError) Matches(cause Cause) bool {
+	return !cause.Crashed && jsonval.Within(cause.Field, e.Field) &&
+		cause.says(e.Message) && (e.Reason == "" || e.Reason == cause.Reason)
+}
+
+// String returns the error as a case file has it.
+func (e ExpectedError) String() string {
+	var parts []string
+	if e.Field != "" {
+		parts = append(parts, "field: "+e.Field)
+	}
+	if e.Reason != "" {
+		parts = append(parts, "reason: "+e.Reason)
+	}
+	if e.Message != "" {
+		parts = append(parts, fmt.Sprintf("message: %q", e.Message))
+	}
+
+	return "{" + strings.Join(parts, ", ") + "}"
 }

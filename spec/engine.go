@@ -60,6 +60,8 @@ const (
 func (k EnforcerKind) isWebhook() bool { return k == ValidatingWebhook || k == MutatingWebhook }
 func (k EnforcerKind) isPolicy() bool  { return k == ValidatingPolicy || k == MutatingPolicy }
 
+func (k EnforcerKind) mutates() bool { return k == MutatingWebhook || k == MutatingPolicy }
+
 // Enforcer is a webhook, a policy, or the rules of a CRD.
 type Enforcer struct {
 	Position
@@ -70,6 +72,9 @@ type Enforcer struct {
 	Scopes []Scope `json:"scopes,omitempty"`
 	// Advisory marks a validating policy of which no binding denies.
 	Advisory bool `json:"advisory,omitempty"`
+	// Kinds are those that its scopes name, such as Kiln.pottery.example.com. It is
+	// empty if a scope names a resource that the target does not know, as a typo does.
+	Kinds []string `json:"-"`
 }
 
 // Scope is one operation on one resource.
@@ -84,6 +89,22 @@ type Scope struct {
 // String returns such as "UPDATE example.com/v1 widgets/status".
 func (s Scope) String() string {
 	return string(s.Operation) + " " + strings.TrimPrefix(s.Group+"/"+s.Version, "/") + " " + s.Resource
+}
+
+// Split returns the two parts of Resource, such as "widgets" and "status".
+func (s Scope) Split() (resource, subresource string) {
+	resource, subresource, _ = strings.Cut(s.Resource, "/")
+	return resource, subresource
+}
+
+// within reports whether s is among the requests of pattern, which may have wildcards.
+func (s Scope) within(pattern Scope) bool {
+	meets := func(have, want string) bool { return want == "*" || want == have }
+	resource, subresource := s.Split()
+	wantResource, wantSubresource := pattern.Split()
+
+	return s.Operation == pattern.Operation && meets(s.Group, pattern.Group) && meets(s.Version, pattern.Version) &&
+		meets(resource, wantResource) && meets(subresource, wantSubresource)
 }
 
 // Call says that a request reached a webhook or a policy.

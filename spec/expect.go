@@ -1,142 +1,163 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/unhook/unhook/internal/fieldpath"
-	"github.com/unhook/unhook/internal/jsondiff"
+	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
 )
 
-// check holds the target's outcome to what the case expects.
-func (s *side) check() {
+// checkExpectation holds the target's outcome to what the case expects.
+func (t *targetJudge) checkExpectation() {
 	var crashGaps []int
-	if s.outcome.Crashed {
-		crashGaps = s.excuse(s.name, KindCrash, Extra, s.outcome.crashes()...)
-		s.fail(KindCrash, crashGaps, "an expression crashes in %s", s.name)
+	if t.outcome.Crashed {
+		crashGaps = t.excuse(t.name, KindCrash, Extra, t.outcome.crashes()...)
+		t.fail(KindCrash, crashGaps, sentence{before: "an expression crashes in "}, guardExpression)
 	}
-	if s.c.Expect != "" && s.outcome.Verdict != s.c.Expect {
-		s.fail(KindVerdict, s.excused[KindVerdict], "the case must be %s, and %s %s it", s.c.Expect, s.name, s.outcome.Verdict)
+
+	if !t.checkVerdict() {
+		return // all else would only fail in consequence
+	}
+
+	if t.outcome.Verdict == Rejected && t.c.Errors != nil && (t.isBaseline || t.suite.CompareErrors) {
+		t.checkErrors(crashGaps)
+	}
+	if t.outcome.Verdict == Accepted && t.c.Stored != nil {
+		t.checkStored()
+	}
+	if t.c.Warnings != nil {
+		t.checkWarnings()
+	}
+}
+
+// checkVerdict reports whether the verdict is the expected one, and for a reason that the case means.
+func (t *targetJudge) checkVerdict() bool {
+	want := t.c.verdict()
+	_, contradiction := t.c.contradiction()
+
+	switch {
+	case contradiction != "":
+		t.fail(KindVerdict, nil, sentence{"the case cannot hold on ", ": " + contradiction}, adviceInMessage)
+
+	case want != "" && t.outcome.Verdict != want:
+		message := sentence{fmt.Sprintf("the case must be %s, and ", want), fmt.Sprintf(" %s it", t.outcome.Verdict)}
+		t.fail(KindVerdict, t.excused[KindVerdict], message, fixRuleOrCase)
+
+	case want == Rejected && t.c.HasTypo(t.outcome):
+		const typo = " could not decode the object, which is usually a typo in the case; " +
+			"if it is meant, list it under errors"
+		t.fail(KindVerdict, nil, sentence{after: typo}, adviceInMessage)
+
+	default:
+		return true
+	}
+
+	return false
+}
+
+func (t *targetJudge) checkPurpose() {
+	if t.c.Purpose != "" && t.outcome.Verdict == Rejected {
+		message := sentence{after: " would refuse " + t.c.Purpose + "; mend the object, or the rule"}
+		t.fail(KindVerdict, nil, message, adviceInMessage)
+	}
+}
+
+func (t *targetJudge) runCheck() {
+	if err := t.c.Check(t.name, t.outcome); err != nil {
+		t.result.Failures = append(t.result.Failures, Failure{Target: t.name, Kind: KindVerdict, Message: err.Error()})
+	}
+}
+
+func (t *targetJudge) checkStored() {
+	for _, change := range jsonval.Lacking(t.c.Stored, t.outcome.Stored) {
+		want, got := cmp.Or(string(change.Left), "nothing"), cmp.Or(string(change.Right), "nothing")
+		message := sentence{after: fmt.Sprintf(" must store %s at %s, and stores %s", want, change.Path, got)}
+		t.fail(KindStored, t.excused[KindStored], message, fixRuleOrCase)
+	}
+}
+
+// reportMismatch reports an error or a warning that is not as the case lists it. In a candidate
+// that is a difference, unless the baseline fails too: then the fault is the case's.
+func (t *targetJudge) reportMismatch(difference Difference, message sentence) {
+	baselineFails := slices.ContainsFunc(t.result.Failures, func(failure Failure) bool {
+		return failure.Target == t.baselineName() && failure.Kind != KindCrash
+	})
+	if t.isBaseline || baselineFails {
+		t.fail(difference.Kind, difference.Gaps, message, fixRuleOrCase)
 		return
 	}
-	if s.c.Expect == Rejected && s.outcome.Layer == LayerDecode && !slices.ContainsFunc(s.outcome.Errors, s.isListed) {
-		s.fail(KindVerdict, nil, "%s could not decode the object, which is usually a typo in the case; if it is meant, list it under errors", s.name)
-		return
-	}
-	if s.outcome.Verdict == Rejected && s.c.Errors != nil && (s.isBaseline || s.suite.CompareErrors) {
-		s.checkErrors(crashGaps)
-	}
-	if s.outcome.Verdict == Accepted && s.c.Stored != nil {
-		for _, change := range jsondiff.Lacking(s.c.Stored, s.outcome.Stored) {
-			s.fail(KindStored, s.excused[KindStored], "%s must store %s at %s, and stores %s", s.name, orNothing(change.Left), change.Path, orNothing(change.Right))
-		}
-	}
-	if s.c.Warnings != nil {
-		s.checkWarnings()
-	}
+
+	difference.Message = message.about(t.name)
+	t.differ(difference)
 }
 
-func orNothing(value []byte) string {
-	if value == nil {
-		return "nothing"
-	}
-	return string(value)
-}
+func (t *targetJudge) checkErrors(crashGaps []int) {
+	crashes := t.outcome.crashes()
 
-func (s *side) isListed(cause Cause) bool {
-	return slices.ContainsFunc(s.c.Errors, func(expected ExpectedError) bool { return expected.Matches(cause) })
-}
-
-// amiss reports a miss in the errors or warnings. A candidate's is a difference,
-// unless the baseline misses too: then the fault is the case's.
-func (s *side) amiss(difference Difference) {
-	if s.isBaseline || slices.ContainsFunc(s.Failures, func(f Failure) bool { return f.Target == s.suite.Targets[0].Name && f.Kind != KindCrash }) {
-		s.fail(difference.Kind, difference.Gaps, "%s", difference.Message)
-	} else {
-		s.differ(difference)
-	}
-}
-
-func (s *side) checkErrors(crashGaps []int) {
-	crashes := s.outcome.crashes()
-	for _, expected := range s.c.Errors {
-		if slices.ContainsFunc(s.outcome.Errors, expected.Matches) {
+	for _, expected := range t.c.Errors {
+		if slices.ContainsFunc(t.outcome.Errors, expected.Matches) {
 			continue
 		}
+
 		// A gap is held against what the baseline said, since a case may quote little of it.
-		lacking := slices.DeleteFunc(slices.Clone(s.Outcomes[s.suite.Targets[0].Name].Errors), func(c Cause) bool { return !expected.Matches(c) })
-		if len(lacking) == 0 {
+		lacking := lists.Filter(t.baseline().Errors, expected.Matches)
+		if lacking == nil {
 			lacking = []Cause{{Field: expected.Field, Message: expected.Message}}
 		}
-		gaps := s.excuse(s.name, KindErrors, Missing, lacking...)
+		gaps := t.excuse(t.name, KindErrors, Missing, lacking...)
+
 		// A crash may have taken the place of one error, at its own field if it has one.
 		crash := slices.IndexFunc(crashes, func(c Cause) bool {
-			return fieldpath.Within(lacking[0].Field, c.Field) || fieldpath.Within(c.Field, expected.Field)
+			return jsonval.Within(lacking[0].Field, c.Field) || jsonval.Within(c.Field, expected.Field)
 		})
 		if gaps == nil && crash >= 0 {
 			gaps, crashes = crashGaps, slices.Delete(crashes, crash, crash+1)
 		}
-		s.amiss(Difference{Kind: KindErrors, Field: expected.Field, Direction: Missing, Gaps: gaps, Message: fmt.Sprintf("%s lacks the error %s", s.name, expected)})
+
+		t.reportMismatch(Difference{Kind: KindErrors, Field: expected.Field, Direction: Missing, Gaps: gaps},
+			sentence{after: " lacks the error " + expected.String()})
 	}
-	for _, cause := range s.outcome.Errors {
-		if !cause.Crashed && !s.isListed(cause) {
-			s.amiss(Difference{
-				Kind: KindErrors, Field: cause.Field, Direction: Extra, Gaps: s.excuse(s.name, KindErrors, Extra, cause),
-				Message: fmt.Sprintf("%s gives an error that the case does not list: %s", s.name, cause),
-			})
+
+	for _, cause := range t.outcome.Errors {
+		isListed := slices.ContainsFunc(t.c.Errors, func(expected ExpectedError) bool { return expected.Matches(cause) })
+		if isListed || cause.Crashed {
+			continue
 		}
+
+		gaps := t.excuse(t.name, KindErrors, Extra, cause)
+		t.reportMismatch(Difference{Kind: KindErrors, Field: cause.Field, Direction: Extra, Gaps: gaps},
+			sentence{after: " gives an error that the case does not list: " + cause.String()})
 	}
 }
 
-func (s *side) checkWarnings() {
-	lacking, surplus := pair(s.c.Warnings, s.outcome.Warnings)
-	counted := slices.ContainsFunc(s.Differences, func(d Difference) bool { return d.Target == s.name && d.Kind == KindWarnings })
-	report := func(direction Direction, text, format string) {
+func (t *targetJudge) checkWarnings() {
+	// If the numbers of warnings differ, that is the difference, and what follows only details it.
+	alreadyDiffers := slices.ContainsFunc(t.result.Differences, func(d Difference) bool {
+		return d.Target == t.name && d.Kind == KindWarnings
+	})
+
+	report := func(direction Direction, text string, message sentence) {
 		// A gap is held against the baseline's whole warning, of which text may be a part.
-		texts := slices.DeleteFunc(slices.Clone(s.Outcomes[s.suite.Targets[0].Name].Warnings), func(w string) bool { return !strings.Contains(w, text) })
-		gaps, _ := s.excuseWarnings(direction, append(texts, text))
-		if message := fmt.Sprintf(format, s.name, text); counted {
-			s.fail(KindWarnings, gaps, "%s", message)
+		whole := lists.Filter(t.baseline().Warnings, func(warning string) bool { return isPartOf(text, warning) })
+		gaps, _ := t.excuseWarnings(direction, append(whole, text))
+
+		if alreadyDiffers {
+			t.fail(KindWarnings, gaps, message, fixRuleOrCase)
 		} else {
-			s.amiss(Difference{Kind: KindWarnings, Direction: direction, Gaps: gaps, Message: message})
+			t.reportMismatch(Difference{Kind: KindWarnings, Direction: direction, Gaps: gaps}, message)
 		}
 	}
+
+	lacking, surplus := lists.Pair(t.c.Warnings, t.outcome.Warnings, isPartOf)
 	for _, expected := range lacking {
-		report(Missing, expected, "%s lacks a warning with %q")
+		report(Missing, expected, sentence{after: fmt.Sprintf(" lacks a warning with %q", expected)})
 	}
 	for _, warning := range surplus {
-		report(Extra, warning, "%s gives a warning that the case does not list: %s")
+		report(Extra, warning, sentence{after: " gives a warning that the case does not list: " + warning})
 	}
 }
 
-// pair gives each expected substring a warning of its own, moving earlier pairs
-// where that makes room, and returns what is left of both.
-func pair(expected, warnings []string) (lacking, surplus []string) {
-	owner := map[int]int{}
-	var place func(e int, tried map[int]bool) bool
-	place = func(e int, tried map[int]bool) bool {
-		for w, warning := range warnings {
-			if tried[w] || !strings.Contains(warning, expected[e]) {
-				continue
-			}
-			tried[w] = true
-			if other, taken := owner[w]; !taken || place(other, tried) {
-				owner[w] = e
-				return true
-			}
-		}
-		return false
-	}
-	for e := range expected {
-		if !place(e, map[int]bool{}) {
-			lacking = append(lacking, expected[e])
-		}
-	}
-	for w, warning := range warnings {
-		if _, taken := owner[w]; !taken {
-			surplus = append(surplus, warning)
-		}
-	}
-	return lacking, surplus
-}
+func isPartOf(text, warning string) bool { return strings.Contains(warning, text) }

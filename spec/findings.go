@@ -4,126 +4,220 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/unhook/unhook/internal/lists"
 )
 
-func (s *Suite) gapUses(results []Result) []GapUse {
-	uses := make([]GapUse, len(s.Gaps))
-	for i, gap := range s.Gaps {
-		uses[i].Gap = gap
-		for _, result := range results {
-			if slices.ContainsFunc(result.Differences, func(d Difference) bool { return slices.Contains(d.Gaps, i) }) ||
-				slices.ContainsFunc(result.Failures, func(f Failure) bool { return slices.Contains(f.Gaps, i) }) {
-				uses[i].Matched++
-			}
+// report gathers what the runners and the results show. everyCase says that no
+// case of the corpus was left out.
+func (s *Suite) report(runners []*runner, results []Result, everyCase bool) *Report {
+	report := &Report{Suite: s.File, Cases: results, Gaps: s.gapUses(results), Findings: []Finding{}}
+
+	// That no case shows something is a finding only if every case ran and had an answer.
+	// A gap looks stale in a shard, for one, when its case is in another.
+	conclusive := map[string]bool{}
+	for _, r := range runners {
+		report.Targets = append(report.Targets, r.report(everyCase))
+		conclusive[r.target.Name] = everyCase && r.startErr == nil && !r.tally.anyUnanswered()
+	}
+
+	for i, ran := range report.Targets {
+		findings := faults(ran, conclusive[ran.Name])
+		if conclusive[ran.Name] {
+			findings = append(findings, s.unused(ran)...)
+		}
+		if i > 0 && ran.Err == nil && !s.BaselineLeftOut {
+			findings = append(findings, s.uncovered(report.Targets[0], ran)...)
+		}
+		findings = append(findings, retries(ran.Name, results)...)
+
+		for _, finding := range findings {
+			finding.Target = ran.Name
+			report.Findings = append(report.Findings, finding)
 		}
 	}
+
+	report.Findings = append(report.Findings, s.badGaps(report.Gaps, conclusive, liveVersion(runners))...)
+	report.Findings = append(report.Findings, s.exemptions(report.Targets)...)
+
+	return report
+}
+
+// faults returns what the engine saw in a target's manifests, and the doubts about its answers.
+func faults(ran TargetReport, conclusive bool) []Finding {
+	doubts := lists.Filter(ran.Doubts, func(doubt Finding) bool {
+		return doubt.Kind == FindingBroken || (doubt.Kind == FindingUnreached && conclusive)
+	})
+	return slices.Concat(ran.Findings, doubts)
+}
+
+func (s *Suite) gapUses(results []Result) []GapUse {
+	uses := lists.Map(s.Gaps, func(gap Gap) GapUse { return GapUse{Gap: gap} })
+
+	for _, result := range results {
+		var used []int
+		for _, difference := range result.Differences {
+			used = append(used, difference.Gaps...)
+		}
+		for _, failure := range result.Failures {
+			used = append(used, failure.Gaps...)
+		}
+
+		for _, index := range lists.Distinct(used) {
+			uses[index].Matched++
+		}
+	}
+
 	return uses
 }
 
-func (s *Suite) findings(report *Report, runs []targetRun, kubernetes string) []Finding {
-	findings := []Finding{}
-	// What no case reached says nothing if some were left out, or had no answer.
-	whole := make([]bool, len(runs))
-	for i, run := range runs {
-		whole[i] = !s.Partial && !slices.ContainsFunc(run.outcomes, func(o Outcome) bool { return !o.answered() })
-		own := slices.Clone(run.Findings)
-		for _, err := range []error{run.Err, run.closeErr} {
-			if err != nil {
-				own = append(own, Finding{Kind: FindingBroken, Position: s.Targets[i].Position, Status: StatusError, Message: err.Error()})
-			}
-		}
-		if whole[i] && run.Engine != replayEngine {
-			own = append(own, unreached(s.Targets[i], report.Targets[i])...)
-			own = append(own, unused(report.Targets[i])...)
-		}
-		if i > 0 && run.Err == nil {
-			own = append(own, uncovered(report.Targets[0], report.Targets[i])...)
-		}
-		for _, finding := range own {
-			finding.Target = run.Name
-			findings = append(findings, finding)
-		}
-	}
-	for _, gap := range report.Gaps {
-		target := slices.IndexFunc(runs, func(run targetRun) bool { return run.Name == gap.Target })
-		if gap.Matched == 0 && whole[0] && whole[target] && gap.activeOn(kubernetes) {
-			findings = append(findings, Finding{
-				Kind: FindingStaleGap, Target: gap.Target, Position: gap.Position, Status: StatusFail,
-				Message: fmt.Sprintf("this %s gap matches no difference; remove it, or add the case that shows it", gap.Kind),
-			})
-		}
-	}
-	return findings
-}
-
-// unreached finds a target that agrees only because nothing of its own ran.
-func unreached(target Target, ran TargetReport) []Finding {
+// badGaps finds the gaps that excuse anything, and those that excuse nothing.
+func (s *Suite) badGaps(uses []GapUse, conclusive map[string]bool, kubernetes string) []Finding {
 	var findings []Finding
-	for _, what := range ran.unreached() {
-		findings = append(findings, Finding{
-			Kind: FindingUnreached, Position: target.Position, Status: StatusError,
-			Message: fmt.Sprintf("no case reached the %s of %s, so the run proves nothing about it; check its rules, selectors and bindings, and that some case passes the schema", what, target.Name),
-		})
+	for _, gap := range uses {
+		finding := Finding{Target: gap.Target, Position: gap.Position, Status: StatusFail}
+
+		switch {
+		case gap.isBroad():
+			finding.Kind = FindingBroadGap
+			finding.Message = fmt.Sprintf("this gap would excuse any %s difference; "+
+				"name its cases, or the field and the message that it is about", gap.Kind)
+		case gap.Matched == 0 && conclusive[s.Targets[0].Name] && conclusive[gap.Target] && gap.activeOn(kubernetes):
+			finding.Kind = FindingStaleGap
+			finding.Message = fmt.Sprintf(
+				"this %s gap matches no difference; remove it, or add the case that shows it", gap.Kind)
+		default:
+			continue
+		}
+
+		findings = append(findings, finding)
 	}
 	return findings
 }
 
-// unused finds the scopes that no case reached, and those in which a mutating webhook did nothing.
-func unused(ran TargetReport) []Finding {
+// exemptions says what the suite leaves out of scope, and finds the entries that match nothing.
+func (s *Suite) exemptions(targets []TargetReport) []Finding {
+	var enforcers []Enforcer
+	knowsAll := !s.TargetsLeftOut
+	for _, ran := range targets {
+		enforcers = append(enforcers, ran.Enforcers...)
+		knowsAll = knowsAll && ran.Err == nil
+	}
+
+	var findings []Finding
+	for _, exemption := range s.OutOfScope {
+		finding := Finding{Kind: FindingOutOfScope, Position: exemption.Position}
+
+		switch i := slices.IndexFunc(enforcers, exemption.names); {
+		case i >= 0:
+			finding.Status = StatusPass
+			finding.Message = fmt.Sprintf("%s %s is out of scope: %s",
+				enforcers[i].Kind, enforcers[i].Name, strings.TrimSpace(exemption.Reason))
+		case knowsAll:
+			finding.Status = StatusFail
+			finding.Message = "this entry of outOfScope matches nothing in any target; remove it, or mend its name"
+		default:
+			continue
+		}
+
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+// unused finds the scopes that no case reached, and the webhooks that were called and did nothing.
+func (s *Suite) unused(ran TargetReport) []Finding {
 	var findings []Finding
 	for _, enforcer := range ran.Enforcers {
+		if s.exempts(enforcer) {
+			continue
+		}
+
 		var unexercised, idle []Scope
-		for _, count := range ran.Calls {
-			switch {
-			case count.Kind != enforcer.Kind || count.Name != enforcer.Name:
-			case count.Calls == 0:
+		var calls, objections int
+		for _, count := range lists.Filter(ran.Calls, enforcer.owns) {
+			calls, objections = calls+count.Calls, objections+count.Objected
+			if count.Calls == 0 {
 				unexercised = append(unexercised, count.Scope)
-			case count.Kind == MutatingWebhook && count.Changed+count.Objected == 0:
+			} else if count.Kind == MutatingWebhook && count.Changed+count.Objected == 0 {
 				idle = append(idle, count.Scope)
 			}
 		}
-		findings = advise(findings, FindingUnexercised, enforcer, unexercised, "%s %s is registered for %s, which no case exercises; add a case")
-		findings = advise(findings, FindingIdle, enforcer, idle, "%s %s was called for %s and never changed anything; unless a case is lacking, that rule can go")
-	}
-	return findings
-}
 
-// uncovered finds the requests that the baseline judges and the candidate never sees.
-func uncovered(baseline, candidate TargetReport) []Finding {
-	var findings []Finding
-	for _, enforcer := range baseline.Enforcers {
-		mutates := enforcer.Kind == MutatingWebhook || enforcer.Kind == MutatingPolicy
-		bare := slices.DeleteFunc(slices.Clone(enforcer.Scopes), func(scope Scope) bool {
-			return slices.ContainsFunc(candidate.Enforcers, func(other Enforcer) bool {
-				return (mutates || other.Kind != MutatingPolicy) && (enforcer.Advisory || !other.Advisory) && slices.ContainsFunc(other.Scopes, scope.within)
-			})
-		})
-		if enforcer.Kind != CRDRules {
-			advice := "%s %s of " + escape(baseline.Name) + " matches %s, where " + escape(candidate.Name) + " enforces nothing; add a case to see what is lost"
-			findings = advise(findings, FindingUncovered, enforcer, bare, advice)
+		if unexercised != nil {
+			findings = append(findings, advise(FindingUnexercised, enforcer,
+				"is registered for %s, which no case exercises; add a case", scopeList(unexercised)))
+		}
+		if idle != nil {
+			findings = append(findings, advise(FindingIdle, enforcer,
+				"was called for %s and never changed anything; unless a case is lacking, that rule can go",
+				scopeList(idle)))
+		}
+		if enforcer.Kind == ValidatingWebhook && calls > 0 && objections == 0 {
+			findings = append(findings, advise(FindingNeverObjected, enforcer,
+				"never refused or warned of anything; %s", whyNoObjection(ran)))
 		}
 	}
 	return findings
 }
 
-func (s Scope) within(other Scope) bool {
-	meets := func(have, pattern string) bool { return pattern == "*" || pattern == have }
-	resource, sub, _ := strings.Cut(s.Resource, "/")
-	otherResource, otherSub, _ := strings.Cut(other.Resource, "/")
-	return s.Operation == other.Operation && meets(s.Group, other.Group) && meets(s.Version, other.Version) && meets(resource, otherResource) && meets(sub, otherSub)
+func whyNoObjection(ran TargetReport) string {
+	if slices.ContainsFunc(ran.Enforcers, func(enforcer Enforcer) bool { return enforcer.Kind == CRDRules }) {
+		return "the CRD's own CEL rules answer first, so set stripCEL, or add a case that only the webhook rejects"
+	}
+	return "add a case that it rejects"
 }
 
-func escape(name string) string { return strings.ReplaceAll(name, "%", "%%") }
+// uncovered finds the requests that the baseline judges and the candidate never sees.
+func (s *Suite) uncovered(baseline, candidate TargetReport) []Finding {
+	var findings []Finding
+	for _, enforcer := range baseline.Enforcers {
+		if enforcer.Kind == CRDRules || s.exempts(enforcer) {
+			continue
+		}
 
-func advise(findings []Finding, kind FindingKind, enforcer Enforcer, scopes []Scope, format string) []Finding {
-	if len(scopes) == 0 {
-		return findings
+		successors := lists.Filter(candidate.Enforcers, enforcer.canBeReplacedBy)
+		bare := lists.Filter(enforcer.Scopes, func(scope Scope) bool {
+			return !slices.ContainsFunc(successors, func(successor Enforcer) bool {
+				return slices.ContainsFunc(successor.Scopes, scope.within)
+			})
+		})
+
+		if bare != nil {
+			findings = append(findings, advise(FindingUncovered, enforcer,
+				"of %s matches %s, where %s enforces nothing; add a case to see what is lost",
+				baseline.Name, scopeList(bare), candidate.Name))
+		}
 	}
-	names := make([]string, len(scopes))
-	for i, scope := range scopes {
-		names[i] = scope.String()
-	}
-	return append(findings, Finding{
-		Kind: kind, Position: enforcer.Position, Status: StatusPass, Message: fmt.Sprintf(format, enforcer.Kind, enforcer.Name, strings.Join(names, ", ")),
-	})
+	return findings
 }
+
+// canBeReplacedBy is false where other cannot refuse what e can: it only mutates, or only warns.
+func (e Enforcer) canBeReplacedBy(other Enforcer) bool {
+	return (e.Kind.mutates() || other.Kind != MutatingPolicy) && (e.Advisory || !other.Advisory)
+}
+
+// retries finds the requests that a target answered only when they were sent again.
+func retries(target string, results []Result) []Finding {
+	var findings []Finding
+	for _, result := range results {
+		if result.Outcomes[target].Retried {
+			findings = append(findings, Finding{
+				Kind: FindingRetried, Position: result.Position, Status: StatusPass,
+				Message: fmt.Sprintf("%q timed out, and was answered when it was retried alone; "+
+					"unless the machine was busy, find out why the first try hung", result.Name),
+			})
+		}
+	}
+	return findings
+}
+
+// advise returns advice whose message starts with the enforcer's kind and name.
+func advise(kind FindingKind, enforcer Enforcer, format string, args ...any) Finding {
+	return Finding{
+		Kind: kind, Position: enforcer.Position, Status: StatusPass,
+		Message: fmt.Sprintf("%s %s %s", enforcer.Kind, enforcer.Name, fmt.Sprintf(format, args...)),
+	}
+}
+
+func scopeList(scopes []Scope) string { return strings.Join(lists.Map(scopes, Scope.String), ", ") }

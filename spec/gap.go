@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/version"
+	"github.com/Masterminds/semver/v3"
 
-	"github.com/unhook/unhook/internal/fieldpath"
+	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/wildcard"
 )
 
 // Gap is a difference that is known, explained and allowed. It excuses its own
@@ -17,7 +18,7 @@ type Gap struct {
 	Position
 	Target string `json:"target"`
 	Kind   Kind   `json:"kind"`
-	// Cases are names, in which * stands for any text.
+	// Cases are names, in which * stands for any text. They match no case that lacks a name.
 	Cases []string `json:"cases,omitempty"`
 	// Field is this path or one beneath it; [*] stands for any index.
 	Field string `json:"field,omitempty"`
@@ -32,54 +33,104 @@ type Gap struct {
 	Reason     string `json:"reason"`
 }
 
-func (g Gap) appliesTo(c Case, kubernetes string) bool {
-	named := func(pattern string) bool { return fieldpath.Glob(pattern, c.Name) }
-	return (len(g.Cases) == 0 || slices.ContainsFunc(g.Cases, named)) && (!g.Legacy || c.Request.Legacy) && g.activeOn(kubernetes)
+// Excuses reports whether a gap would allow a difference in the case, if cause
+// were its only one. Of the difference it reads Target, Kind and Direction. For a
+// warning, the cause's Message is the text. kubernetes is as for [Suite.Judge].
+func (s *Suite) Excuses(c Case, difference Difference, cause Cause, kubernetes string) bool {
+	return len(s.gapsCovering(c, difference, cause, kubernetes)) > 0
 }
 
-func (g Gap) covers(direction Direction, cause Cause) bool {
-	return (g.Only == "" || g.Only == direction) && fieldpath.Within(cause.Field, g.Field) && cause.says(g.Message)
+// gapsCovering returns the indexes of the gaps behind [Suite.Excuses].
+func (s *Suite) gapsCovering(c Case, difference Difference, cause Cause, kubernetes string) []int {
+	var indexes []int
+	for i, gap := range s.Gaps {
+		if gap.covers(difference, cause) && gap.appliesTo(c) && gap.activeOn(kubernetes) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
 }
 
-// coversWarning looks for the field in the text, since a warning has no other.
-func (g Gap) coversWarning(warning string) bool {
+func (g Gap) appliesTo(c Case) bool {
+	namesCase := func(pattern string) bool { return c.Name != "" && wildcard.Match(pattern, c.Name) }
+	return (len(g.Cases) == 0 || slices.ContainsFunc(g.Cases, namesCase)) && (!g.Legacy || c.Request.Legacy)
+}
+
+func (g Gap) covers(difference Difference, cause Cause) bool {
+	if g.Target != difference.Target || g.Kind != difference.Kind || (g.Only != "" && g.Only != difference.Direction) {
+		return false
+	}
+	if g.Kind != KindWarnings {
+		return jsonval.Within(cause.Field, g.Field) && cause.says(g.Message)
+	}
+
+	// A warning has no field, so the gap's is sought in its text.
 	for part := range strings.SplitSeq(g.Field, "[*]") {
-		if !strings.Contains(warning, part) {
+		if !strings.Contains(cause.Message, part) {
 			return false
 		}
 	}
-	return strings.Contains(warning, g.Message)
+	return strings.Contains(cause.Message, g.Message)
 }
 
-func (g Gap) activeOn(kubernetes string) bool {
-	active, _ := inRange(g.Kubernetes, kubernetes) // the range was checked with the suite
-	return active
-}
+// narrowness says which of a gap's keys leave some difference out. Those that match anything do not.
+type narrowness struct{ cases, field, message, legacy bool }
 
-var versionTerm = regexp.MustCompile(`^[\s,]*(<=|>=|<|>|=|)\s*v?(1\.\d+)(?:\s*-\s*v?(1\.\d+))?(?:[\s,]+|$)`)
-
-// inRange reports whether the minor version of kubernetes meets every term. An
-// unknown version meets none.
-func inRange(terms, kubernetes string) (bool, error) {
-	have, err := version.ParseMajorMinor(kubernetes)
-	meets := terms == "" || err == nil
-	for rest := terms; rest != ""; {
-		term := versionTerm.FindStringSubmatch(rest)
-		if term == nil || (term[1] != "" && term[3] != "") {
-			return false, fmt.Errorf(`kubernetes cannot be %q; write a range of minor versions, such as "<1.30" or ">=1.30 <1.33"`, terms)
-		}
-		rest = rest[len(term[0]):]
-		if !meets {
-			continue
-		}
-		order, _ := have.Compare(term[2]) // the pattern admits only versions
-		if term[3] != "" {
-			toLast, _ := have.Compare(term[3])
-			meets = order >= 0 && toLast <= 0
-			continue
-		}
-		meets = (order < 0 && strings.Contains(term[1], "<")) || (order > 0 && strings.Contains(term[1], ">")) ||
-			(order == 0 && term[1] != "<" && term[1] != ">")
+// suffices holds a verdict gap to more than the others, since it excuses a whole lost rule.
+func (n narrowness) suffices(kind Kind) bool {
+	if kind == KindVerdict {
+		return n.cases || (n.field && n.message)
 	}
-	return meets, nil
+	return n.cases || n.field || n.message || n.legacy
+}
+
+// isBroad reports whether the gap is narrow only in form, as with cases: ["*"] or field: ".".
+func (g Gap) isBroad() bool {
+	matchesAnyName := func(pattern string) bool { return pattern != "" && strings.Trim(pattern, "* ") == "" }
+
+	return !narrowness{
+		cases:   len(g.Cases) > 0 && !slices.ContainsFunc(g.Cases, matchesAnyName),
+		field:   strings.Trim(g.Field, ".[*] ") != "",
+		message: strings.TrimSpace(g.Message) != "",
+		legacy:  g.Legacy,
+	}.suffices(g.Kind)
+}
+
+// activeOn reports whether the gap holds on a version. A range never includes an unknown version.
+func (g Gap) activeOn(kubernetes string) bool {
+	if g.Kubernetes == "" {
+		return true
+	}
+
+	versions, rangeErr := parseRange(g.Kubernetes)
+	version, versionErr := semver.NewVersion(minorVersion.FindString(kubernetes))
+	return rangeErr == nil && versionErr == nil && versions.Check(version)
+}
+
+var (
+	minorVersion = regexp.MustCompile(`\d+\.\d+`)
+	// rangeTerm is a span such as 1.30-1.33, or a version with an optional comparison.
+	rangeTerm = regexp.MustCompile(`(?:v?(1\.\d+)\s*-\s*v?(1\.\d+)|(<=|>=|<|>|=|)\s*v?(1\.\d+))(?:[\s,]+|$)`)
+)
+
+// parseRange respells a range for package semver, which would take 1.30-1.33 for a prerelease.
+func parseRange(text string) (*semver.Constraints, error) {
+	var terms []string
+	for _, term := range rangeTerm.FindAllStringSubmatch(text, -1) {
+		first, last, comparison, version := term[1], term[2], term[3], term[4]
+		if first != "" {
+			terms = append(terms, ">="+first, "<="+last)
+		} else {
+			terms = append(terms, comparison+version)
+		}
+	}
+
+	versions, err := semver.NewConstraint(strings.Join(terms, ", "))
+	leftOver := strings.Trim(rangeTerm.ReplaceAllString(text, ""), ", \t\r\n")
+	if err != nil || leftOver != "" {
+		return nil, fmt.Errorf(
+			`kubernetes cannot be %q; write a range of minor versions, such as "<1.30" or ">=1.30 <1.33"`, text)
+	}
+
+	return versions, nil
 }

@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"fmt"
 	"slices"
 )
 
@@ -9,73 +8,94 @@ import (
 // the baseline's. kubernetes is the version that gave them, for the gaps that
 // are limited to some. A target with no outcome is an error.
 func (s *Suite) Judge(c Case, outcomes map[string]Outcome, kubernetes string) Result {
-	j := judgement{suite: s, c: c, kubernetes: kubernetes}
-	j.Result = Result{Name: c.Name, Position: c.Position, Status: StatusPass, SchemaOnly: true, Differences: []Difference{}, Outcomes: outcomes}
+	j := &caseJudge{suite: s, c: c, kubernetes: kubernetes}
+	j.result = Result{Name: c.Name, Position: c.Position, Differences: []Difference{}, Outcomes: outcomes}
+
+	var answered []*targetJudge
 	for i, target := range s.Targets {
-		outcome := outcomes[target.Name]
-		j.SchemaOnly = j.SchemaOnly && outcome.Verdict == Rejected && (outcome.Layer == LayerSchema || outcome.Layer == LayerDecode)
-		if !outcome.answered() {
-			j.Status = StatusError
-			continue
+		if outcome := outcomes[target.Name]; outcome.Answered() {
+			answered = append(answered, &targetJudge{
+				caseJudge: j, name: target.Name, outcome: outcome, isBaseline: i == 0, excused: map[Kind][]int{},
+			})
 		}
-		side := side{judgement: &j, name: target.Name, outcome: outcome, isBaseline: i == 0, excused: map[Kind][]int{}}
-		if baseline := outcomes[s.Targets[0].Name]; i > 0 && baseline.answered() {
-			side.compare(s.Targets[0].Name, baseline)
-		}
-		side.check()
 	}
-	return j.Result
+
+	for _, t := range answered {
+		if !t.isBaseline && !s.BaselineLeftOut && j.baseline().Answered() {
+			t.compare(j.baseline())
+		}
+		t.checkExpectation()
+		t.checkPurpose()
+	}
+
+	if c.Check != nil && len(answered) == len(s.Targets) {
+		for _, t := range answered {
+			t.runCheck()
+		}
+	}
+
+	return j.conclude()
 }
 
-func (o Outcome) answered() bool { return o.Verdict == Accepted || o.Verdict == Rejected }
-
-type judgement struct {
-	Result
+// caseJudge builds the result of one case.
+type caseJudge struct {
 	suite      *Suite
 	c          Case
 	kubernetes string
+	result     Result
+	// baselineFailures are what the baseline failed in, so that a candidate's like failure is told once.
+	baselineFailures []failureKey
 }
 
-func (j *judgement) note(gaps []int) {
-	if len(gaps) > 0 {
-		j.Status = worse(j.Status, StatusGap)
-	} else {
-		j.Status = worse(j.Status, StatusFail)
-	}
+// failureKey is what two targets have in common when they fail alike.
+type failureKey struct {
+	message sentence
+	excused bool
 }
 
-// gapsFor returns the indexes of the gaps of one target and kind that apply to the case.
-func (j *judgement) gapsFor(target string, kind Kind) []int {
-	var indexes []int
-	for i, gap := range j.suite.Gaps {
-		if gap.Target == target && gap.Kind == kind && gap.appliesTo(j.c, j.kubernetes) {
-			indexes = append(indexes, i)
+func (j *caseJudge) baselineName() string { return j.suite.Targets[0].Name }
+func (j *caseJudge) baseline() Outcome    { return j.result.Outcomes[j.baselineName()] }
+
+func (j *caseJudge) conclude() Result {
+	// A refusal that defeats the case's purpose matters at any layer.
+	j.result.Status, j.result.SchemaOnly = StatusPass, j.c.Purpose == ""
+
+	for _, target := range j.suite.Targets {
+		j.result.Status = worse(j.result.Status, j.result.StatusOf(target.Name))
+
+		outcome := j.result.Outcomes[target.Name]
+		if outcome.Verdict != Rejected || outcome.Layer.ReachedRules() {
+			j.result.SchemaOnly = false
 		}
 	}
-	return indexes
+
+	return j.result
 }
 
-// excuse returns the gaps that cover the causes, or nil if one cause has none:
-// a known difference must not hide an unknown one beside it.
-func (j *judgement) excuse(target string, kind Kind, direction Direction, causes ...Cause) []int {
+// excuse returns the gaps that cover the causes of a difference, or nil if one
+// cause has none: a known difference must not hide an unknown one beside it.
+func (j *caseJudge) excuse(target string, kind Kind, direction Direction, causes ...Cause) []int {
 	if len(causes) == 0 {
 		causes = []Cause{{}}
 	}
+	difference := Difference{Target: target, Kind: kind, Direction: direction}
+
 	var used []int
 	for _, cause := range causes {
-		covering := slices.DeleteFunc(j.gapsFor(target, kind), func(i int) bool { return !j.suite.Gaps[i].covers(direction, cause) })
+		covering := j.suite.gapsCovering(j.c, difference, cause, j.kubernetes)
 		if len(covering) == 0 {
 			return nil
 		}
 		used = append(used, covering...)
 	}
+
 	slices.Sort(used)
 	return slices.Compact(used)
 }
 
-// side judges one target's outcome.
-type side struct {
-	*judgement
+// targetJudge judges one target's outcome.
+type targetJudge struct {
+	*caseJudge
 	name       string
 	outcome    Outcome
 	isBaseline bool
@@ -83,20 +103,49 @@ type side struct {
 	excused map[Kind][]int
 }
 
-func (s *side) differ(difference Difference) {
-	difference.Target = s.name
-	s.Differences = append(s.Differences, difference)
-	s.excused[difference.Kind] = slices.Compact(append(s.excused[difference.Kind], difference.Gaps...))
-	s.note(difference.Gaps)
+func (t *targetJudge) differ(difference Difference) {
+	difference.Target = t.name
+	t.result.Differences = append(t.result.Differences, difference)
+	t.excused[difference.Kind] = slices.Compact(append(t.excused[difference.Kind], difference.Gaps...))
 }
 
-func (s *side) fail(kind Kind, gaps []int, format string, args ...any) {
-	s.Failures = append(s.Failures, Failure{Target: s.name, Kind: kind, Message: fmt.Sprintf(format, args...), Gaps: gaps})
-	s.note(gaps)
+// sentence is a message about a target, as the text before its name and the text after.
+type sentence struct{ before, after string }
+
+func (s sentence) about(target string) string { return s.before + target + s.after }
+
+// The advice that failures give.
+const (
+	fixRuleOrCase   = "Mend the rule, or the case."
+	guardExpression = "Guard the expression with has() or a bound."
+	// adviceInMessage is for a message that names its own fix.
+	adviceInMessage = ""
+)
+
+func (t *targetJudge) fail(kind Kind, gaps []int, message sentence, advice string) {
+	failure := Failure{Target: t.name, Kind: kind, Message: message.about(t.name), Advice: advice, Gaps: gaps}
+	key := failureKey{message, failure.Excused()}
+
+	failure.Repeats = t.differenceTells(failure)
+	if t.isBaseline {
+		t.baselineFailures = append(t.baselineFailures, key)
+	} else if slices.Contains(t.baselineFailures, key) {
+		failure.Repeats = true
+	}
+
+	t.result.Failures = append(t.result.Failures, failure)
 }
 
-func (o Outcome) crashes() []Cause {
-	return slices.DeleteFunc(slices.Clone(o.Errors), func(cause Cause) bool { return !cause.Crashed })
+// differenceTells reports whether a difference says all that a failure would. A target has
+// one verdict and one crash, so two remarks on either are about the same thing.
+func (t *targetJudge) differenceTells(failure Failure) bool {
+	if failure.Kind != KindVerdict && failure.Kind != KindCrash {
+		return false
+	}
+
+	return slices.ContainsFunc(t.result.Differences, func(d Difference) bool {
+		return d.Target == t.name && d.Kind == failure.Kind && d.Excused() == failure.Excused()
+	})
 }
 
 func firstField(causes []Cause) string {

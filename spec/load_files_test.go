@@ -16,7 +16,7 @@ import (
 	kubeyaml "sigs.k8s.io/yaml"
 
 	"github.com/unhook/unhook/internal/fixture"
-	"github.com/unhook/unhook/internal/rawjson"
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -40,7 +40,7 @@ func meaningOf(cases []spec.Case) string {
 	for _, c := range cases {
 		c.Position = spec.Position{}
 		raw, _ := json.Marshal(c)
-		lines = append(lines, string(rawjson.Canonical(raw)))
+		lines = append(lines, string(jsonval.Canonical(raw)))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -2,10 +2,9 @@ package spec
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 
-	"github.com/unhook/unhook/internal/fieldpath"
+	"github.com/unhook/unhook/internal/lists"
 )
 
 // Verdict is a target's answer.
@@ -31,6 +30,10 @@ const (
 	LayerPolicy  Layer = "policy"
 )
 
+// ReachedRules reports whether a request that ended at l got past the schema,
+// to the rules under test. So did an accepted one, whose layer is empty.
+func (l Layer) ReachedRules() bool { return l != LayerDecode && l != LayerSchema }
+
 // Fault is why an outcome is an error.
 type Fault string
 
@@ -53,6 +56,8 @@ type Outcome struct {
 	Fault   Fault   `json:"fault,omitempty"`
 	// TimedOut says that the error is the server's or a webhook's time limit.
 	TimedOut bool `json:"-"`
+	// Retried says that this is the answer to a second try, since the first timed out.
+	Retried bool `json:"-"`
 	// Crashed says that a CEL expression failed to evaluate.
 	Crashed bool `json:"crashed"`
 	// Message is the server's whole message.
@@ -64,6 +69,13 @@ type Outcome struct {
 	Stored json.RawMessage `json:"stored,omitempty"`
 	// Calls are the webhooks and policies that the request reached.
 	Calls []Call `json:"-"`
+}
+
+// Answered reports whether the target accepted or rejected the request.
+func (o Outcome) Answered() bool { return o.Verdict == Accepted || o.Verdict == Rejected }
+
+func (o Outcome) crashes() []Cause {
+	return lists.Filter(o.Errors, func(cause Cause) bool { return cause.Crashed })
 }
 
 // Cause is one reason for a rejection.
@@ -83,26 +95,8 @@ func (c Cause) String() string {
 	return c.Field + ": " + c.Message
 }
 
-// Matches reports whether cause is the expected one. A crash never is, though
-// the server quotes the rule's message in it.
-func (e ExpectedError) Matches(cause Cause) bool {
-	return !cause.Crashed && fieldpath.Within(cause.Field, e.Field) &&
-		cause.says(e.Message) && (e.Reason == "" || e.Reason == cause.Reason)
-}
-
 // says looks for text in the message. Text may start in the field, as a policy's
 // message does, but the field alone is no match.
 func (c Cause) says(text string) bool {
 	return strings.Contains(c.Message, text) || (strings.Contains(text, ": ") && strings.Contains(c.String(), text))
-}
-
-// String returns the error as a case file has it.
-func (e ExpectedError) String() string {
-	var parts []string
-	for _, part := range [][2]string{{"field: %s", e.Field}, {"reason: %s", e.Reason}, {"message: %q", e.Message}} {
-		if part[1] != "" {
-			parts = append(parts, fmt.Sprintf(part[0], part[1]))
-		}
-	}
-	return "{" + strings.Join(parts, ", ") + "}"
 }

@@ -25,7 +25,18 @@ func (r *Report) Status() Status {
 	for _, finding := range r.Findings {
 		worst = worse(worst, finding.Status)
 	}
+
 	return worst
+}
+
+// Target returns how the named target ran, and whether the report has it.
+func (r *Report) Target(name string) (TargetReport, bool) {
+	for _, target := range r.Targets {
+		if target.Name == name {
+			return target, true
+		}
+	}
+	return TargetReport{}, false
 }
 
 // Status is how a case or a run ended.
@@ -34,7 +45,7 @@ type Status string
 // The statuses, from best to worst.
 const (
 	StatusPass Status = "pass"
-	// StatusGap means that everything amiss is excused by a gap.
+	// StatusGap means that every difference and failure is excused by a gap.
 	StatusGap  Status = "gap"
 	StatusFail Status = "fail"
 	// StatusError means that nothing is proved, since an answer is lacking.
@@ -44,9 +55,15 @@ const (
 // Holds reports whether s lets a gate pass.
 func (s Status) Holds() bool { return s == StatusPass || s == StatusGap }
 
+// worse takes a status that it does not know, such as none, for an error.
 func worse(a, b Status) Status {
-	order := []Status{StatusPass, StatusGap, StatusFail, StatusError}
-	return order[max(slices.Index(order, a), slices.Index(order, b))]
+	order := []Status{StatusPass, StatusGap, StatusFail}
+	rankA, rankB := slices.Index(order, a), slices.Index(order, b)
+	if rankA < 0 || rankB < 0 {
+		return StatusError
+	}
+
+	return order[max(rankA, rankB)]
 }
 
 // TargetReport says how a target ran.
@@ -57,6 +74,8 @@ type TargetReport struct {
 	Calls []CallCount `json:"calls,omitempty"`
 	// Err is why the target did not start. A finding says so too.
 	Err error `json:"-"`
+	// Doubts say why the target's answers do not count; see [TargetReport.Trust].
+	Doubts []Finding `json:"-"`
 }
 
 // CallCount is how often an enforcer was reached in one scope.
@@ -84,6 +103,35 @@ type Result struct {
 	Differences []Difference       `json:"differences"`
 	Failures    []Failure          `json:"failures,omitempty"`
 	Outcomes    map[string]Outcome `json:"outcomes"`
+}
+
+// StatusOf returns how the case ended on one target.
+func (r Result) StatusOf(target string) Status {
+	if !r.Outcomes[target].Answered() {
+		return StatusError
+	}
+
+	status := StatusPass
+	for _, difference := range r.Differences {
+		if difference.Target == target {
+			status = worse(status, statusGiven(difference.Gaps))
+		}
+	}
+	for _, failure := range r.Failures {
+		if failure.Target == target {
+			status = worse(status, statusGiven(failure.Gaps))
+		}
+	}
+
+	return status
+}
+
+// statusGiven returns the status of a difference or a failure that these gaps excuse.
+func statusGiven(gaps []int) Status {
+	if len(gaps) > 0 {
+		return StatusGap
+	}
+	return StatusFail
 }
 
 // Kind is an aspect of an outcome in which targets can differ.
@@ -130,8 +178,13 @@ func (d Difference) Excused() bool { return len(d.Gaps) > 0 }
 type Failure struct {
 	Target string `json:"target"`
 	Kind   Kind   `json:"kind"`
-	// Message says what is amiss, in a sentence with no full stop.
+	// Message says what is wrong, in a sentence with no full stop.
 	Message string `json:"message"`
+	// Advice says what to do, in a sentence. It is empty where Message says so itself.
+	Advice string `json:"-"`
+	// Repeats says that a difference, or a failure of the baseline, already tells
+	// the same. Reports for people leave such a failure out.
+	Repeats bool `json:"-"`
 	// Gaps are the indexes, in the suite's gaps, of those that excuse it.
 	Gaps []int `json:"gaps,omitempty"`
 }
@@ -163,7 +216,7 @@ type FindingKind string
 const (
 	// FindingBroken is a target that did not start, or did not stop cleanly.
 	FindingBroken FindingKind = "broken"
-	// FindingUnreached is a target whose webhook or policies no case reached.
+	// FindingUnreached is a webhook, a policy or a target's CRD rules that no case reached.
 	FindingUnreached FindingKind = "unreached"
 	// FindingStaleGap is a gap that matches nothing.
 	FindingStaleGap FindingKind = "stale-gap"
@@ -181,4 +234,14 @@ const (
 	FindingIdle FindingKind = "idle-mutation"
 	// FindingUncovered is a scope of the baseline in which a candidate enforces nothing.
 	FindingUncovered FindingKind = "uncovered"
+	// FindingBroadGap is a gap that would excuse any difference of its kind.
+	FindingBroadGap FindingKind = "broad-gap"
+	// FindingNeverObjected is a validating webhook that was called, and never refused or warned.
+	FindingNeverObjected FindingKind = "never-objected"
+	// FindingRetried is a request that timed out, and was answered when it was sent again.
+	FindingRetried FindingKind = "retried"
+	// FindingOutOfScope is something that the suite does not test, or an exemption that matches nothing.
+	FindingOutOfScope FindingKind = "out-of-scope"
+	// FindingTranslated is a manifest that was installed at another apiVersion than its own.
+	FindingTranslated FindingKind = "translated-version"
 )

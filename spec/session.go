@@ -4,79 +4,134 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
+
+	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/internal/parallel"
 )
 
-// Session keeps a suite's targets running, for cases that are made up along the
-// way. It is safe for concurrent use.
+// Session keeps a suite's targets running, for cases that are asked one by one or
+// made up along the way. It is safe for concurrent use.
 type Session struct {
 	suite      *Suite
-	servers    []Server
-	calls      []callCounter
+	runners    []*runner
 	kubernetes string
 }
+
+// ErrSamePort is wrapped by [Open] if two webhooks have one fixed port. [Run] lets them take turns.
+var ErrSamePort = errors.New("give one another port")
 
 // Open starts every target of the suite. The caller must close the session.
 func Open(ctx context.Context, suite *Suite, engine Engine) (*Session, error) {
 	if err := suite.validate(); err != nil {
 		return nil, err
 	}
-	ports := map[int]string{}
-	for _, target := range suite.Targets {
-		if w := target.Webhook; w != nil && w.Port != 0 {
-			if other, taken := ports[w.Port]; taken {
-				return nil, target.errorf("targets %s and %s must run at once, and both need port %d; give one another port", other, target.Name, w.Port)
-			}
-			ports[w.Port] = target.Name
+	if err := suite.checkPorts(); err != nil {
+		return nil, err
+	}
+
+	s := &Session{suite: suite, runners: make([]*runner, len(suite.Targets))}
+	suite.forEachTarget(func(i int, target Target) { s.runners[i] = suite.start(ctx, engine, target) })
+	s.kubernetes = liveVersion(s.runners)
+
+	var errs []error
+	for _, r := range s.runners {
+		if r.startErr != nil {
+			errs = append(errs, fmt.Errorf("target %s: %w", r.target.Name, r.startErr))
 		}
 	}
-	s := &Session{suite: suite, servers: make([]Server, len(suite.Targets)), calls: make([]callCounter, len(suite.Targets))}
-	errs := make([]error, len(suite.Targets))
-	var group sync.WaitGroup
-	for i, target := range suite.Targets {
-		group.Go(func() {
-			if server, err := start(ctx, engine, target); err != nil {
-				errs[i] = fmt.Errorf("target %s: %w", target.Name, err)
-			} else {
-				s.servers[i] = server
-			}
-		})
+	if errs != nil {
+		return nil, errors.Join(append(errs, s.Close())...)
 	}
-	group.Wait()
-	if err := errors.Join(errs...); err != nil {
-		return nil, errors.Join(err, s.Close())
-	}
-	s.kubernetes = liveVersion(s.Targets())
+
 	return s, nil
 }
 
-// Targets describes the targets and their calls so far, in the suite's order.
-func (s *Session) Targets() []TargetReport {
-	targets := make([]TargetReport, len(s.servers))
-	for i, server := range s.servers {
-		targets[i] = TargetReport{Name: s.suite.Targets[i].Name, Setup: server.Setup(), Calls: s.calls[i].counts(server.Setup())}
+// checkPorts refuses targets that cannot run at once. The second would wait for ever for the first's port.
+func (s *Suite) checkPorts() error {
+	owners := map[int]string{}
+	for _, target := range s.Targets {
+		if target.Webhook == nil || target.Webhook.Port == 0 {
+			continue
+		}
+
+		port := target.Webhook.Port
+		if owner, taken := owners[port]; taken {
+			return target.errorf("targets %s and %s must run at once, and both need port %d; %w",
+				owner, target.Name, port, ErrSamePort)
+		}
+		owners[port] = target.Name
 	}
-	return targets
+
+	return nil
 }
 
 // Try asks every target about one case, and compares the answers.
 func (s *Session) Try(ctx context.Context, c Case) Result {
-	outcomes := make(map[string]Outcome, len(s.servers))
-	for i, server := range s.servers {
-		outcome := s.suite.ask(ctx, server, c)
-		outcomes[s.suite.Targets[i].Name] = outcome
-		s.calls[i].add(outcome)
+	outcomes := make(map[string]Outcome, len(s.runners))
+	for _, r := range s.runners {
+		outcomes[r.target.Name] = r.ask(ctx, c)
 	}
+
 	return s.suite.Judge(c, outcomes, s.kubernetes)
+}
+
+// TryAll tries the cases side by side, and returns their results in order.
+func (s *Session) TryAll(ctx context.Context, cases []Case) []Result {
+	results := make([]Result, len(cases))
+	parallel.Each(len(cases), func(i int) { results[i] = s.Try(ctx, cases[i]) })
+
+	return results
+}
+
+// Adopt counts and compares the outcomes that a case got in another session of
+// the same suite, so that one report can cover work that was shared out.
+func (s *Session) Adopt(c Case, outcomes map[string]Outcome) Result {
+	for _, r := range s.runners {
+		r.tally.add(c, outcomes[r.target.Name])
+	}
+
+	return s.suite.Judge(c, outcomes, s.kubernetes)
+}
+
+// Targets describes the targets and their calls so far, in the suite's order.
+// Unless the suite is partial, their trust is judged as if every case had run.
+func (s *Session) Targets() []TargetReport {
+	return lists.Map(s.runners, func(r *runner) TargetReport { return r.report(!s.suite.Partial) })
+}
+
+// Report returns the report of results that the session gave. What needs a full
+// run, such as a stale gap, is judged only if each of the suite's cases is among
+// them. After Close, it also says if a target did not stop cleanly.
+func (s *Session) Report(results []Result) *Report {
+	return s.suite.report(s.runners, results, !s.suite.Partial && coverAll(results, s.suite.Cases))
+}
+
+func coverAll(results []Result, cases []Case) bool {
+	type identity struct {
+		at   Position
+		name string
+	}
+
+	ran := map[identity]int{}
+	for _, result := range results {
+		ran[identity{result.Position, result.Name}]++
+	}
+
+	for _, c := range cases {
+		id := identity{c.Position, c.Name}
+		if ran[id] == 0 {
+			return false
+		}
+		ran[id]--
+	}
+
+	return true
 }
 
 // Close stops the targets.
 func (s *Session) Close() error {
-	errs := make([]error, len(s.servers))
-	inParallel(len(s.servers), func(i int) {
-		if s.servers[i] != nil {
-			errs[i] = s.servers[i].Close()
-		}
-	})
+	errs := make([]error, len(s.runners))
+	parallel.Each(len(s.runners), func(i int) { errs[i] = s.runners[i].close() })
+
 	return errors.Join(errs...)
 }

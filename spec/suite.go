@@ -1,31 +1,9 @@
-// Package spec proves that several ways of enforcing an API's rules behave the
-// same. [Load] reads a suite, [Run] asks every target about every case through
-// an [Engine], and the [Report] says where they differ.
-//
-// Engines are in packages envtest and spec/inprocess. To run a suite from a
-// test, see spec/spectest and spec/specginkgo.
 package spec
 
 import (
 	"net/http"
-	"slices"
 	"time"
-
-	"github.com/unhook/unhook/internal/source"
 )
-
-// Position is a place in a file. It is zero for what is built in Go.
-type Position struct {
-	File string `json:"file,omitempty"`
-	Line int    `json:"line,omitempty"`
-}
-
-// String returns file:line.
-func (p Position) String() string { return source.Position(p).String() }
-
-func (p Position) errorf(format string, args ...any) error {
-	return source.Position(p).Errorf(format, args...)
-}
 
 // Suite is a corpus, the targets that must agree on it, and the known gaps.
 type Suite struct {
@@ -36,22 +14,24 @@ type Suite struct {
 	Targets []Target
 	Gaps    []Gap
 	Waivers []Waiver
+	// OutOfScope lists the webhooks, policies and CRD rules that no case need reach.
+	OutOfScope []Exemption
+
 	// CompareErrors holds every target to the errors that a case lists. Without
 	// it, only the baseline is.
 	CompareErrors bool
 	// FieldValidation is Strict, Warn or Ignore. Empty means Strict.
 	FieldValidation string
-	// Partial says that cases or targets were left out, so that a gap may match
-	// nothing and a webhook or policy may go unreached.
-	Partial bool
-}
 
-// Filter returns a partial suite with the cases that keep accepts.
-func (s *Suite) Filter(keep func(Case) bool) *Suite {
-	filtered := *s
-	filtered.Cases = slices.DeleteFunc(slices.Clone(s.Cases), func(c Case) bool { return !keep(c) })
-	filtered.Partial = true
-	return &filtered
+	// Partial says that cases were left out, so that a gap may match nothing and
+	// a webhook or policy may go unreached. The ways to narrow a suite set it.
+	Partial bool
+	// TargetsLeftOut says that [Suite.Select] or [Suite.Against] removed targets,
+	// so that a waiver or an exemption may match nothing.
+	TargetsLeftOut bool
+	// BaselineLeftOut says that the baseline was among them. The targets are then
+	// held only to what the cases expect, since no gap says how they may differ.
+	BaselineLeftOut bool
 }
 
 // Target is one way of enforcing the rules.
@@ -113,4 +93,24 @@ type Waiver struct {
 	// Rule and Change are substrings of the rule and of the weakening.
 	Rule, Change string
 	Reason       string
+}
+
+// Exemption names something that the suite does not test, and says why. Set one
+// of Webhook, Policy and CRD.
+type Exemption struct {
+	Position
+	// Webhook is the name of one webhook in a registration, Policy that of an
+	// admission policy, and CRD that of a CRD with CEL rules.
+	Webhook, Policy, CRD string
+	Reason               string
+}
+
+func (e Exemption) names(enforcer Enforcer) bool {
+	switch {
+	case enforcer.Kind.isWebhook():
+		return e.Webhook == enforcer.Name
+	case enforcer.Kind.isPolicy():
+		return e.Policy == enforcer.Name
+	}
+	return e.CRD == enforcer.Name
 }

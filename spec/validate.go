@@ -1,45 +1,34 @@
 package spec
 
 import (
-	"cmp"
 	"errors"
 	"net/url"
 	"slices"
 	"strings"
 
-	"github.com/unhook/unhook/internal/rawjson"
-	"github.com/unhook/unhook/internal/source"
+	"github.com/unhook/unhook/internal/lists"
 )
 
-// validate reports every mistake in the targets and gaps, whether they were
+// validate reports every mistake beside those in the cases, whether the suite was
 // read from a file or built in Go.
 func (s *Suite) validate() error {
 	var errs []error
 	if len(s.Targets) == 0 {
 		errs = append(errs, Position{File: s.File}.errorf("the suite has no targets; add one, the baseline first"))
 	}
-	var names []string
-	for _, target := range s.Targets {
-		if target.Name != "" && slices.Contains(names, target.Name) {
+
+	names := s.targetNames()
+	for i, target := range s.Targets {
+		if target.Name != "" && slices.Contains(names[:i], target.Name) {
 			errs = append(errs, target.errorf("two targets are named %q; rename one", target.Name))
 		}
-		names = append(names, target.Name)
 		errs = append(errs, target.validate())
 	}
-	for _, gap := range s.Gaps {
-		errs = append(errs, gap.validate(names))
-	}
-	for _, waiver := range s.Waivers {
-		if waiver.Target != "" && !slices.Contains(names, waiver.Target) {
-			errs = append(errs, waiver.errorf("no target is named %q; %s", waiver.Target, source.Suggest(waiver.Target, names)))
-		}
-		if waiver.Path == "" && waiver.Rule == "" {
-			errs = append(errs, waiver.errorf("this waiver would excuse every rule; give it a path or a rule"))
-		}
-		if strings.TrimSpace(waiver.Reason) == "" {
-			errs = append(errs, waiver.errorf("a waiver needs a reason; say why no input could notice the change"))
-		}
-	}
+
+	errs = append(errs, lists.Map(s.Gaps, s.validateGap)...)
+	errs = append(errs, lists.Map(s.Waivers, s.validateWaiver)...)
+	errs = append(errs, lists.Map(s.OutOfScope, Exemption.validate)...)
+
 	return errors.Join(errs...)
 }
 
@@ -48,27 +37,28 @@ func (t Target) validate() error {
 	case t.Name == "":
 		return t.errorf("a target needs a name")
 	case t.Recording != "" && (len(t.Manifests) > 0 || t.Webhook != nil || t.StripCEL):
-		return t.errorf("target %s replays a recording, so it takes no manifests, stripCEL or webhook; remove them", t.Name)
+		return t.errorf(
+			"target %s replays a recording, so it takes no manifests, stripCEL or webhook; remove them", t.Name)
 	case t.Recording == "" && len(t.Manifests) == 0:
 		return t.errorf("target %s has no manifests; list its CRDs, or give it a recording", t.Name)
-	case t.Webhook == nil:
-		return nil
+	case t.Webhook != nil:
+		return t.validateWebhook(t.Webhook)
 	}
-	w, ways := t.Webhook, 0
-	for _, set := range []bool{len(w.Command) > 0, w.URL != "", w.Handler != nil} {
-		if set {
-			ways++
-		}
-	}
+	return nil
+}
+
+func (t Target) validateWebhook(w *Webhook) error {
 	address, err := url.Parse(w.URL)
+	isHTTPS := err == nil && address.Scheme == "https" && address.Host != ""
+
 	switch {
-	case ways != 1:
+	case !exactlyOne(len(w.Command) > 0, w.URL != "", w.Handler != nil):
 		return t.errorf("the webhook of target %s needs either a command or a url, and only one", t.Name)
 	case len(w.Command) == 0 && (len(w.Env) > 0 || w.Port != 0 || w.StartTimeout != 0):
 		return t.errorf("env, port and startTimeout are for a webhook's command; remove them from target %s", t.Name)
 	case w.Port < 0 || w.Port > 65535:
 		return t.errorf("the webhook's port cannot be %d; use 1 to 65535", w.Port)
-	case w.URL != "" && (err != nil || address.Scheme != "https" || address.Host == ""):
+	case w.URL != "" && !isHTTPS:
 		return t.errorf("the webhook's url cannot be %q; write one such as https://127.0.0.1:9443", w.URL)
 	case (w.URL != "") != (w.CAFile != ""):
 		return t.errorf("a webhook's url and caFile go together; give target %s both or neither", t.Name)
@@ -76,86 +66,69 @@ func (t Target) validate() error {
 	return nil
 }
 
-func (g Gap) validate(targets []string) error {
+func (s *Suite) validateGap(g Gap) error {
 	var errs []error
 	add := func(format string, args ...any) { errs = append(errs, g.errorf(format, args...)) }
-	switch index := slices.Index(targets, g.Target); {
+
+	switch index := slices.Index(s.targetNames(), g.Target); {
 	case index < 0:
-		add("no target is named %q; %s", g.Target, source.Suggest(g.Target, targets))
+		errs = append(errs, s.noSuchTarget(g.Position, g.Target))
 	case index == 0 && g.Kind != KindCrash:
 		add("%s is the baseline, which cannot differ from itself; name the target that differs from it", g.Target)
 	}
-	named := len(g.Cases) > 0
-	switch g.Kind {
-	case KindVerdict:
-		if !named && (g.Field == "" || g.Message == "") {
-			add("a verdict gap must be narrow; give it cases, or a field together with a message that the rejecting side gives")
-		}
-	case KindStored:
-		if g.Message != "" {
-			add("a stored gap has no message to match; remove it")
-		}
-		fallthrough
-	case KindErrors, KindWarnings, KindCrash:
-		if !named && g.Field == "" && g.Message == "" && !g.Legacy {
-			add("a gap must be narrow; give it cases or a field")
-		}
-	default:
+
+	// Only a gap that lacks the keys is refused. One whose keys match anything has
+	// always loaded, so it is a finding instead.
+	written := narrowness{cases: len(g.Cases) > 0, field: g.Field != "", message: g.Message != "", legacy: g.Legacy}
+	switch {
+	case !slices.Contains([]Kind{KindVerdict, KindErrors, KindWarnings, KindStored, KindCrash}, g.Kind):
 		add("a gap's kind must be verdict, errors, warnings, stored or crash")
+	case written.suffices(g.Kind):
+	case g.Kind == KindVerdict:
+		add("a verdict gap must be narrow; " +
+			"give it cases, or a field together with a message that the rejecting side gives")
+	default:
+		add("a gap must be narrow; give it cases or a field")
 	}
-	if _, err := inRange(g.Kubernetes, ""); err != nil {
+
+	if g.Kind == KindStored && g.Message != "" {
+		add("a stored gap has no message to match; remove it")
+	}
+	if _, err := parseRange(g.Kubernetes); g.Kubernetes != "" && err != nil {
 		add("%w", err)
 	}
 	if strings.TrimSpace(g.Reason) == "" {
 		add("a gap needs a reason; say why the difference is acceptable")
 	}
+
 	return errors.Join(errs...)
 }
 
-// complete returns the request with its defaults filled in.
-func (r Request) complete(fieldValidation string) Request {
-	if r.Operation == "" {
-		r.Operation = Create
-		if r.OldObject != nil {
-			r.Operation = Update
-		}
+func (s *Suite) validateWaiver(w Waiver) error {
+	var errs []error
+	if w.Target != "" && !slices.Contains(s.targetNames(), w.Target) {
+		errs = append(errs, s.noSuchTarget(w.Position, w.Target))
 	}
-	r.FieldValidation = cmp.Or(r.FieldValidation, fieldValidation, "Strict")
-	return r
+	if w.Path == "" && w.Rule == "" {
+		errs = append(errs, w.errorf("this waiver would excuse every rule; give it a path or a rule"))
+	}
+	if strings.TrimSpace(w.Reason) == "" {
+		errs = append(errs, w.errorf("a waiver needs a reason; say why no input could notice the change"))
+	}
+
+	return errors.Join(errs...)
 }
 
-// validate says why a complete request cannot be made.
-func (r Request) validate() error {
+func (e Exemption) validate() error {
 	switch {
-	case r.Operation == Create && r.OldObject != nil:
-		return errors.New("a CREATE has no old object; remove it, or remove operation")
-	case r.Operation != Create && r.OldObject == nil:
-		return errors.New("an UPDATE or DELETE needs an old object; add oldObject, or `oldPatch: {}` for the base as it is")
-	case r.Operation == Delete && r.Object != nil:
-		return errors.New("a DELETE has only an old object; remove object and patch")
-	case r.Subresource != "" && r.Operation != Update:
-		return errors.New("only an UPDATE can write the status; add an old object, or remove subresource")
-	case r.Legacy && r.OldObject == nil:
-		return errors.New("legacy describes the old object, and there is none; add oldObject or oldPatch")
-	}
-	var object, old rawjson.Head
-	if r.OldObject != nil {
-		if old = rawjson.HeadOf(r.OldObject); old.APIVersion == "" || old.Kind == "" || old.Name == "" {
-			return errors.New("the old object needs apiVersion, kind and metadata.name")
-		}
-	}
-	if r.Operation != Delete {
-		if object = rawjson.HeadOf(r.Object); object.APIVersion == "" || object.Kind == "" {
-			return errors.New("the object needs apiVersion and kind")
-		}
-	}
-	if r.Operation == Update && (object.Name != old.Name || object.Kind != old.Kind || cmp.Or(object.Namespace, "default") != cmp.Or(old.Namespace, "default")) {
-		return errors.New("an UPDATE cannot change the kind, name or namespace; give both objects the same")
-	}
-	for _, given := range r.Given {
-		if head := rawjson.HeadOf(given); head.APIVersion == "" || head.Kind == "" || head.Name == "" {
-			return errors.New("each given object needs apiVersion, kind and metadata.name")
-		}
+	case !exactlyOne(e.Webhook != "", e.Policy != "", e.CRD != ""):
+		return e.errorf("an entry of outOfScope names one thing; give it a webhook, a policy or a crd")
+	case strings.TrimSpace(e.Reason) == "":
+		return e.errorf("an entry of outOfScope needs a reason; say why the suite need not test it")
 	}
 	return nil
+}
+
+func exactlyOne(conditions ...bool) bool {
+	return len(lists.Filter(conditions, func(holds bool) bool { return holds })) == 1
 }

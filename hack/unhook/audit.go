@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/unhook/unhook/internal/audit"
-	"github.com/unhook/unhook/internal/casewriter"
+	"github.com/unhook/unhook/internal/casefile"
 	"github.com/unhook/unhook/spec"
+	"github.com/unhook/unhook/spec/audit"
 )
 
 func init() { commands = append(commands, newAudit) }
@@ -40,7 +40,7 @@ one, or targets differ; 2 bad input, nothing to judge, or a request that got no 
 			}
 			engine, err := flags.engine()
 			if err == nil && write != "" {
-				err = casewriter.Vacant(write)
+				err = casefile.Vacant(write)
 			}
 			if err != nil {
 				return err
@@ -80,11 +80,11 @@ func writeAudited(cmd *cobra.Command, path string, failed []audit.Failed) error 
 		_, _ = fmt.Fprintf(cmd.ErrOrStderr(), "no object fails, so %s was not written\n", path)
 		return nil
 	}
-	cases := make([]casewriter.Case, len(failed))
+	cases := make([]casefile.Case, len(failed))
 	for i, each := range failed {
-		cases[i] = casewriter.Case{Name: each.Case.Name, Note: "Found by unhook audit.", Request: each.Case.Request, Outcome: each.Baseline}
+		cases[i] = casefile.Case{Name: each.Case.Name, Note: "Found by unhook audit.", Request: each.Case.Request, Outcome: each.Baseline}
 	}
-	if err := casewriter.Write(path, cases); err != nil {
+	if err := casefile.Write(path, cases); err != nil {
 		return err
 	}
 	_, _ = fmt.Fprintf(cmd.ErrOrStderr(), "wrote %s, which holds whole objects; read it before you commit it\n", path)

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/unhook/unhook/internal/casewriter"
-	"github.com/unhook/unhook/internal/plain"
+	"github.com/unhook/unhook/internal/casefile"
+	"github.com/unhook/unhook/internal/safetext"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt"
 	"github.com/unhook/unhook/spec/report"
@@ -95,7 +95,7 @@ func checkHuntFlags(cmd *cobra.Command, options hunt.Options, write string) (str
 			write = filepath.Join(folder, fmt.Sprintf("found-%d.yaml", n))
 		}
 	}
-	if err := casewriter.Vacant(write); err != nil {
+	if err := casefile.Vacant(write); err != nil {
 		return "", fmt.Errorf("--write: %w", err)
 	}
 	return write, nil
@@ -119,7 +119,7 @@ func printHunt(cmd *cobra.Command, output *outputFlags, suite *spec.Suite, found
 		notes = append(notes, found.Problems...)
 	}
 	if len(notes) > 0 {
-		_, _ = fmt.Fprintln(cmd.ErrOrStderr(), plain.Lines(strings.Join(notes, "\n")))
+		_, _ = fmt.Fprintln(cmd.ErrOrStderr(), safetext.Lines(strings.Join(notes, "\n")))
 	}
 	if err = errors.Join(err, notWritten); err != nil {
 		return err

@@ -7,8 +7,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/unhook/unhook/internal/casewriter"
-	"github.com/unhook/unhook/internal/plain"
+	"github.com/unhook/unhook/internal/casefile"
+	"github.com/unhook/unhook/internal/safetext"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt"
 	"github.com/unhook/unhook/spec/report"
@@ -27,7 +27,7 @@ func writeHunt(w io.Writer, format report.Format, suite *spec.Suite, found *hunt
 	for _, finding := range found.Findings {
 		result := finding.Result
 		result.Failures = append(result.Failures[:len(result.Failures):len(result.Failures)], spec.Failure{
-			Kind: spec.KindVerdict, Message: "the request is " + plain.Cut(casewriter.RequestLine(finding.Base, finding.Request), 1000),
+			Kind: spec.KindVerdict, Message: "the request is " + safetext.Cut(casefile.RequestLine(finding.Base, finding.Request), 1000),
 		})
 		asRun.Cases = append(asRun.Cases, result)
 	}
@@ -55,7 +55,7 @@ func writeHuntJSON(w io.Writer, found *hunt.Report) error {
 		*hunt.Report
 	}{found.Status(), found})
 	if err == nil {
-		_, err = w.Write(plain.JSON(encoded.Bytes()))
+		_, err = w.Write(safetext.JSON(encoded.Bytes()))
 	}
 	return err
 }
@@ -66,17 +66,17 @@ func huntText(asRun *spec.Report, found *hunt.Report, verbose bool) string {
 	list := func(indent string, lines []string, most int) {
 		for i, line := range lines {
 			if verbose {
-				out.WriteString(plain.Line(indent+line) + "\n")
+				out.WriteString(safetext.Line(indent+line) + "\n")
 			} else if i == most && len(lines) > most+1 {
 				fmt.Fprintf(&out, "%s%d more, which --verbose shows\n", indent, len(lines)-most)
 				return
 			} else {
-				out.WriteString(plain.Line(indent+plain.Cut(line, 400)) + "\n")
+				out.WriteString(safetext.Line(indent+safetext.Cut(line, 400)) + "\n")
 			}
 		}
 	}
 	request := func(base json.RawMessage, request spec.Request) []string {
-		return strings.Split(casewriter.Request(base, request), "\n")
+		return strings.Split(casefile.Request(base, request), "\n")
 	}
 	var bases []json.RawMessage
 	shown := map[string]bool{"": true}

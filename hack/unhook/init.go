@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/unhook/unhook/internal/plain"
+	"github.com/unhook/unhook/internal/safetext"
 	"github.com/unhook/unhook/internal/scaffold"
 	"github.com/unhook/unhook/spec/inprocess"
 )
@@ -33,7 +33,7 @@ It runs "helm template" on a chart, and none of the project's own programs.`,
 			for i, lines := range [][]string{summary.Found, summary.Wrote, summary.Next} {
 				out.WriteString([]string{"Found:\n", "\nWrote:\n", "\nNext:\n"}[i])
 				for _, line := range lines {
-					out.WriteString("  " + plain.Line(line) + "\n")
+					out.WriteString("  " + safetext.Line(line) + "\n")
 				}
 			}
 			_, err = fmt.Fprint(cmd.OutOrStdout(), out.String())

@@ -78,7 +78,7 @@ func TestInitOnPlainManifests(t *testing.T) {
 func TestInitSaysWhenItHasNoValidObject(t *testing.T) {
 	dir := project(t, map[string]string{"crd.yaml": mailroomEdit(t, fixture.Files()["crd.yaml"], "enum: [gas, wood]", "pattern: '^z{9}$'")})
 	unhook(t, dir, "init").want(t, 0, "No valid Kiln")
-	unhook(t, dir, "check").want(t, 0, "only the schema decided 1")
+	unhook(t, dir, "check").want(t, 2, "no case reached the CEL rules", "only the schema decided 1")
 }
 
 func TestInitFallsBackOnTheFixedPort(t *testing.T) {

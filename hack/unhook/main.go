@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
 
-	"github.com/unhook/unhook/internal/plain"
+	"github.com/unhook/unhook/internal/safetext"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -61,7 +61,7 @@ func main() {
 func printError(err error) {
 	const maxLineBytes = 2000
 	for line := range strings.SplitSeq(strings.TrimRight(err.Error(), "\n"), "\n") {
-		fmt.Fprintln(os.Stderr, plain.Lines(plain.Cut(line, maxLineBytes)))
+		fmt.Fprintln(os.Stderr, safetext.Lines(safetext.Cut(line, maxLineBytes)))
 	}
 }
 

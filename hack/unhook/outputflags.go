@@ -15,6 +15,7 @@ import (
 
 	"github.com/unhook/unhook/internal/atomicfile"
 	"github.com/unhook/unhook/internal/source"
+	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec/report"
 )
 
@@ -38,7 +39,7 @@ func (f *outputFlags) addTo(cmd *cobra.Command) {
 
 func (f *outputFlags) check(write *pflag.Flag) error {
 	if !slices.Contains(formats, f.output) {
-		return fmt.Errorf("--output cannot be %q; %s", f.output, source.Suggest(f.output, formats))
+		return fmt.Errorf("--output cannot be %q; %s", f.output, wording.Suggest(f.output, formats))
 	}
 	taken := map[string]bool{}
 	for _, each := range f.reports {
@@ -47,7 +48,7 @@ func (f *outputFlags) check(write *pflag.Flag) error {
 			return fmt.Errorf("--report cannot be %q; write FORMAT=FILE, such as junit=report.xml", each)
 		}
 		if !slices.Contains(formats, format) {
-			return fmt.Errorf("--report has no format %q; %s", format, source.Suggest(format, formats))
+			return fmt.Errorf("--report has no format %q; %s", format, wording.Suggest(format, formats))
 		}
 		info, err := os.Stat(file)
 		if err == nil && info.IsDir() {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/unhook/unhook/internal/atomicfile"
 	"github.com/unhook/unhook/internal/source"
+	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/report"
 )
@@ -92,7 +93,7 @@ func keepOnlyTarget(suite *spec.Suite, name string) error {
 	}
 	index := slices.Index(names, name)
 	if index < 0 {
-		return fmt.Errorf("no target is named %q; %s", name, source.Suggest(name, names))
+		return fmt.Errorf("no target is named %q; %s", name, wording.Suggest(name, names))
 	}
 	if target := suite.Targets[index]; target.Recording != "" {
 		return source.Position(target.Position).Errorf("%s is itself a recording; record it where it still has its manifests and webhook", name)

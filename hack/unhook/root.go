@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/unhook/unhook/internal/source"
+	"github.com/unhook/unhook/internal/wording"
 )
 
 // version is set by a release build, with -ldflags "-X main.version=v1.2.3".
@@ -73,7 +73,7 @@ func refuseUnknownCommand(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 || slices.Contains(names, args[0]) {
 		return nil
 	}
-	return fmt.Errorf("unknown command %q for %s; %s", args[0], cmd.CommandPath(), source.Suggest(args[0], names))
+	return fmt.Errorf("unknown command %q for %s; %s", args[0], cmd.CommandPath(), wording.Suggest(args[0], names))
 }
 
 func explainFlagError(cmd *cobra.Command, err error) error {
@@ -87,7 +87,7 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 		if word == "" {
 			word = unknown.GetSpecifiedName()
 		}
-		if near, ok := source.Nearest(word, names); ok && len(word) > 1 {
+		if near, ok := wording.Nearest(word, names); ok && len(word) > 1 {
 			return fmt.Errorf("%w; did you mean --%s?", err, near)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/unhook/unhook/envtest"
 	"github.com/unhook/unhook/internal/source"
+	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/inprocess"
 )
@@ -113,7 +114,7 @@ func (f *suiteFlags) engines() ([]spec.Engine, error) {
 	names := []string{"inprocess", "envtest"}
 	switch {
 	case f.engineName != "" && !slices.Contains(names, f.engineName):
-		return nil, fmt.Errorf("--engine cannot be %q; %s", f.engineName, source.Suggest(f.engineName, names))
+		return nil, fmt.Errorf("--engine cannot be %q; %s", f.engineName, wording.Suggest(f.engineName, names))
 	case f.engineName == "inprocess" && len(f.kubernetes) > 0:
 		return nil, errors.New("--kubernetes needs real servers; leave out --engine inprocess")
 	case f.engineName != "envtest" && len(f.kubernetes) == 0:

@@ -12,8 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/manifest"
-	"github.com/unhook/unhook/internal/rawjson"
 	"github.com/unhook/unhook/internal/webhook"
 	"github.com/unhook/unhook/spec"
 )
@@ -123,7 +123,7 @@ func (a *Asker) Prepare(ctx context.Context, stage Stage, request spec.Request) 
 func (a *Asker) Give(ctx context.Context, stage Stage, objects ...json.RawMessage) error {
 	for _, namespaces := range []bool{true, false} {
 		for _, raw := range objects {
-			if head := rawjson.HeadOf(raw); (head.Kind == "Namespace") == namespaces {
+			if head := jsonval.HeadOf(raw); (head.Kind == "Namespace") == namespaces {
 				if err := a.give(ctx, stage, raw); err != nil {
 					return fmt.Errorf("%s %s cannot be stored: %w", head.Kind, head.Name, err)
 				}
@@ -173,7 +173,7 @@ func (a *Asker) storeOld(ctx context.Context, stage Stage, old Object, legacy bo
 		return nil
 	}
 	if legacy {
-		old.JSON = rawjson.Respell(written)
+		old.JSON = jsonval.Respell(written)
 	} else if err := admit(spec.Create, "", succeeding(written, nil, "")); err != nil {
 		return old, "", err
 	}
@@ -191,7 +191,7 @@ func (a *Asker) storeOld(ctx context.Context, stage Stage, old Object, legacy bo
 }
 
 func locate(ctx context.Context, stage Stage, raw json.RawMessage, given bool) (Object, error) {
-	head := rawjson.HeadOf(raw)
+	head := jsonval.HeadOf(raw)
 	resource, err := stage.Resolve(ctx, schema.FromAPIVersionAndKind(head.APIVersion, head.Kind), given)
 	if err != nil {
 		return Object{}, CaseError(err)

@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/unhook/unhook/internal/fieldpath"
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/manifest"
 	"github.com/unhook/unhook/spec"
 )
@@ -97,7 +97,7 @@ func wholeField(cause spec.Cause, subresource string) string {
 	if parts := fieldInMessage.FindStringSubmatch(cause.Message); field == "" && parts != nil {
 		field = parts[1] + parts[2]
 	}
-	if subresource != "" && field != "" && !fieldpath.Within(field, subresource) && !fieldpath.Within(field, "metadata") {
+	if subresource != "" && field != "" && !jsonval.Within(field, subresource) && !jsonval.Within(field, "metadata") {
 		field = subresource + "." + field
 	}
 	return field
@@ -111,7 +111,7 @@ func (r rule) gave(field, text string) bool {
 // soundsLikeSchema is strict, since a rule's computed message may borrow the schema's words.
 func soundsLikeSchema(field, text string) bool {
 	return schemaWording.MatchString(text) || strings.Contains(text, strings.TrimPrefix(field, "<nil>")+" in body ") ||
-		(fieldpath.Within(field, "metadata") && nameWording.MatchString(text))
+		(jsonval.Within(field, "metadata") && nameWording.MatchString(text))
 }
 
 // at reports whether field is the path, whose "*" may hold any text.

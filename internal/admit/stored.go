@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/unhook/unhook/internal/rawjson"
+	"github.com/unhook/unhook/internal/jsonval"
 )
 
 // succeeding returns raw as the next version of stored, or as a new object if
@@ -18,7 +18,7 @@ func succeeding(raw, stored json.RawMessage, version string) json.RawMessage {
 	if stored == nil && !mentions(raw, "resourceVersion") {
 		return raw
 	}
-	return rawjson.EditMetadata(raw, func(metadata map[string]json.RawMessage) {
+	return jsonval.EditMetadata(raw, func(metadata map[string]json.RawMessage) {
 		delete(metadata, "resourceVersion")
 		delete(metadata, "uid")
 		if stored == nil {
@@ -46,7 +46,7 @@ func metadataOf(raw json.RawMessage) map[string]json.RawMessage {
 // stored object can have, such as the mark of a deletion under way.
 func asStored(object Object, written json.RawMessage) json.RawMessage {
 	original := metadataOf(written)
-	return rawjson.EditMetadata(object.JSON, func(metadata map[string]json.RawMessage) {
+	return jsonval.EditMetadata(object.JSON, func(metadata map[string]json.RawMessage) {
 		for key, fallback := range map[string]string{
 			"uid": strconv.Quote(uuid.NewString()), "generation": "1", "creationTimestamp": `"2020-01-01T00:00:00Z"`,
 			"deletionTimestamp": "", "deletionGracePeriodSeconds": "",
@@ -65,17 +65,17 @@ func asStored(object Object, written json.RawMessage) json.RawMessage {
 }
 
 func hasStatus(raw json.RawMessage) bool {
-	return mentions(raw, "status") && rawjson.Object(raw)["status"] != nil
+	return mentions(raw, "status") && jsonval.Object(raw)["status"] != nil
 }
 
 // withStatusOf returns object with the status of written, if that has one.
 func withStatusOf(written, object json.RawMessage) json.RawMessage {
-	fields := rawjson.Object(object)
+	fields := jsonval.Object(object)
 	if !hasStatus(written) || fields == nil {
 		return object
 	}
-	fields["status"] = rawjson.Object(written)["status"]
-	return rawjson.Encode(fields)
+	fields["status"] = jsonval.Object(written)["status"]
+	return jsonval.Encode(fields)
 }
 
 // mentions is the quick test for a key that is not there.
@@ -83,13 +83,13 @@ func mentions(raw json.RawMessage, key string) bool { return bytes.Contains(raw,
 
 // withoutGenerated returns an accepted object less what the server generates.
 func withoutGenerated(raw json.RawMessage) json.RawMessage {
-	object := rawjson.Object(raw)
+	object := jsonval.Object(raw)
 	metadata, _ := object["metadata"].(map[string]any)
 	uid, _ := metadata["uid"].(string)
 	for _, key := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"} {
 		delete(metadata, key)
 	}
-	stored := rawjson.Encode(object)
+	stored := jsonval.Encode(object)
 	if uuid.Validate(uid) == nil && bytes.Contains(stored, []byte(uid)) {
 		stored = bytes.ReplaceAll(stored, []byte(uid), []byte("<uid>")) // a Job's labels hold it, for one
 	}
@@ -102,7 +102,7 @@ func maskGeneratedName(object Object) func(string) string {
 		return func(text string) string { return text }
 	}
 	const longestPrefix = 58
-	prefix := rawjson.HeadOf(object.JSON).GenerateName
+	prefix := jsonval.HeadOf(object.JSON).GenerateName
 	prefix = strings.ToValidUTF8(prefix[:min(len(prefix), longestPrefix)], "")
 	generated := regexp.MustCompile(`(^|[^\w.-])(` + regexp.QuoteMeta(prefix) + `)[bcdfghjklmnpqrstvwxz2456789]{5}\b`)
 	return func(text string) string {

@@ -20,8 +20,8 @@ import (
 	crenvtest "sigs.k8s.io/controller-runtime/pkg/envtest"
 
 	"github.com/unhook/unhook/envtest"
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/manifest"
-	"github.com/unhook/unhook/internal/rawjson"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -63,7 +63,7 @@ func floorOf(b *testing.B, w workshop, target spec.Target, cases []spec.Case) {
 		return response.StatusCode
 	}
 	install := func(path string, object manifest.Object) {
-		fields := rawjson.Object(object.JSON)
+		fields := jsonval.Object(object.JSON)
 		delete(fields, "apiVersion")
 		if code := post("admissionregistration.k8s.io/"+path, must(json.Marshal(fields))); code != http.StatusCreated {
 			b.Errorf("%s: HTTP %d", object, code)
@@ -77,7 +77,7 @@ func floorOf(b *testing.B, w workshop, target spec.Target, cases []spec.Case) {
 		}
 	}
 	holds := func(c spec.Case) bool {
-		head := rawjson.HeadOf(c.Request.Object)
+		head := jsonval.HeadOf(c.Request.Object)
 		plural := strings.ToLower(strings.Replace(head.Kind+"s", "sss", "sses", 1))
 		code := post(head.APIVersion+"/"+plural+"?dryRun=All&fieldValidation=Strict", c.Request.Object)
 		return code < http.StatusInternalServerError && (code == http.StatusCreated) == (c.Expect == spec.Accepted)

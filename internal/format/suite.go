@@ -13,6 +13,7 @@ type Suite struct {
 	Targets         []Target    `key:"targets" required:"true" doc:"The ways of enforcing the rules. The first is the baseline."`
 	Gaps            []Gap       `key:"gaps" doc:"Differences that are known, explained and allowed."`
 	Waivers         []Waiver    `key:"waivers" doc:"Changes to a rule that no input could notice, which cover passes over."`
+	OutOfScope      []Exemption `key:"outOfScope" doc:"Webhooks, policies and CRD rules that no case need reach."`
 	Anchors         source.Node `key:"anchors" doc:"A place to define YAML anchors. It is otherwise ignored."`
 }
 
@@ -70,4 +71,13 @@ type Waiver struct {
 	Rule   string `key:"rule" doc:"Only rules whose text contains this."`
 	Change string `key:"change" doc:"Only changes whose description contains this."`
 	Reason string `key:"reason" required:"true" doc:"Why no input could notice the change."`
+}
+
+// Exemption names something that the suite does not test.
+type Exemption struct {
+	At      source.Node
+	Webhook string `key:"webhook" doc:"The name of one webhook in a registration."`
+	Policy  string `key:"policy" doc:"The name of an admission policy."`
+	CRD     string `key:"crd" doc:"The name of a CRD with CEL rules."`
+	Reason  string `key:"reason" required:"true" doc:"Why the suite need not test it."`
 }

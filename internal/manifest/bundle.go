@@ -14,8 +14,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	kubejson "sigs.k8s.io/json"
 
-	"github.com/unhook/unhook/internal/rawjson"
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/source"
+	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -86,7 +87,7 @@ func distinct(objects []Object) ([]Object, error) {
 			first[key] = object
 			return false
 		}
-		if !bytes.Equal(rawjson.Canonical(earlier.JSON), rawjson.Canonical(object.JSON)) {
+		if !bytes.Equal(jsonval.Canonical(earlier.JSON), jsonval.Canonical(object.JSON)) {
 			errs = append(errs, object.Node.Errorf("%s is also at %s, and differs; keep one", object, earlier.Position()))
 		}
 		return true
@@ -108,7 +109,7 @@ func (b *Bundle) take(object Object) error {
 	}
 	switch index := slices.Index(admissionKinds, object.Kind); {
 	case index < 0:
-		return object.Node.Errorf("%s has no kind %q; %s", object.APIVersion, object.Kind, source.Suggest(object.Kind, admissionKinds))
+		return object.Node.Errorf("%s has no kind %q; %s", object.APIVersion, object.Kind, wording.Suggest(object.Kind, admissionKinds))
 	case object.GroupKind().Group != group || (index < 3 && object.APIVersion != group+"/v1"):
 		return object.Node.Errorf("a %s cannot have apiVersion %s; write it as %s/v1", object.Kind, object.APIVersion, group)
 	}
@@ -169,7 +170,7 @@ func withoutServerFields(raw []byte) json.RawMessage {
 	if !bytes.Contains(raw, []byte(`"resourceVersion"`)) {
 		return raw
 	}
-	return rawjson.EditMetadata(raw, func(metadata map[string]json.RawMessage) {
+	return jsonval.EditMetadata(raw, func(metadata map[string]json.RawMessage) {
 		for _, key := range []string{"resourceVersion", "uid", "managedFields", "generation"} {
 			delete(metadata, key)
 		}

@@ -8,7 +8,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/unhook/unhook/internal/source"
+	"github.com/unhook/unhook/internal/wording"
 )
 
 // Resource is one version of a kind, as a server serves it.
@@ -54,7 +54,7 @@ func Find(resources []Resource, kind schema.GroupVersionKind) (Resource, error) 
 	for _, resource := range resources {
 		names = append(names, name(resource.GVK()))
 	}
-	if near, ok := source.Nearest(name(kind), names); ok {
+	if near, ok := wording.Nearest(name(kind), names); ok {
 		return Resource{}, fmt.Errorf("the target does not serve %s; did you mean %s?", name(kind), near)
 	}
 	return Resource{}, fmt.Errorf("the target does not serve %s; add its CRD to the manifests", name(kind))

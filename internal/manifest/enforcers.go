@@ -3,9 +3,13 @@ package manifest
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/unhook/unhook/spec"
 )
@@ -13,10 +17,12 @@ import (
 // Setup describes the bundle, as an engine runs it.
 func (b *Bundle) Setup(engine, kubernetes string) spec.Setup {
 	setup := spec.Setup{Engine: engine, Kubernetes: kubernetes, Skipped: b.Skipped, Findings: b.Findings}
-	add := func(object Object, kind spec.EnforcerKind, name string, scopes []spec.Scope) {
-		setup.Enforcers = append(setup.Enforcers, spec.Enforcer{Position: object.Position(), Kind: kind, Name: name, Scopes: scopes})
-	}
 	served := resources(b.Resources())
+	add := func(object Object, kind spec.EnforcerKind, name string, scopes []spec.Scope) {
+		setup.Enforcers = append(setup.Enforcers, spec.Enforcer{
+			Position: object.Position(), Kind: kind, Name: name, Scopes: scopes, Kinds: served.kindsOf(scopes),
+		})
+	}
 	for _, crd := range b.CRDs {
 		if scopes := served.ruled(crd.Value); len(scopes) > 0 {
 			add(crd.Object, spec.CRDRules, crd.Name, scopes)
@@ -46,6 +52,36 @@ func (b *Bundle) Setup(engine, kubernetes string) spec.Setup {
 }
 
 type resources []Resource
+
+// kindsOf returns the kinds that the scopes name, or nil if one names no known kind.
+func (served resources) kindsOf(scopes []spec.Scope) []string {
+	var kinds []string
+	for _, scope := range scopes {
+		plural, _ := scope.Split()
+		name := schema.GroupResource{Group: scope.Group, Resource: plural}
+
+		if i := slices.IndexFunc(served, func(r Resource) bool { return r.GroupResource() == name }); i >= 0 {
+			kinds = append(kinds, served[i].GVK().GroupKind().String())
+		} else if kind, ok := builtInKinds()[name]; ok {
+			kinds = append(kinds, kind.String())
+		} else {
+			return nil
+		}
+	}
+
+	slices.Sort(kinds)
+	return slices.Compact(kinds)
+}
+
+// builtInKinds has the kind of each resource that Kubernetes itself defines.
+var builtInKinds = sync.OnceValue(func() map[schema.GroupResource]schema.GroupKind {
+	kinds := map[schema.GroupResource]schema.GroupKind{}
+	for kind := range scheme.Scheme.AllKnownTypes() {
+		resource, _ := meta.UnsafeGuessKindToResource(kind) // the guess is right for built-in kinds
+		kinds[resource.GroupResource()] = kind.GroupKind()
+	}
+	return kinds
+})
 
 // Scope returns an operation on the resource, or on one of its subresources.
 func (r Resource) Scope(operation spec.Operation, subresource string) spec.Scope {

@@ -14,8 +14,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/proc"
-	"github.com/unhook/unhook/internal/rawjson"
 	"github.com/unhook/unhook/internal/source"
 	"github.com/unhook/unhook/spec"
 )
@@ -25,7 +25,7 @@ const commandTimeout = 15 * time.Minute
 
 // Object is one manifest.
 type Object struct {
-	rawjson.Head
+	jsonval.Head
 	// Node is the object as it is written.
 	Node source.Node
 	JSON json.RawMessage
@@ -64,7 +64,7 @@ func Read(ctx context.Context, target spec.Target) ([]Object, error) {
 		errs = append(errs, err)
 		for _, node := range nodes {
 			raw, err := node.JSON()
-			object := Object{Head: rawjson.HeadOf(raw), Node: node, JSON: raw, flaw: err}
+			object := Object{Head: jsonval.HeadOf(raw), Node: node, JSON: raw, flaw: err}
 			if objects = append(objects, object); object.isAdmission() || !json.Valid(raw) {
 				errs = append(errs, err)
 			}
@@ -85,14 +85,9 @@ func documents(ctx context.Context, dir string, entry spec.Manifest) ([]source.N
 		return source.Parse(entry.Path, entry.Data)
 	}
 	if len(entry.Command) > 0 {
-		cmd := exec.Command(entry.Command[0], entry.Command[1:]...)
-		cmd.Dir = dir
-		cmd.Env = append(cmd.Environ(), "KUBECONFIG="+os.DevNull) // a chart must not look things up in the user's cluster
-		ctx, cancel := context.WithTimeoutCause(ctx, commandTimeout, fmt.Errorf("it ran for more than %s", commandTimeout))
-		defer cancel()
-		output, err := proc.Output(ctx, cmd, source.MaxFileSize)
+		output, err := commandOutput(ctx, dir, entry.Command)
 		if err != nil {
-			return nil, fmt.Errorf("`%s` failed: %w", strings.Join(entry.Command, " "), err)
+			return nil, err
 		}
 		return source.Parse(entryName(entry), output)
 	}
@@ -111,6 +106,21 @@ func documents(ctx context.Context, dir string, entry spec.Manifest) ([]source.N
 		all, err = append(all, read...), errors.Join(err, readErr)
 	}
 	return all, err
+}
+
+func commandOutput(ctx context.Context, dir string, command []string) ([]byte, error) {
+	cmd := exec.Command(command[0], command[1:]...)
+	cmd.Dir = dir
+	cmd.Env = append(cmd.Environ(), "KUBECONFIG="+os.DevNull) // a chart must not look things up in the user's cluster
+
+	ctx, cancel := context.WithTimeoutCause(ctx, commandTimeout, fmt.Errorf("it ran for more than %s", commandTimeout))
+	defer cancel()
+
+	output, err := proc.Output(ctx, cmd, source.MaxFileSize)
+	if err != nil {
+		return nil, fmt.Errorf("`%s` failed: %w", strings.Join(command, " "), err)
+	}
+	return output, nil
 }
 
 // isKustomization knows the file that lists a folder's manifests, and may have no kind.

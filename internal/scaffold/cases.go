@@ -12,8 +12,8 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/manifest"
-	"github.com/unhook/unhook/internal/rawjson"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -24,7 +24,7 @@ const maxSamples = 20
 func (p *project) cases(ctx context.Context, engine spec.Engine, objects []manifest.Object) (files []file, err error) {
 	crds := spec.Target{Name: "crds"}
 	for _, crd := range p.having(isCRD) {
-		plain, err := rawjson.Merge(crd.JSON, []byte(`{"spec": {"conversion": null}}`))
+		plain, err := jsonval.Merge(crd.JSON, []byte(`{"spec": {"conversion": null}}`))
 		if err != nil {
 			return nil, err
 		}

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/manifest"
-	"github.com/unhook/unhook/internal/rawjson"
 	"github.com/unhook/unhook/internal/source"
 	"github.com/unhook/unhook/spec"
 )
@@ -92,7 +92,7 @@ func parse(name string, content []byte) (objects []manifest.Object, err error) {
 			err = mistake
 			continue
 		}
-		objects = append(objects, manifest.Object{Head: rawjson.HeadOf(raw), Node: node, JSON: raw})
+		objects = append(objects, manifest.Object{Head: jsonval.HeadOf(raw), Node: node, JSON: raw})
 	}
 	return objects, err
 }
@@ -117,7 +117,7 @@ func (p *project) discover(ctx context.Context, written []manifest.Object, chart
 
 // add keeps the first of the objects that share a name.
 func (p *project) add(objects []manifest.Object) {
-	seen := map[rawjson.Head]bool{}
+	seen := map[jsonval.Head]bool{}
 	for _, object := range p.objects {
 		seen[object.Head] = true
 	}

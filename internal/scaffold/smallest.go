@@ -9,8 +9,8 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/manifest"
-	"github.com/unhook/unhook/internal/rawjson"
 )
 
 // smallestObject makes up an object with a spec and only the required fields, in
@@ -26,8 +26,8 @@ func smallestObject(crd *apiextensionsv1.CustomResourceDefinition) (object manif
 		}
 		fields := smallestMap(schema)
 		fields["apiVersion"], fields["kind"], fields["metadata"] = crd.Spec.Group+"/"+version.Name, crd.Spec.Names.Kind, map[string]any{"name": "example"}
-		raw := rawjson.Encode(fields)
-		object, served = manifest.Object{Head: rawjson.HeadOf(raw), JSON: raw}, true
+		raw := jsonval.Encode(fields)
+		object, served = manifest.Object{Head: jsonval.HeadOf(raw), JSON: raw}, true
 	}
 	return object, served
 }

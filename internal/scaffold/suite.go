@@ -10,8 +10,8 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/manifest"
-	"github.com/unhook/unhook/internal/rawjson"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -59,13 +59,13 @@ func (p *project) baseline() (file, error) {
 	out := "# What the project shipped with its webhook, as unhook init found it, less its policies and the\n" +
 		"# contents of its Secrets. Leave it as it is while you move the rules: it is what they must match.\n"
 	for _, object := range p.having(servesWebhook) {
-		fields := rawjson.Object(object.JSON)
+		fields := jsonval.Object(object.JSON)
 		if object.Kind == "Secret" {
 			delete(fields, "data")
 			delete(fields, "stringData")
 			delete(fields, "type") // most types require data
 		}
-		text, err := yaml.JSONToYAML(rawjson.Encode(fields))
+		text, err := yaml.JSONToYAML(jsonval.Encode(fields))
 		if err != nil {
 			return file{}, err
 		}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/unhook/unhook/internal/wording"
 )
 
 // Shorthand is a struct that may be written as one string.
@@ -68,7 +70,7 @@ func decodeScalar(n Node, name string, tag reflect.StructTag, into reflect.Value
 	}
 	if into.Kind() == reflect.String {
 		if choices := strings.Split(tag.Get("enum"), ","); choices[0] != "" && !slices.Contains(choices, n.Text()) {
-			return n.Errorf("%s cannot be %q; %s", name, n.Text(), Suggest(n.Text(), choices))
+			return n.Errorf("%s cannot be %q; %s", name, n.Text(), wording.Suggest(n.Text(), choices))
 		}
 		into.SetString(n.Text())
 		return nil
@@ -112,8 +114,8 @@ func decodeStruct(n Node, name string, into reflect.Value) error {
 	for _, entry := range entries {
 		field, known := fields[entry.Key]
 		if !known {
-			errs = append(errs, Position{n.File, entry.Line}.Errorf("unknown key %q; %s", entry.Key, Suggest(entry.Key, keys)))
-			near, _ := Nearest(entry.Key, keys)
+			errs = append(errs, Position{n.File, entry.Line}.Errorf("unknown key %q; %s", entry.Key, wording.Suggest(entry.Key, keys)))
+			near, _ := wording.Nearest(entry.Key, keys)
 			seen[near] = true // one typo is one mistake
 			continue
 		}

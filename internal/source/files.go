@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/unhook/unhook/internal/wording"
 )
 
 // Files reads from FS, or from the operating system where FS is nil.
@@ -131,7 +133,7 @@ func (f Files) missing(name string, err error) error {
 	for _, entry := range entries {
 		names = append(names, entry.Name())
 	}
-	if near, ok := Nearest(filepath.Base(name), names); ok && near != filepath.Base(name) {
+	if near, ok := wording.Nearest(filepath.Base(name), names); ok && near != filepath.Base(name) {
 		return Position{File: name}.Errorf("no such file or folder; did you mean %q?", near)
 	}
 	return Position{File: name}.Errorf("no such file or folder")

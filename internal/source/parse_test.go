@@ -10,7 +10,7 @@ import (
 
 	kubeyaml "sigs.k8s.io/yaml"
 
-	"github.com/unhook/unhook/internal/rawjson"
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/source"
 )
 
@@ -36,8 +36,8 @@ func agreeWithKubectl(t *testing.T, text string) bool {
 	if theirErr != nil || ourErr != nil {
 		return theirErr != nil && ourErr != nil
 	}
-	ours, err := rawjson.Decode([]byte(got))
-	if theirs, _ := rawjson.Decode(want); err != nil || !reflect.DeepEqual(ours, theirs) {
+	ours, err := jsonval.Decode([]byte(got))
+	if theirs, _ := jsonval.Decode(want); err != nil || !reflect.DeepEqual(ours, theirs) {
 		t.Errorf("%q reads as %s, and to kubectl as %s", text, got, want)
 	}
 	return true
@@ -182,7 +182,7 @@ func FuzzParse(f *testing.F) {
 			}
 			list := "[" + string(raw) + "]"
 			if again, err := toJSON("f.json", list); !json.Valid(raw) || (err != nil && !strings.Contains(err.Error(), "limit")) ||
-				(err == nil && string(rawjson.Canonical([]byte(again))) != string(rawjson.Canonical([]byte(list)))) {
+				(err == nil && string(jsonval.Canonical([]byte(again))) != string(jsonval.Canonical([]byte(list)))) {
 				t.Fatalf("%s reads back as %s, %v", list, again, err)
 			}
 		}

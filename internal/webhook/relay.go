@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -31,13 +30,9 @@ const (
 	TraceProbe = "trace"
 )
 
-// patience is how many calls in a row may hang before the rest fail at once.
-const patience = 3
-
 // Relay is the webhook that the API server calls. It passes calls on to a Backend.
 type Relay struct {
 	backend atomic.Pointer[Backend]
-	hung    atomic.Int32
 	lastID  atomic.Int64
 	traces  sync.Map // of id to *Trace
 
@@ -152,18 +147,8 @@ func (r *Relay) answer(ctx context.Context, path string, body []byte) ([]byte, e
 
 func (r *Relay) forward(ctx context.Context, path string, body []byte) ([]byte, error) {
 	backend := r.backend.Load()
-	switch {
-	case backend == nil:
+	if backend == nil {
 		return nil, errors.New("the target has no webhook behind this registration")
-	case r.hung.Load() >= patience:
-		return nil, fmt.Errorf("it hung on %d calls in a row, and is no longer called", patience)
 	}
-	answer, err := backend.call(ctx, path, body)
-	switch {
-	case err != nil && ctx.Err() != nil:
-		r.hung.Add(1)
-	case err == nil && r.hung.Load() < patience:
-		r.hung.Store(0)
-	}
-	return answer, err
+	return backend.call(ctx, path, body)
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/unhook/unhook/internal/plain"
+	"github.com/unhook/unhook/internal/safetext"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/report"
 )
@@ -30,12 +30,12 @@ func (r *Report) text(verbose bool) string {
 			fates = append(fates, Waived, Refused)
 		}
 		if list := rule.list(verbose, fates...); list != "" {
-			sections = append(sections, fmt.Sprintf("%s: %s in %s: %s\n%s", plain.Line(rule.String()), rule.Status,
-				plain.Line(strings.Join(append([]string{rule.Target}, rule.SharedWith...), ", ")), rule.title(verbose), list))
+			sections = append(sections, fmt.Sprintf("%s: %s in %s: %s\n%s", safetext.Line(rule.String()), rule.Status,
+				safetext.Line(strings.Join(append([]string{rule.Target}, rule.SharedWith...), ", ")), rule.title(verbose), list))
 		}
 	}
 	if r.Summary.Rules[Unpinned] > 0 {
-		sections = append(sections, fmt.Sprintf("For each change that survived, add a case that would fail with it. If no input could, simplify the rule, or add a waiver to %s.\n", plain.Line(cmp.Or(r.Suite, "the suite"))))
+		sections = append(sections, fmt.Sprintf("For each change that survived, add a case that would fail with it. If no input could, simplify the rule, or add a waiver to %s.\n", safetext.Line(cmp.Or(r.Suite, "the suite"))))
 	}
 	for _, finding := range r.Findings {
 		sections = append(sections, report.Finding(finding)+"\n")
@@ -70,7 +70,7 @@ func (r *Report) conclusion() string {
 }
 
 func (r Rule) title(whole bool) string {
-	return plain.Line(r.Object+" "+r.Path) + ": " + shorten(r.Rule, whole, maxWidth)
+	return safetext.Line(r.Object+" "+r.Path) + ": " + shorten(r.Rule, whole, maxWidth)
 }
 
 // list returns a line for each weakening that has one of the fates.
@@ -92,7 +92,7 @@ func (r Rule) list(whole bool, fates ...Fate) string {
 
 // shorten cuts the middle out of a long text, since a change is told at both ends.
 func shorten(text string, whole bool, width int) string {
-	runes := []rune(plain.Line(oneLine(text)))
+	runes := []rune(safetext.Line(oneLine(text)))
 	if whole || len(runes) <= width {
 		return string(runes)
 	}
@@ -121,7 +121,7 @@ func (r *Report) costs() string {
 		if cost := rule.Cost; r.Check == nil {
 			highest = cells(cost.Highest, cost.Limit)
 		}
-		fmt.Fprintf(&rows, "%s\t%s\t  %s: %s\n", estimated, highest, plain.Line(rule.String()), shorten(rule.Path+": "+rule.Rule, false, maxWidth/2))
+		fmt.Fprintf(&rows, "%s\t%s\t  %s: %s\n", estimated, highest, safetext.Line(rule.String()), shorten(rule.Path+": "+rule.Rule, false, maxWidth/2))
 	}
 	var out strings.Builder
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', tabwriter.AlignRight)

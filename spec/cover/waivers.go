@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/unhook/unhook/internal/fieldpath"
+	"github.com/unhook/unhook/internal/wildcard"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -43,7 +43,7 @@ func (r *Report) waive(suite *spec.Suite) {
 
 func covers(waiver spec.Waiver, rule Rule, change string) bool {
 	return (waiver.Target == "" || waiver.Target == rule.Target || slices.Contains(rule.SharedWith, waiver.Target)) &&
-		(waiver.Path == "" || fieldpath.Glob(waiver.Path, rule.Path) || fieldpath.Glob(waiver.Path, rule.Object+" "+rule.Path)) &&
+		(waiver.Path == "" || wildcard.Match(waiver.Path, rule.Path) || wildcard.Match(waiver.Path, rule.Object+" "+rule.Path)) &&
 		strings.Contains(oneLine(rule.Rule), oneLine(waiver.Rule)) && strings.Contains(oneLine(change), oneLine(waiver.Change))
 }
 

@@ -7,7 +7,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/unhook/unhook/internal/plain"
+	"github.com/unhook/unhook/internal/safetext"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/report"
 )
@@ -23,7 +23,7 @@ func Write(w io.Writer, format report.Format, r *Report, options report.Options)
 		if err := encoder.Encode(r); err != nil {
 			return err
 		}
-		_, err := w.Write(plain.JSON(encoded.Bytes()))
+		_, err := w.Write(safetext.JSON(encoded.Bytes()))
 		return err
 	case report.Text:
 		if r.Check != nil {

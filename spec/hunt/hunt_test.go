@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/unhook/unhook/internal/rawjson"
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt"
 	"github.com/unhook/unhook/spec/inprocess"
@@ -105,7 +105,7 @@ func TestGapsHideNothingElse(t *testing.T) {
 	if len(report.Findings) != 2 || !strings.Contains(got, "width: -1") || !strings.Contains(got, "height: -") {
 		t.Fatalf("want the width and the height, got\n%s", got)
 	}
-	if excused := rawjson.Canonical(suite.Cases[1].Request.Object); string(report.Findings[0].Object) == string(excused) {
+	if excused := jsonval.Canonical(suite.Cases[1].Request.Object); string(report.Findings[0].Object) == string(excused) {
 		t.Error("the excused case is reported")
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/unhook/unhook/internal/casewriter"
+	"github.com/unhook/unhook/internal/casefile"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt"
 	"github.com/unhook/unhook/spec/inprocess"
@@ -149,7 +149,7 @@ func run(t *testing.T, suite *spec.Suite, tries int) *hunt.Report {
 func requests(report *hunt.Report) string {
 	var lines []string
 	for _, finding := range report.Findings {
-		lines = append(lines, casewriter.RequestLine(finding.Base, finding.Request))
+		lines = append(lines, casefile.RequestLine(finding.Base, finding.Request))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/unhook/unhook/internal/casewriter"
-	"github.com/unhook/unhook/internal/plain"
+	"github.com/unhook/unhook/internal/casefile"
+	"github.com/unhook/unhook/internal/safetext"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/triage"
@@ -61,9 +61,9 @@ func (r *Report) Status() spec.Status {
 // baseline's answer, and so fails until its fault is mended. No file is ever
 // overwritten, and it is an error if there are no findings.
 func (r *Report) WriteCases(path string) error {
-	var cases []casewriter.Case
+	var cases []casefile.Case
 	for _, finding := range r.Findings {
-		c := casewriter.Case{Name: finding.Name, Base: finding.Base, Request: finding.Request, Outcome: finding.Outcomes[r.Targets[0].Name]}
+		c := casefile.Case{Name: finding.Name, Base: finding.Base, Request: finding.Request, Outcome: finding.Outcomes[r.Targets[0].Name]}
 		c.Note = fmt.Sprintf("Found by unhook hunt --seed %d.", r.Seed)
 		if c.Outcome.Verdict == spec.Errored {
 			c.Note += " The baseline gave no answer, so check what this case expects."
@@ -76,7 +76,7 @@ func (r *Report) WriteCases(path string) error {
 		}
 		cases = append(cases, c)
 	}
-	return casewriter.Write(path, cases)
+	return casefile.Write(path, cases)
 }
 
 func (s *search) finish() *Report {
@@ -134,7 +134,7 @@ func (s *search) finding(group triage.Group) Finding {
 	const longestCause = 100
 	name := func(e *triage.Entry) string {
 		cause, _, _ := strings.Cut(e.Symptom.Message, "\n")
-		return strings.TrimSuffix(e.Title(s.names[0])+": "+plain.Cut(cause, longestCause), ": ")
+		return strings.TrimSuffix(e.Title(s.names[0])+": "+safetext.Cut(cause, longestCause), ": ")
 	}
 	first := group[0]
 	finding := Finding{Request: first.Request(), Result: first.Result, Base: probe.Encode(first.Base)}

@@ -6,12 +6,11 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/unhook/unhook/internal/rawjson"
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/generate"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
-	"github.com/unhook/unhook/spec/hunt/internal/tree"
 	"github.com/unhook/unhook/spec/hunt/internal/triage"
 )
 
@@ -63,7 +62,7 @@ func (s *search) corpus() (probes []probe.Probe) {
 	for _, c := range cases {
 		// A case's 2.0 would spread to made-up requests, and give findings that no rule can mend.
 		if wholeFloat.Match(c.Request.Object) || wholeFloat.Match(c.Request.OldObject) {
-			c.Request.Object, c.Request.OldObject = rawjson.Respell(c.Request.Object), rawjson.Respell(c.Request.OldObject)
+			c.Request.Object, c.Request.OldObject = jsonval.Respell(c.Request.Object), jsonval.Respell(c.Request.OldObject)
 		}
 		p := probe.From(s.world, c.Request)
 		if taken[p.Kind]++; size(c) > largeSeed && taken[p.Kind] > fewSeeds {
@@ -72,7 +71,7 @@ func (s *search) corpus() (probes []probe.Probe) {
 		id := probe.IDOf(p.Request())
 		s.cases[id] = append(s.cases[id], c.Name)
 		probes = append(probes, p)
-		for _, object := range []tree.Map{p.Old, p.Object} {
+		for _, object := range []jsonval.Map{p.Old, p.Object} {
 			if object != nil && p.Old != nil && !p.Status {
 				probes = append(probes, p.As(nil, object))
 			}
@@ -84,7 +83,7 @@ func (s *search) corpus() (probes []probe.Probe) {
 	// The best base has a spec, since few rules run without one, and needs nothing around it.
 	var best, rest []probe.Probe
 	for _, p := range probes {
-		if len(p.Given) == 0 && p.User == nil && (p.Kind.Root.Field("spec") == nil || !tree.Empty(p.Subject()["spec"])) {
+		if len(p.Given) == 0 && p.User == nil && (p.Kind.Root.Field("spec") == nil || !jsonval.Empty(p.Subject()["spec"])) {
 			best = append(best, p)
 		} else {
 			rest = append(rest, p)

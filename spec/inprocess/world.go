@@ -14,8 +14,8 @@ import (
 	kubejson "sigs.k8s.io/json"
 
 	"github.com/unhook/unhook/internal/admit"
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/manifest"
-	"github.com/unhook/unhook/internal/rawjson"
 )
 
 // dataResources are the built-in kinds that can be given.
@@ -51,7 +51,7 @@ func (w *world) takesForParam(object []byte) bool {
 	if object == nil || len(w.informers) == 1 {
 		return false
 	}
-	head := rawjson.HeadOf(object)
+	head := jsonval.HeadOf(object)
 	for kind := range w.informers {
 		if kind.Kind == head.Kind {
 			return true

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/unhook/unhook/internal/plain"
+	"github.com/unhook/unhook/internal/safetext"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -18,7 +18,7 @@ const (
 )
 
 // short makes a message fit for one line.
-func short(text string) string { return plain.Line(plain.Cut(text, maxMessageBytes)) }
+func short(text string) string { return safetext.Line(safetext.Cut(text, maxMessageBytes)) }
 
 // firstOf keeps the first lines, and counts the others.
 func firstOf(lines []string, limit int) []string {
@@ -66,7 +66,7 @@ func (v view) answers(result spec.Result) string {
 
 func details(outcome spec.Outcome) []string {
 	if outcome.Verdict != spec.Accepted && outcome.Verdict != spec.Rejected {
-		return strings.Split(plain.Lines(plain.Cut(strings.TrimSpace(outcome.Message), maxErrorBytes)), "\n")
+		return strings.Split(safetext.Lines(safetext.Cut(strings.TrimSpace(outcome.Message), maxErrorBytes)), "\n")
 	}
 	var layer string
 	if outcome.Layer == spec.LayerSchema || outcome.Layer == spec.LayerDecode {
@@ -96,7 +96,7 @@ func details(outcome spec.Outcome) []string {
 func (v view) explanation(e entry) string {
 	var blocks []string
 	for _, r := range v.remarks(e.Result) {
-		block := plain.Line(joinPresent(" ", strings.TrimSuffix(plain.Cut(r.what, maxMessageBytes), ".")+".", plain.Cut(r.advice, maxMessageBytes)))
+		block := safetext.Line(joinPresent(" ", strings.TrimSuffix(safetext.Cut(r.what, maxMessageBytes), ".")+".", safetext.Cut(r.advice, maxMessageBytes)))
 		if r.stored != nil {
 			block += "\n      " + strings.Join(v.storedDiff(*r.stored), "\n      ")
 		}
@@ -116,7 +116,7 @@ func (v view) finding(finding spec.Finding) string {
 	if !finding.Status.Holds() {
 		label = v.paint(inkFor[finding.Status], string(finding.Status))
 	}
-	message := strings.ReplaceAll(plain.Lines(plain.Cut(strings.TrimSpace(finding.Message), maxErrorBytes)), "\n", "\n    ")
+	message := strings.ReplaceAll(safetext.Lines(safetext.Cut(strings.TrimSpace(finding.Message), maxErrorBytes)), "\n", "\n    ")
 	return joinPresent(": ", short(finding.String()), label, short(finding.Target), message)
 }
 

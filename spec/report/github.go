@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/unhook/unhook/internal/plain"
+	"github.com/unhook/unhook/internal/safetext"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -25,7 +25,7 @@ func (v view) annotations(folder string) string {
 			if !filepath.IsAbs(at.File) {
 				at.File = filepath.Join(folder, at.File)
 			}
-			command += "file=" + commandProperty.Replace(plain.Line(filepath.ToSlash(at.File))) + ","
+			command += "file=" + commandProperty.Replace(safetext.Line(filepath.ToSlash(at.File))) + ","
 		}
 		if at.File != "" && at.Line > 0 {
 			command += "line=" + strconv.Itoa(at.Line) + ","

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"io"
 
-	"github.com/unhook/unhook/internal/plain"
+	"github.com/unhook/unhook/internal/safetext"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -67,7 +67,7 @@ func encodeJSON[T any](w io.Writer, value T) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	_, err := w.Write(plain.JSON(encoded.Bytes()))
+	_, err := w.Write(safetext.JSON(encoded.Bytes()))
 	return err
 }
 

@@ -5,7 +5,7 @@ import (
 	"encoding/xml"
 	"io"
 
-	"github.com/unhook/unhook/internal/plain"
+	"github.com/unhook/unhook/internal/safetext"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -49,7 +49,7 @@ func (v view) writeJUnit(w io.Writer) error { return encodeJUnit(w, v.junitSuite
 func (v view) junitSuites() []junitSuite {
 	var suites []junitSuite
 	for _, t := range v.topics() {
-		suite := junitSuite{junitCounts: junitCounts{Name: plain.Line(t.name)}}
+		suite := junitSuite{junitCounts: junitCounts{Name: safetext.Line(t.name)}}
 		for _, result := range t.results {
 			var problem junitProblem
 			if result.Status != spec.StatusPass {
@@ -73,7 +73,7 @@ func (v view) junitSuites() []junitSuite {
 }
 
 func (s *junitSuite) add(name string, at spec.Position, status spec.Status, problem junitProblem) {
-	test := junitCase{Name: plain.Line(cmp.Or(name, at.String(), "case")), Class: s.Name, File: plain.Line(at.File), Line: at.Line}
+	test := junitCase{Name: safetext.Line(cmp.Or(name, at.String(), "case")), Class: s.Name, File: safetext.Line(at.File), Line: at.Line}
 	switch status {
 	case spec.StatusPass, spec.StatusGap:
 		test.Output = problem.Text

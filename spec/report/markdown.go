@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/unhook/unhook/internal/plain"
+	"github.com/unhook/unhook/internal/safetext"
 )
 
 // maxMarkdownBytes keeps a summary within the 65,536 characters of a comment on GitHub.
@@ -21,7 +21,7 @@ var (
 
 func (v view) markdown() string {
 	word, counts := v.conclusion()
-	head := joinPresent("\n", fmt.Sprintf("## unhook: %s\n\n%s\n", word, markdownText.Replace(plain.Line(counts))),
+	head := joinPresent("\n", fmt.Sprintf("## unhook: %s\n\n%s\n", word, markdownText.Replace(safetext.Line(counts))),
 		markdownTable(v.topicTable()), markdownSection("Gaps", markdownTable(v.gapTable())))
 	tail := joinPresent("\n", markdownSection("Calls", markdownTable(v.callTable())), markdownSection("Manifests passed over", markdownTable(v.skippedTable())))
 	var findings, cases []string

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/unhook/unhook/internal/plain"
+	"github.com/unhook/unhook/internal/safetext"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/matrix"
 )
@@ -78,7 +78,7 @@ func (m matrixView) text() string {
 	var blocks []string
 	for i, run := range m.table.Runs {
 		if details := m.blocks(i); details != nil {
-			blocks = append(append(blocks, m.view.paint(inBold, "Kubernetes "+plain.Line(run.Kubernetes))+"\n"), details...)
+			blocks = append(append(blocks, m.view.paint(inBold, "Kubernetes "+safetext.Line(run.Kubernetes))+"\n"), details...)
 		}
 	}
 	return joinPresent("\n", append(blocks, m.closing())...)
@@ -141,7 +141,7 @@ func (m matrixView) conclusion() (word, counts string) {
 func (m matrixView) closing() string {
 	var sentences strings.Builder
 	for _, finding := range m.conclusions() {
-		sentences.WriteString(plain.Line(finding.Message) + "\n")
+		sentences.WriteString(safetext.Line(finding.Message) + "\n")
 	}
 	word, counts := m.conclusion()
 	return joinPresent("\n", m.view.aligned("", m.grid()), sentences.String(), m.view.paint(inkFor[m.table.Status()], word)+"  "+counts+"\n")
@@ -150,13 +150,13 @@ func (m matrixView) closing() string {
 func (m matrixView) markdown() string {
 	var sentences strings.Builder
 	for _, finding := range m.conclusions() {
-		sentences.WriteString("- " + markdownText.Replace(plain.Line(finding.Message)) + "\n")
+		sentences.WriteString("- " + markdownText.Replace(safetext.Line(finding.Message)) + "\n")
 	}
 	word, counts := m.conclusion()
 	sections := []string{fmt.Sprintf("## unhook: %s\n\n%s\n", word, counts), markdownTable(m.grid()), sentences.String()}
 	room := (maxMarkdownBytes - len(strings.Join(sections, "\n"))) / len(m.table.Runs)
 	for i, run := range m.table.Runs {
-		sections = append(sections, markdownSection("Kubernetes "+markdownText.Replace(plain.Line(run.Kubernetes)), preformatted(m.blocks(i), room)))
+		sections = append(sections, markdownSection("Kubernetes "+markdownText.Replace(safetext.Line(run.Kubernetes)), preformatted(m.blocks(i), room)))
 	}
 	return joinPresent("\n", sections...)
 }
@@ -180,7 +180,7 @@ func (m matrixView) writeJUnit(w io.Writer) error {
 	var suites []junitSuite
 	for _, run := range m.table.Runs {
 		for _, suite := range (view{report: run.Report, verbose: m.view.verbose}).junitSuites() {
-			suite.Name = plain.Line(run.Kubernetes) + "/" + suite.Name
+			suite.Name = safetext.Line(run.Kubernetes) + "/" + suite.Name
 			for i := range suite.Cases {
 				suite.Cases[i].Class = suite.Name
 			}
@@ -189,7 +189,7 @@ func (m matrixView) writeJUnit(w io.Writer) error {
 	}
 	summary := junitSuite{junitCounts: junitCounts{Name: "versions"}, Output: m.closing()}
 	for _, finding := range m.conclusions() {
-		summary.add(finding.Target, spec.Position{}, finding.Status, junitProblem{short(finding.Message), plain.Line(finding.Message)})
+		summary.add(finding.Target, spec.Position{}, finding.Status, junitProblem{short(finding.Message), safetext.Line(finding.Message)})
 	}
 	return encodeJUnit(w, append(suites, summary))
 }

@@ -3,7 +3,7 @@ package report
 import (
 	"encoding/json"
 
-	"github.com/unhook/unhook/internal/rawjson"
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -48,7 +48,7 @@ func wholeValue(value json.RawMessage) []string {
 	if value == nil {
 		return []string{"(absent)"}
 	}
-	return []string{string(rawjson.Canonical(value))}
+	return []string{string(jsonval.Canonical(value))}
 }
 
 func valueLines(value json.RawMessage) []string {
@@ -58,7 +58,7 @@ func valueLines(value json.RawMessage) []string {
 	}
 	lines := make([]string, len(items))
 	for i, item := range items {
-		lines[i] = string(rawjson.Canonical(item))
+		lines[i] = string(jsonval.Canonical(item))
 	}
 	return lines
 }

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/unhook/unhook/internal/plain"
+	"github.com/unhook/unhook/internal/safetext"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -55,7 +55,7 @@ func (v view) closing() string {
 		}
 	}
 	word, counts := v.conclusion()
-	return strings.Join(append(blocks, v.paint(inkFor[v.report.Status()], word)+"  "+plain.Line(counts)+"\n"), "\n")
+	return strings.Join(append(blocks, v.paint(inkFor[v.report.Status()], word)+"  "+safetext.Line(counts)+"\n"), "\n")
 }
 
 // aligned lays out rows of one length in columns. text/tabwriter would count colours as width.
@@ -64,9 +64,9 @@ func (v view) aligned(indent string, rows [][]tableCell) string {
 	for _, row := range rows {
 		for i := range row {
 			if i < len(row)-1 {
-				row[i].text = plain.Cut(row[i].text, maxMessageBytes)
+				row[i].text = safetext.Cut(row[i].text, maxMessageBytes)
 			}
-			row[i].text = plain.Line(row[i].text)
+			row[i].text = safetext.Line(row[i].text)
 			widths[i] = max(widths[i], utf8.RuneCountInString(row[i].text))
 		}
 	}

@@ -13,8 +13,7 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	"k8s.io/kube-openapi/pkg/validation/strfmt"
 
-	"github.com/unhook/unhook/internal/fieldpath"
-	"github.com/unhook/unhook/internal/rawjson"
+	"github.com/unhook/unhook/internal/jsonval"
 )
 
 // edit is a change to the keywords of one schema.
@@ -48,7 +47,7 @@ type constraintsOf struct {
 func (n *node) constraints() []*Rule {
 	own := n.props
 	own.Properties, own.Items, own.AdditionalProperties, own.XValidations = nil, nil, nil, nil
-	c := &constraintsOf{node: n, written: rawjson.Object(rawjson.Encode(own))}
+	c := &constraintsOf{node: n, written: jsonval.Object(jsonval.Encode(own))}
 	c.members()
 	c.bounds()
 	c.lists()
@@ -83,7 +82,7 @@ func (c *constraintsOf) keyword(keyword string, edits ...edit) {
 	}
 	text, plain := value.(string)
 	if !plain {
-		text = string(rawjson.Encode(value))
+		text = string(jsonval.Encode(value))
 	}
 	c.add(c.rule(Constraint, keyword+": "+text, keyword), edits...)
 }
@@ -105,7 +104,7 @@ func (c *constraintsOf) add(rule *Rule, edits ...edit) {
 func (c *constraintsOf) screen(e edit) func(*View) bool {
 	touches := e.touches
 	if touches == nil {
-		after := Document(rawjson.Object(rawjson.Encode(c.written)))
+		after := Document(jsonval.Object(jsonval.Encode(c.written)))
 		e.apply(after)
 		was, is := complaints(c.written), complaints(after)
 		touches = func(_ *View, value any) bool { return was(value) != is(value) }
@@ -124,7 +123,7 @@ func (c *constraintsOf) screen(e edit) func(*View) bool {
 func complaints(keywords Document) func(value any) string {
 	validator := sync.OnceValue(func() validation.SchemaValidator {
 		var props apiextensionsv1.JSONSchemaProps
-		if json.Unmarshal(rawjson.Encode(keywords), &props) != nil {
+		if json.Unmarshal(jsonval.Encode(keywords), &props) != nil {
 			return nil
 		}
 		converted, err := internal(&props)
@@ -158,7 +157,7 @@ func dropEach(keyword string, members int, name func(int) string) (edits []edit)
 func (c *constraintsOf) members() {
 	for i, name := range c.props.Required {
 		rule := c.rule(Constraint, "required", "required", strconv.Itoa(i))
-		rule.Path = fieldpath.Child(c.path, name)
+		rule.Path = jsonval.Child(c.path, name)
 		c.add(rule, edit{
 			description: "make " + name + " optional",
 			apply:       func(d Document) { d.remove(pointer{"required"}.item(i)) },
@@ -231,7 +230,7 @@ func (c *constraintsOf) defaults() {
 	if c.props.Default == nil || c.parent == nil {
 		return
 	}
-	rule := c.rule(Default, fmt.Sprintf("default: %s", rawjson.Canonical(c.props.Default.Raw)), "default")
+	rule := c.rule(Default, fmt.Sprintf("default: %s", jsonval.Canonical(c.props.Default.Raw)), "default")
 	rule.reach = []string{c.at.String(), c.parent.at.String()}
 	rule.Changes = func() []*Change {
 		return []*Change{{

@@ -9,9 +9,8 @@ import (
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/unhook/unhook/internal/fieldpath"
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/manifest"
-	"github.com/unhook/unhook/internal/rawjson"
 )
 
 // node is one schema within a version of a CRD.
@@ -69,7 +68,7 @@ func (n *node) grow() {
 		child.grow()
 	}
 	for _, name := range slices.Sorted(maps.Keys(n.props.Properties)) {
-		add(n.props.Properties[name], name, false, fieldpath.Child(n.path, name), "properties", name)
+		add(n.props.Properties[name], name, false, jsonval.Child(n.path, name), "properties", name)
 	}
 	if items := n.props.Items; items != nil && items.Schema != nil {
 		add(*items.Schema, "", true, n.path+"[*]", "items")
@@ -155,13 +154,13 @@ func correlate(items []any, old any, keys []string) []pair {
 func identity(item any, keys []string) string {
 	object, ok := item.(map[string]any)
 	if !ok || len(keys) == 0 {
-		return string(rawjson.Encode(item))
+		return string(jsonval.Encode(item))
 	}
 	values := make([]any, len(keys))
 	for i, key := range keys {
 		values[i] = object[key]
 	}
-	return string(rawjson.Encode(values))
+	return string(jsonval.Encode(values))
 }
 
 func internal(props *apiextensionsv1.JSONSchemaProps) (*apiextensions.JSONSchemaProps, error) {

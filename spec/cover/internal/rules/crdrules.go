@@ -15,7 +15,7 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
 	"k8s.io/apiserver/pkg/cel/environment"
 
-	"github.com/unhook/unhook/internal/rawjson"
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/spec/cover/internal/expr"
 )
 
@@ -62,7 +62,7 @@ func (n *node) site() (*site, error) {
 		}
 		seen := map[*pair]bool{}
 		for _, p := range n.values(v.Object, v.Old) {
-			key := string(rawjson.Encode([]any{p.self, p.old})) + fmt.Sprintf("%T", p.self)
+			key := string(jsonval.Encode([]any{p.self, p.old})) + fmt.Sprintf("%T", p.self)
 			if known[key] == nil {
 				known[key] = &p
 			}

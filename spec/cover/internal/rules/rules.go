@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/manifest"
-	"github.com/unhook/unhook/internal/rawjson"
 	"github.com/unhook/unhook/internal/source"
 	"github.com/unhook/unhook/spec"
 )
@@ -126,7 +126,7 @@ func Scopes(bundle *manifest.Bundle) map[string][]spec.Scope {
 // With trim, it leaves out the expressions that can have no part in the outcome
 // of these cases, since compiling them is most of the time that a start takes.
 func (g *Group) Weakened(changes []*Change, trim bool, cases []*View) []byte {
-	document := Document(rawjson.Object(g.Manifest.JSON))
+	document := Document(jsonval.Object(g.Manifest.JSON))
 	for _, change := range changes {
 		change.apply(document)
 	}
@@ -145,7 +145,7 @@ func (g *Group) Weakened(changes []*Change, trim bool, cases []*View) []byte {
 	if list, ok := document.get(pointer{"spec", "validations"}).([]any); ok && len(list) == 0 {
 		document.set(pointer{"spec", "validations"}, []any{map[string]any{"expression": "true"}})
 	}
-	return rawjson.Encode(document)
+	return jsonval.Encode(document)
 }
 
 // Document is a manifest, as JSON values.

@@ -13,8 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/manifest"
-	"github.com/unhook/unhook/internal/rawjson"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -42,14 +42,14 @@ func NewView(index int, c *spec.Case, outcome spec.Outcome, resources []manifest
 	v := &View{Index: index, Case: c, Outcome: outcome, Object: decode(object), Old: decode(old)}
 	for _, raw := range []json.RawMessage{c.Request.OldObject, c.Request.Object} {
 		if raw != nil {
-			head := rawjson.HeadOf(raw)
+			head := jsonval.HeadOf(raw)
 			v.GVK, v.Sent = schema.FromAPIVersionAndKind(head.APIVersion, head.Kind), append(v.Sent, decode(raw))
 		}
 	}
 	v.Doubtful = slices.ContainsFunc(v.Sent, func(object map[string]any) bool { return hasWholeFloat(object) })
 	v.Resource, _ = manifest.Find(resources, v.GVK)
 	// An outcome hides the random part of a generated name, which rules do see.
-	if head := rawjson.HeadOf(c.Request.Object); head.Name == "" && head.GenerateName != "" {
+	if head := jsonval.HeadOf(c.Request.Object); head.Name == "" && head.GenerateName != "" {
 		if metadata, ok := v.Object["metadata"].(map[string]any); ok {
 			metadata["name"] = head.GenerateName[:min(len(head.GenerateName), 58)] + "bcdfg"
 		}

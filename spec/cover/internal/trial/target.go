@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/manifest"
-	"github.com/unhook/unhook/internal/rawjson"
 	"github.com/unhook/unhook/internal/webhook"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/cover/internal/rules"
@@ -97,7 +97,7 @@ func (t *target) manifests(cases []*rules.View, subject string, validators bool)
 	for _, v := range cases {
 		kinds[v.GVK.Kind] = true
 		for _, given := range v.Case.Request.Given {
-			kinds[rawjson.HeadOf(given).Kind] = true
+			kinds[jsonval.HeadOf(given).Kind] = true
 		}
 	}
 	for _, kind := range b.ParamKinds() {
@@ -152,7 +152,7 @@ func (b *Bench) start(ctx context.Context, t spec.Target, objects []manifest.Obj
 	for i, object := range objects {
 		items[i] = object.JSON
 	}
-	t.Manifests = []spec.Manifest{{Path: "weakened.json", Data: rawjson.Encode(map[string]any{"apiVersion": "v1", "kind": "List", "items": items})}}
+	t.Manifests = []spec.Manifest{{Path: "weakened.json", Data: jsonval.Encode(map[string]any{"apiVersion": "v1", "kind": "List", "items": items})}}
 	session, err := spec.Open(ctx, &spec.Suite{Targets: []spec.Target{t}, FieldValidation: b.Suite.FieldValidation}, b.Engine)
 	return running{session, t.Name}, err
 }

@@ -8,8 +8,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/manifest"
-	"github.com/unhook/unhook/internal/rawjson"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/cover/internal/rules"
 )
@@ -75,7 +75,7 @@ func asWritten(created, written json.RawMessage) json.RawMessage {
 	if created == nil {
 		return written
 	}
-	object, original := rawjson.Object(created), rawjson.Object(written)
+	object, original := jsonval.Object(created), jsonval.Object(written)
 	if status, present := original["status"]; present {
 		object["status"] = status
 	}
@@ -83,5 +83,5 @@ func asWritten(created, written json.RawMessage) json.RawMessage {
 	if was, _ := original["metadata"].(map[string]any); metadata != nil && was["deletionTimestamp"] != nil {
 		metadata["deletionTimestamp"] = was["deletionTimestamp"]
 	}
-	return rawjson.Encode(object)
+	return jsonval.Encode(object)
 }

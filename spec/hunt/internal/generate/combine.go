@@ -4,10 +4,11 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
 	"github.com/unhook/unhook/spec/hunt/internal/text"
-	"github.com/unhook/unhook/spec/hunt/internal/tree"
 )
 
 func oneOf[T any](random *rand.Rand, items []T) T { return items[random.IntN(len(items))] }
@@ -22,7 +23,7 @@ func (g *Generator) combine() probe.Probe {
 		p = oneOf(g.random, g.pool)
 	}
 	start := p.Subject()
-	object, path, roll := start, tree.Path(nil), g.random.IntN(10)
+	object, path, roll := start, jsonval.Path(nil), g.random.IntN(10)
 	if rules := p.Kind.Root.Rules; len(rules) > 0 && g.random.IntN(2) == 0 {
 		rule := oneOf(g.random, rules)
 		if rule.Transition() && roll > 1 {
@@ -50,7 +51,7 @@ func (g *Generator) combine() probe.Probe {
 		p = p.As(object, nil)
 	}
 	if p.Old != nil && p.Object != nil {
-		p = p.Both(namePath, tree.Get(p.Old, namePath))
+		p = p.Both(namePath, jsonval.Get(p.Old, namePath))
 	}
 	if g.random.IntN(5) == 0 {
 		p = g.contexts[g.early(len(g.contexts))](p)
@@ -66,17 +67,17 @@ func (g *Generator) combine() probe.Probe {
 
 // aim sets several of the fields that one rule reads to the values that it names,
 // since its conditions may fail only together.
-func (g *Generator) aim(rule shape.Rule, object tree.Map) (tree.Map, tree.Path) {
+func (g *Generator) aim(rule shape.Rule, object jsonval.Map) (jsonval.Map, jsonval.Path) {
 	const mostFields = 5
-	var path tree.Path
-	for _, i := range tree.First(g.random.Perm(len(rule.Nodes)), mostFields) {
+	var path jsonval.Path
+	for _, i := range lists.First(g.random.Perm(len(rule.Nodes)), mostFields) {
 		n := rule.Nodes[i]
 		if path != nil && g.random.IntN(5) == 0 {
 			continue
 		}
 		h := g.host(n, g.random.IntN(mostHosts))
-		values := tree.List{n.Zero(), n.Sample(0, 0), n.Sample(1, 0)}
-		named := tree.Values(rule.Strings)
+		values := jsonval.List{n.Zero(), n.Sample(0, 0), n.Sample(1, 0)}
+		named := jsonval.Values(rule.Strings)
 		if n.Type == shape.Integer || n.Type == shape.Number {
 			named = beside(rule.Numbers)
 		}
@@ -84,36 +85,36 @@ func (g *Generator) aim(rule shape.Rule, object tree.Map) (tree.Map, tree.Path) 
 			values = slices.Concat(values, named, named, n.Enum())
 		}
 		if values = slices.DeleteFunc(values, n.Refused); !n.Required || len(values) == 0 {
-			values = append(values, tree.Absent)
+			values = append(values, jsonval.Absent)
 		}
-		if path = h.path; tree.Get(object, path) == tree.Absent {
+		if path = h.path; jsonval.Get(object, path) == jsonval.Absent {
 			object = transplant(object, h.Object, path)
 		}
-		object = tree.Set(object, path, oneOf(g.random, values))
+		object = jsonval.Set(object, path, oneOf(g.random, values))
 	}
 	return object, path
 }
 
 // change makes one change, and says where.
-func (g *Generator) change(kind *shape.Kind, object tree.Map) (tree.Map, tree.Path) {
+func (g *Generator) change(kind *shape.Kind, object jsonval.Map) (jsonval.Map, jsonval.Path) {
 	if known := g.changes[kind]; len(known) > 0 && g.random.IntN(3) == 0 {
 		other := oneOf(g.random, known)
 		return transplant(object, other.Subject(), other.Change.Path), other.Change.Path
 	}
 	n, path := g.somewhere(kind, object)
-	if tree.Get(object, path) == tree.Absent {
+	if jsonval.Get(object, path) == jsonval.Absent {
 		object = transplant(object, g.host(n, 0).Object, path)
 	}
-	value := tree.Get(object, path)
+	value := jsonval.Get(object, path)
 	switch roll := g.random.IntN(12); {
 	case roll == 0 && !n.Required:
-		value = tree.Absent
+		value = jsonval.Absent
 	case roll == 1:
 		value = n.Zero()
 	case n.Scalar():
 		value = g.scalar(n, object, value)
 	case n.Type == shape.List && n.Item != nil:
-		items, _ := value.(tree.List)
+		items, _ := value.(jsonval.List)
 		value = n.Item.Sample(g.early(6), g.random.IntN(2))
 		if len(items) > 0 && roll < 7 {
 			value = oneOf(g.random, items)
@@ -125,20 +126,20 @@ func (g *Generator) change(kind *shape.Kind, object tree.Map) (tree.Map, tree.Pa
 	default:
 		value = n.Sample(g.early(6), g.random.IntN(3))
 	}
-	return tree.Set(object, path, value), path
+	return jsonval.Set(object, path, value), path
 }
 
 // somewhere picks a node: more often one that rules read, and one that the object has.
-func (g *Generator) somewhere(kind *shape.Kind, object tree.Map) (*shape.Node, tree.Path) {
+func (g *Generator) somewhere(kind *shape.Kind, object jsonval.Map) (*shape.Node, jsonval.Path) {
 	var nodes []*shape.Node
-	var paths []tree.Path
+	var paths []jsonval.Path
 	if g.random.IntN(2) == 0 {
-		kind.Root.Walk(object, nil, func(n *shape.Node, path tree.Path, _ tree.Value) {
+		kind.Root.Walk(object, nil, func(n *shape.Node, path jsonval.Path, _ jsonval.Value) {
 			nodes, paths = append(nodes, n), append(paths, path)
 		})
 	}
 	for {
-		n, path := oneOf(g.random, g.nodes[kind]), tree.Path(nil)
+		n, path := oneOf(g.random, g.nodes[kind]), jsonval.Path(nil)
 		if i := g.random.IntN(len(nodes) + 1); i < len(nodes) {
 			n, path = nodes[i], paths[i]
 		}
@@ -152,7 +153,7 @@ func (g *Generator) somewhere(kind *shape.Kind, object tree.Map) (*shape.Node, t
 	}
 }
 
-func (g *Generator) scalar(n *shape.Node, object tree.Map, current tree.Value) tree.Value {
+func (g *Generator) scalar(n *shape.Node, object jsonval.Map, current jsonval.Value) jsonval.Value {
 	values := g.values(n, object)
 	value := values[g.early(len(values))]
 	now, isString := current.(string)
@@ -164,7 +165,7 @@ func (g *Generator) scalar(n *shape.Node, object tree.Map, current tree.Value) t
 			return oneOf(g.random, near)
 		}
 	case roll == 2 && n.Type == shape.Integer:
-		return tree.Int(g.random.Int64N(1 << (1 + g.early(40))))
+		return jsonval.Int(g.random.Int64N(1 << (1 + g.early(40))))
 	case roll <= 3 && isString:
 		other, _ := value.(string)
 		for range 4 {

@@ -9,10 +9,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
-	"github.com/unhook/unhook/spec/hunt/internal/tree"
 )
 
 // context returns the same request with something else around it: who asks, where, or what else exists.
@@ -21,23 +22,23 @@ type context func(probe.Probe) probe.Probe
 func (g *Generator) listContexts() []context {
 	var labels []context
 	for _, set := range distinctMaps(g.world.ObjectLabels) {
-		labels = append(labels, func(p probe.Probe) probe.Probe { return p.Both(tree.Keys("metadata", "labels"), set) })
+		labels = append(labels, func(p probe.Probe) probe.Probe { return p.Both(jsonval.Keys("metadata", "labels"), set) })
 	}
 	// A selector matches an update if it matches either object.
-	for _, set := range tree.First(distinctMaps(g.world.ObjectLabels), 2) {
+	for _, set := range lists.First(distinctMaps(g.world.ObjectLabels), 2) {
 		labels = append(labels, func(p probe.Probe) probe.Probe {
 			if p.Object != nil {
-				p.Object = tree.Set(p.Object, tree.Keys("metadata", "labels"), set)
+				p.Object = jsonval.Set(p.Object, jsonval.Keys("metadata", "labels"), set)
 			}
 			return p
 		})
 	}
-	return tree.Interleave(g.userContexts(), g.namespaceContexts(), labels, g.lookupContexts())
+	return lists.Interleave(g.userContexts(), g.namespaceContexts(), labels, g.lookupContexts())
 }
 
-func distinctMaps(all []tree.Map) []tree.Map {
+func distinctMaps(all []jsonval.Map) []jsonval.Map {
 	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(all), func(fields tree.Map) bool {
+	return slices.DeleteFunc(slices.Clone(all), func(fields jsonval.Map) bool {
 		key := string(probe.Encode(fields))
 		was := seen[key]
 		seen[key] = true
@@ -53,7 +54,7 @@ func asStranger(p probe.Probe) probe.Probe {
 func (g *Generator) userContexts() []context {
 	users := []*spec.User{{Name: "someone"}}
 	var nearby []*spec.User
-	for _, literal := range tree.First(tree.Distinct(g.world.Users), 8) {
+	for _, literal := range lists.First(lists.Distinct(g.world.Users), 8) {
 		if literal != "" && !strings.ContainsFunc(literal, func(r rune) bool { return r <= ' ' || r > '~' }) {
 			users = append(users, &spec.User{Name: literal}, &spec.User{Name: "someone", Groups: []string{literal}})
 			nearby = append(nearby, &spec.User{Name: literal + "a"}, &spec.User{Name: "someone", Groups: []string{"other", literal}},
@@ -63,7 +64,7 @@ func (g *Generator) userContexts() []context {
 	account := &spec.User{Name: "system:serviceaccount:kube-system:other", Groups: []string{"system:serviceaccounts", "system:serviceaccounts:kube-system"}}
 	var contexts []context
 	seen := map[string]bool{}
-	for _, user := range slices.Concat(users, tree.First(g.users, 64), nearby, []*spec.User{account}) {
+	for _, user := range slices.Concat(users, lists.First(g.users, 64), nearby, []*spec.User{account}) {
 		if key := fmt.Sprint(*user); !seen[key] {
 			seen[key] = true
 			contexts = append(contexts, func(p probe.Probe) probe.Probe {
@@ -87,13 +88,13 @@ func (g *Generator) namespaceContexts() []context {
 	for _, name := range g.world.Namespaces {
 		names = append(names, name+"a")
 	}
-	for _, name := range tree.Distinct(names) {
+	for _, name := range lists.Distinct(names) {
 		if len(validation.IsDNS1123Label(name)) == 0 && len(named) < 12 {
 			named = append(named, func(p probe.Probe) probe.Probe { return move(p, name) })
 		}
 	}
-	for _, set := range tree.First(distinctMaps(g.world.NamespaceLabels), 16) {
-		namespace := tree.Map{"apiVersion": "v1", "kind": "Namespace", "metadata": tree.Map{"name": "labelled", "labels": set}}
+	for _, set := range lists.First(distinctMaps(g.world.NamespaceLabels), 16) {
+		namespace := jsonval.Map{"apiVersion": "v1", "kind": "Namespace", "metadata": jsonval.Map{"name": "labelled", "labels": set}}
 		if areLabels(set) {
 			labelled = append(labelled, func(p probe.Probe) probe.Probe {
 				if !p.Kind.Namespaced {
@@ -103,10 +104,10 @@ func (g *Generator) namespaceContexts() []context {
 			})
 		}
 	}
-	return tree.Interleave(labelled, named)
+	return lists.Interleave(labelled, named)
 }
 
-func areLabels(set tree.Map) bool {
+func areLabels(set jsonval.Map) bool {
 	for key, value := range set {
 		if s, _ := value.(string); len(validation.IsQualifiedName(key))+len(validation.IsValidLabelValue(s)) > 0 {
 			return false
@@ -116,9 +117,9 @@ func areLabels(set tree.Map) bool {
 }
 
 // give adds a given object, in place of any of the same name.
-func give(p probe.Probe, object tree.Map) probe.Probe {
-	p.Given = append(slices.DeleteFunc(slices.Clone(p.Given), func(other tree.Map) bool {
-		return other["kind"] == object["kind"] && tree.Equal(tree.Get(other, namePath), tree.Get(object, namePath))
+func give(p probe.Probe, object jsonval.Map) probe.Probe {
+	p.Given = append(slices.DeleteFunc(slices.Clone(p.Given), func(other jsonval.Map) bool {
+		return other["kind"] == object["kind"] && jsonval.Equal(jsonval.Get(other, namePath), jsonval.Get(object, namePath))
 	}), object)
 	return p
 }
@@ -130,8 +131,8 @@ func (g *Generator) lookupContexts() []context {
 		p.Given = nil
 		return p
 	}}
-	for _, param := range tree.First(distinctMaps(g.world.Params), 4) {
-		for i := range tree.First(revisions(param, "a"), 8) {
+	for _, param := range lists.First(distinctMaps(g.world.Params), 4) {
+		for i := range lists.First(revisions(param, "a"), 8) {
 			contexts = append(contexts, func(p probe.Probe) probe.Probe { return give(p, revisions(param, changedText(p))[i]) })
 		}
 	}
@@ -150,13 +151,13 @@ func (g *Generator) lookupContexts() []context {
 		if p.Change.Node != nil || p.Old != nil {
 			return p
 		}
-		return give(p, tree.Set(p.Object, namePath, "twin"))
+		return give(p, jsonval.Set(p.Object, namePath, "twin"))
 	})
 }
 
 // changedText returns the string that a probe put in, if it could be a key of a ConfigMap.
 func changedText(p probe.Probe) string {
-	if s, _ := tree.Get(p.Subject(), p.Change.Path).(string); len(validation.IsConfigMapKey(s)) == 0 {
+	if s, _ := jsonval.Get(p.Subject(), p.Change.Path).(string); len(validation.IsConfigMapKey(s)) == 0 {
 		return s
 	}
 	return "a"
@@ -164,13 +165,13 @@ func changedText(p probe.Probe) string {
 
 // revisions returns an object as its owner might edit it: with another number or
 // switch, or with word allowed too. None of them takes away what a rule may need.
-func revisions(object tree.Map, word string) (revised []tree.Map) {
-	var visit func(path tree.Path, value tree.Value)
-	visit = func(path tree.Path, value tree.Value) {
-		add := func(at tree.Path, value tree.Value) { revised = append(revised, tree.Set(object, at, value)) }
+func revisions(object jsonval.Map, word string) (revised []jsonval.Map) {
+	var visit func(path jsonval.Path, value jsonval.Value)
+	visit = func(path jsonval.Path, value jsonval.Value) {
+		add := func(at jsonval.Path, value jsonval.Value) { revised = append(revised, jsonval.Set(object, at, value)) }
 		switch value := value.(type) {
-		case tree.Map:
-			for i, key := range tree.SortedKeys(value) {
+		case jsonval.Map:
+			for i, key := range jsonval.SortedKeys(value) {
 				if len(path) == 1 && path.Under("data") && i < 2 {
 					add(path.Key(word), value[key])
 				}
@@ -178,7 +179,7 @@ func revisions(object tree.Map, word string) (revised []tree.Map) {
 					visit(path.Key(key), value[key])
 				}
 			}
-		case tree.List:
+		case jsonval.List:
 			if len(texts(value)) > 0 {
 				add(path.Item(len(value)), word)
 			}
@@ -186,8 +187,8 @@ func revisions(object tree.Map, word string) (revised []tree.Map) {
 			add(path, !value)
 		case json.Number:
 			if number, err := value.Int64(); err == nil {
-				add(path, tree.Int(number+1))
-				add(path, tree.Int(number/2))
+				add(path, jsonval.Int(number+1))
+				add(path, jsonval.Int(number/2))
 			}
 		case string:
 			if number, err := strconv.Atoi(value); err == nil {
@@ -209,20 +210,20 @@ func revisions(object tree.Map, word string) (revised []tree.Map) {
 func (g *Generator) inContext(kind *shape.Kind, enter context) source {
 	type try struct {
 		node  *shape.Node
-		value tree.Value
+		value jsonval.Value
 	}
 	return each(func() []try {
 		var tries [][]try
 		for _, n := range g.nodes[kind] {
 			if n.Scalar() && g.wait(n) <= 3 && len(tries) < 64 {
 				var own []try
-				for _, value := range tree.First(g.values(n, g.host(n, 0).Object), 12) {
+				for _, value := range lists.First(g.values(n, g.host(n, 0).Object), 12) {
 					own = append(own, try{n, value})
 				}
 				tries = append(tries, own)
 			}
 		}
-		return tree.Interleave(tries...)
+		return lists.Interleave(tries...)
 	}, func(t try) probe.Probe {
 		p := enter(g.set(t.node, choice{value: t.value}))
 		p.Change = probe.Change{}

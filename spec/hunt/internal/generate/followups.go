@@ -3,17 +3,18 @@ package generate
 import (
 	"slices"
 
+	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
-	"github.com/unhook/unhook/spec/hunt/internal/tree"
 )
 
 var (
-	namePath       = tree.Keys("metadata", "name")
-	namespacePath  = tree.Keys("metadata", "namespace")
-	finalizersPath = tree.Keys("metadata", "finalizers")
-	statusPath     = tree.Keys("status")
+	namePath       = jsonval.Keys("metadata", "name")
+	namespacePath  = jsonval.Keys("metadata", "namespace")
+	finalizersPath = jsonval.Keys("metadata", "finalizers")
+	statusPath     = jsonval.Keys("status")
 )
 
 // followUp returns other requests that carry what a probe did: a rule that
@@ -37,21 +38,21 @@ func (g *Generator) followUp(a probe.Answered) []probe.Probe {
 	for _, enter := range g.contexts {
 		settings = append(settings, enter(a.Probe))
 	}
-	probes := tree.Interleave(sorts, settings)
+	probes := lists.Interleave(sorts, settings)
 	for i := range probes {
 		probes[i].Change = probe.Change{}
 	}
-	return tree.Interleave(g.amongOthers(a.Probe), probes)
+	return lists.Interleave(g.amongOthers(a.Probe), probes)
 }
 
 // before returns the valid object from which a probe's was made, under the same name.
-func (g *Generator) before(p probe.Probe) tree.Map {
+func (g *Generator) before(p probe.Probe) jsonval.Map {
 	from := p.Change.From
 	if from == nil {
 		from = g.host(p.Kind.Root, 0).Object
 	}
-	for _, path := range []tree.Path{namePath, namespacePath} {
-		from = tree.Set(from, path, tree.Get(p.Object, path))
+	for _, path := range []jsonval.Path{namePath, namespacePath} {
+		from = jsonval.Set(from, path, jsonval.Get(p.Object, path))
 	}
 	return from
 }
@@ -64,12 +65,12 @@ func (g *Generator) afterAcceptance(p probe.Probe) []probe.Probe {
 	if p.Kind.Status {
 		probes = append(probes, g.writingStatus(p, object))
 	}
-	for _, other := range tree.First(respell(tree.Get(object, path)), 2) {
-		probes = append(probes, update(p, path, object, tree.Set(object, path, other)))
+	for _, other := range lists.First(respell(jsonval.Get(object, path)), 2) {
+		probes = append(probes, update(p, path, object, jsonval.Set(object, path, other)))
 	}
 	// A value such as locked: true may decide what else can change, and who can delete.
 	others := []probe.Probe{asStranger(probes[0]), asStranger(probes[1])}
-	return tree.Interleave(probes, append(g.neighbourChanges(p, object, 6), others...))
+	return lists.Interleave(probes, append(g.neighbourChanges(p, object, 6), others...))
 }
 
 func (g *Generator) afterRejection(p probe.Probe) []probe.Probe {
@@ -88,15 +89,15 @@ func (g *Generator) afterRejection(p probe.Probe) []probe.Probe {
 	for _, neighbour := range g.neighbourChanges(p, object, 3) {
 		probes = append(probes, legacy(neighbour))
 	}
-	labelled := tree.Set(object, tree.Keys("metadata", "labels", "touched"), "a")
+	labelled := jsonval.Set(object, jsonval.Keys("metadata", "labels", "touched"), "a")
 	probes = append(probes, legacy(p.As(object, nil)), terminating(changing), legacy(p.As(object, labelled)), legacy(update(p, path, object, from)))
 	if n := p.Change.Node; n != nil && n.Scalar() {
-		for _, worse := range tree.First(g.values(n, from), 2) {
-			probes = append(probes, legacy(update(p, path, object, tree.Set(object, path, worse))))
+		for _, worse := range lists.First(g.values(n, from), 2) {
+			probes = append(probes, legacy(update(p, path, object, jsonval.Set(object, path, worse))))
 		}
 	}
 	// Ratcheting forgives an unchanged list, and not its old items once another is added.
-	for _, longer := range tree.First(g.amongOthers(p), 2) {
+	for _, longer := range lists.First(g.amongOthers(p), 2) {
 		probes = append(probes, legacy(update(p, path, object, longer.Object)))
 	}
 	return probes
@@ -119,25 +120,25 @@ func (g *Generator) afterUpdate(p probe.Probe) []probe.Probe {
 }
 
 // releasing returns the update with which a controller lets go of an object.
-func releasing(like probe.Probe, object tree.Map) probe.Probe {
-	return like.As(tree.Set(object, finalizersPath, tree.List{"example.com/hold"}), tree.Set(object, finalizersPath, tree.Absent))
+func releasing(like probe.Probe, object jsonval.Map) probe.Probe {
+	return like.As(jsonval.Set(object, finalizersPath, jsonval.List{"example.com/hold"}), jsonval.Set(object, finalizersPath, jsonval.Absent))
 }
 
 // terminating returns the same request, about an object that is being deleted.
 func terminating(p probe.Probe) probe.Probe {
-	return p.Both(finalizersPath, tree.List{"example.com/hold"}).Both(tree.Keys("metadata", "deletionTimestamp"), "2020-01-02T00:00:00Z")
+	return p.Both(finalizersPath, jsonval.List{"example.com/hold"}).Both(jsonval.Keys("metadata", "deletionTimestamp"), "2020-01-02T00:00:00Z")
 }
 
-func (g *Generator) writingStatus(like probe.Probe, object tree.Map) probe.Probe {
-	var status tree.Value = tree.Map{}
+func (g *Generator) writingStatus(like probe.Probe, object jsonval.Map) probe.Probe {
+	var status jsonval.Value = jsonval.Map{}
 	if n := like.Kind.Root.Field("status"); n != nil {
-		status = tree.Get(g.host(n, 0).Object, statusPath)
+		status = jsonval.Get(g.host(n, 0).Object, statusPath)
 	}
-	return update(like, statusPath, object, tree.Set(object, statusPath, status))
+	return update(like, statusPath, object, jsonval.Set(object, statusPath, status))
 }
 
 // neighbourChanges returns updates that change something else than p did, the nearest first.
-func (g *Generator) neighbourChanges(p probe.Probe, object tree.Map, most int) (probes []probe.Probe) {
+func (g *Generator) neighbourChanges(p probe.Probe, object jsonval.Map, most int) (probes []probe.Probe) {
 	var leaves []*shape.Node
 	for _, n := range g.nodes[p.Kind] {
 		if n.Scalar() && n != p.Change.Node && !n.Under("metadata") && !n.Under("status") && g.rank(n) < refused {
@@ -152,11 +153,11 @@ func (g *Generator) neighbourChanges(p probe.Probe, object tree.Map, most int) (
 		return shared
 	}
 	slices.SortStableFunc(leaves, func(a, b *shape.Node) int { return nearness(b) - nearness(a) })
-	for _, n := range tree.First(leaves, most) {
+	for _, n := range lists.First(leaves, most) {
 		h := g.host(n, 0)
 		changed := transplant(object, h.Object, h.path)
-		if tree.Equal(changed, object) {
-			changed = tree.Set(object, h.path, n.Sample(1, 0))
+		if jsonval.Equal(changed, object) {
+			changed = jsonval.Set(object, h.path, n.Sample(1, 0))
 		}
 		probes = append(probes, p.As(object, changed))
 	}
@@ -164,11 +165,11 @@ func (g *Generator) neighbourChanges(p probe.Probe, object tree.Map, most int) (
 }
 
 // transplant copies what donor has at path into object, with as much around it as object lacks.
-func transplant(object, donor tree.Map, path tree.Path) tree.Map {
-	for len(path) > 1 && tree.Get(object, path[:len(path)-1]) == tree.Absent {
+func transplant(object, donor jsonval.Map, path jsonval.Path) jsonval.Map {
+	for len(path) > 1 && jsonval.Get(object, path[:len(path)-1]) == jsonval.Absent {
 		path = path[:len(path)-1]
 	}
-	return tree.Set(object, path, tree.Get(donor, path))
+	return jsonval.Set(object, path, jsonval.Get(donor, path))
 }
 
 // amongOthers puts a changed item beside good ones, and into the other lists of its shape.
@@ -177,24 +178,24 @@ func (g *Generator) amongOthers(p probe.Probe) (probes []probe.Probe) {
 	if p.Change.Node == nil || p.Object == nil {
 		return nil
 	}
-	with := func(at tree.Path, value tree.Value) {
+	with := func(at jsonval.Path, value jsonval.Value) {
 		other := p
-		other.Object, other.Change = tree.Set(p.Object, at, value), probe.Change{}
+		other.Object, other.Change = jsonval.Set(p.Object, at, value), probe.Change{}
 		probes = append(probes, other)
 	}
 	for end := len(path); end > 0; end-- {
-		list, item := p.Kind.Root.Nearest(path[:end-1].String()), tree.Get(p.Object, path[:end])
-		if path[end-1].Index < 0 || list.Type != shape.List || item == tree.Absent {
+		list, item := p.Kind.Root.Nearest(path[:end-1].String()), jsonval.Get(p.Object, path[:end])
+		if path[end-1].Index < 0 || list.Type != shape.List || item == jsonval.Absent {
 			continue
 		}
 		h := g.host(list.Item, 0)
-		good, fresh := tree.Get(h.Object, h.path), list.Item.Sample(1, 0)
-		for _, items := range []tree.List{{good, item}, {item, good}, {fresh, item}, {good, item, fresh}} {
+		good, fresh := jsonval.Get(h.Object, h.path), list.Item.Sample(1, 0)
+		for _, items := range []jsonval.List{{good, item}, {item, good}, {fresh, item}, {good, item, fresh}} {
 			with(path[:end-1], items)
 		}
 		for _, sibling := range list.Parent.Fields {
 			if sibling != list && alike(sibling, list) {
-				with(path[:end-2].Key(sibling.Name), tree.List{item})
+				with(path[:end-2].Key(sibling.Name), jsonval.List{item})
 			}
 		}
 	}

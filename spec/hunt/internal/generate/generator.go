@@ -9,11 +9,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
 	"github.com/unhook/unhook/spec/hunt/internal/text"
-	"github.com/unhook/unhook/spec/hunt/internal/tree"
 )
 
 // Generator makes probes, and learns from their answers. Its methods must be called one at a time.
@@ -24,7 +25,7 @@ type Generator struct {
 	nodes  map[*shape.Kind][]*shape.Node
 	places map[*shape.Node]*place
 
-	bases map[*shape.Kind]tree.Map
+	bases map[*shape.Kind]jsonval.Map
 
 	// Follow-ups of what met a rule have a queue of their own, since they are few and matter most.
 	singles, afterRules, afterCalm queue
@@ -46,7 +47,7 @@ type place struct {
 	lively bool
 	// followed counts the accepted changes that were followed up.
 	followed int
-	values   tree.List
+	values   jsonval.List
 	// heard holds the words of the rejections that changes here have met.
 	heard map[string]bool
 }
@@ -54,7 +55,7 @@ type place struct {
 // New returns a generator that knows no object yet.
 func New(world *shape.World, seed uint64) *Generator {
 	return &Generator{
-		world: world, random: rand.New(rand.NewPCG(seed, 0)), nodes: map[*shape.Kind][]*shape.Node{}, bases: map[*shape.Kind]tree.Map{},
+		world: world, random: rand.New(rand.NewPCG(seed, 0)), nodes: map[*shape.Kind][]*shape.Node{}, bases: map[*shape.Kind]jsonval.Map{},
 		places: map[*shape.Node]*place{}, outcomes: map[string]bool{}, changes: map[*shape.Kind][]probe.Probe{},
 	}
 }
@@ -69,7 +70,7 @@ func (g *Generator) place(n *shape.Node) *place {
 // Start learns from the seeds, which come best first, and lists the single
 // changes. The first fromCorpus are the corpus's, and the rest are sketches.
 func (g *Generator) Start(seeds []probe.Answered, fromCorpus int) {
-	valid := map[*shape.Kind][]tree.Map{}
+	valid := map[*shape.Kind][]jsonval.Map{}
 	for _, seed := range seeds {
 		if isValid(seed) {
 			valid[seed.Kind] = append(valid[seed.Kind], seed.Object)
@@ -190,11 +191,11 @@ func (g *Generator) isNew(a probe.Answered) bool {
 		for _, call := range outcome.Calls {
 			parts = append(parts, fmt.Sprint(call.Name, call.Changed))
 		}
-		for _, warning := range tree.First(outcome.Warnings, 2) {
+		for _, warning := range lists.First(outcome.Warnings, 2) {
 			parts = append(parts, gist(a.Probe, warning))
 		}
 		if outcome.Layer != spec.LayerSchema && outcome.Layer != spec.LayerDecode {
-			for _, cause := range tree.First(outcome.Errors, 2) {
+			for _, cause := range lists.First(outcome.Errors, 2) {
 				parts = append(parts, gist(a.Probe, probe.Words(cause)))
 			}
 		}
@@ -218,8 +219,8 @@ func (g *Generator) hear(a probe.Answered) {
 		if outcome.Layer == spec.LayerSchema || outcome.Layer == spec.LayerDecode {
 			continue
 		}
-		causes := tree.First(outcome.Errors, 2)
-		for _, warning := range tree.First(outcome.Warnings, 2) {
+		causes := lists.First(outcome.Errors, 2)
+		for _, warning := range lists.First(outcome.Warnings, 2) {
 			causes = append(causes, spec.Cause{Message: warning})
 		}
 		for _, cause := range causes {
@@ -229,7 +230,7 @@ func (g *Generator) hear(a probe.Answered) {
 			}
 			const mostHeard = 48
 			heard := g.place(n).heard
-			words := slices.DeleteFunc(tree.First(text.Words(probe.Words(cause)), 16), func(word string) bool { return heard[word] || len(heard) >= mostHeard })
+			words := slices.DeleteFunc(lists.First(text.Words(probe.Words(cause)), 16), func(word string) bool { return heard[word] || len(heard) >= mostHeard })
 			if cause.Crashed || len(words) == 0 {
 				continue
 			}

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
-	"github.com/unhook/unhook/spec/hunt/internal/tree"
 )
 
 const (
@@ -20,7 +20,7 @@ const (
 // host is a request to create an object that has a node, at path.
 type host struct {
 	probe.Probe
-	path tree.Path
+	path jsonval.Path
 	rank rank
 	// setting tells apart the hosts in which other rules may apply to the node.
 	setting string
@@ -55,13 +55,13 @@ func isValid(a probe.Answered) bool {
 	return a.Outcomes[0].Verdict == spec.Accepted && (a.Old == nil || (a.Status && !a.Legacy))
 }
 
-func size(value tree.Value) (count int) {
+func size(value jsonval.Value) (count int) {
 	switch value := value.(type) {
-	case tree.Map:
+	case jsonval.Map:
 		for _, member := range value {
 			count += size(member)
 		}
-	case tree.List:
+	case jsonval.List:
 		for _, item := range value {
 			count += size(item)
 		}
@@ -79,15 +79,15 @@ func (g *Generator) adopt(a probe.Answered) (first bool) {
 	}
 	object, rank := a.Object, rankOf(a)
 	if a.Status {
-		object = tree.Set(a.Old, tree.Keys("status"), tree.Get(a.Object, tree.Keys("status")))
+		object = jsonval.Set(a.Old, jsonval.Keys("status"), jsonval.Get(a.Object, jsonval.Keys("status")))
 	} else if a.Kind.Status {
-		object = tree.Set(object, tree.Keys("status"), tree.Absent)
+		object = jsonval.Set(object, jsonval.Keys("status"), jsonval.Absent)
 	}
 	created := a.As(nil, object)
 	created.Change = probe.Change{}
-	a.Kind.Root.Walk(object, nil, func(n *shape.Node, path tree.Path, value tree.Value) {
+	a.Kind.Root.Walk(object, nil, func(n *shape.Node, path jsonval.Path, value jsonval.Value) {
 		at := g.place(n)
-		if tree.Empty(value) || rank > g.rank(n) || (a.Status && !n.Under("status")) {
+		if jsonval.Empty(value) || rank > g.rank(n) || (a.Status && !n.Under("status")) {
 			return
 		}
 		if rank < g.rank(n) {
@@ -111,12 +111,12 @@ func (g *Generator) rank(n *shape.Node) rank {
 }
 
 // settingOf describes what stands beside a node: which fields, and which of their choices.
-func settingOf(p probe.Probe, n *shape.Node, path tree.Path) string {
+func settingOf(p probe.Probe, n *shape.Node, path jsonval.Path) string {
 	for n.Parent != nil && (n.Type != shape.Object || len(n.Fields) == 0) {
 		n, path = n.Parent, path[:len(path)-1]
 	}
 	setting := p.Sort()
-	fields, _ := tree.Get(p.Object, path).(tree.Map)
+	fields, _ := jsonval.Get(p.Object, path).(jsonval.Map)
 	for _, field := range n.Fields {
 		if value, has := fields[field.Name]; has && (field.Type == shape.Boolean || (len(field.Limits) > 0 && len(field.Limits[0].Enum) > 0)) {
 			setting += fmt.Sprint(" ", field.Name, "=", value)
@@ -128,14 +128,14 @@ func settingOf(p probe.Probe, n *shape.Node, path tree.Path) string {
 }
 
 // Base returns the smallest valid object of a kind, from the corpus if that has one. It is nil if none is known.
-func (g *Generator) Base(kind *shape.Kind) tree.Map {
+func (g *Generator) Base(kind *shape.Kind) jsonval.Map {
 	if base := g.bases[kind]; base != nil {
 		return base
 	}
 	return g.validRoot(kind)
 }
 
-func (g *Generator) validRoot(kind *shape.Kind) tree.Map {
+func (g *Generator) validRoot(kind *shape.Kind) jsonval.Map {
 	if g.rank(kind.Root) >= refused {
 		return nil
 	}
@@ -153,34 +153,34 @@ func (g *Generator) host(n *shape.Node, choice int) host {
 // graft puts a sample of a node into one of its parent's hosts.
 func (g *Generator) graft(n *shape.Node, choice, variant, depth int) host {
 	h := g.host(n.Parent, choice)
-	switch fields, _ := tree.Get(h.Object, h.path).(tree.Map); {
+	switch fields, _ := jsonval.Get(h.Object, h.path).(jsonval.Map); {
 	case n.Parent.Type == shape.List:
 		h.path = h.path.Item(0)
 	case n.Parent.Type == shape.Object:
 		h.path = h.path.Key(n.Name)
 	case len(fields) > 0:
-		h.path = h.path.Key(tree.SortedKeys(fields)[0])
+		h.path = h.path.Key(jsonval.SortedKeys(fields)[0])
 	default:
 		key, _ := n.Parent.Key.Sample(variant, 0).(string)
 		h.path = h.path.Key(key)
 	}
-	h.Object = tree.Set(h.Object, h.path, n.Sample(variant, depth))
+	h.Object = jsonval.Set(h.Object, h.path, n.Sample(variant, depth))
 	return h
 }
 
 // put returns the request that writes a value into the host.
-func (h host) put(n *shape.Node, path tree.Path, value tree.Value) probe.Probe {
-	p := write(h.Probe, path, tree.Set(h.Object, path, value))
+func (h host) put(n *shape.Node, path jsonval.Path, value jsonval.Value) probe.Probe {
+	p := write(h.Probe, path, jsonval.Set(h.Object, path, value))
 	p.Change = probe.Change{Node: n, Path: path, From: h.Object}
 	return p
 }
 
 // write returns a create of the object or, since a create drops it, a write of its status.
-func write(like probe.Probe, path tree.Path, object tree.Map) probe.Probe {
+func write(like probe.Probe, path jsonval.Path, object jsonval.Map) probe.Probe {
 	if !like.Kind.Status || !path.Under("status") {
 		return like.As(nil, object)
 	}
-	p := like.As(tree.Set(object, path[:1], tree.Absent), object)
+	p := like.As(jsonval.Set(object, path[:1], jsonval.Absent), object)
 	p.Status = true
 	return p
 }
@@ -198,8 +198,8 @@ func Sketches(kind *shape.Kind, seeds []probe.Answered) (sketches []probe.Probe)
 	}
 	for variant := range 4 {
 		for _, depth := range []int{1, 2, 6} {
-			object, _ := kind.Root.Sample(variant, depth).(tree.Map)
-			object["apiVersion"], object["kind"], object["metadata"] = kind.APIVersion, kind.Name, tree.Map{"name": "a"}
+			object, _ := kind.Root.Sample(variant, depth).(jsonval.Map)
+			object["apiVersion"], object["kind"], object["metadata"] = kind.APIVersion, kind.Name, jsonval.Map{"name": "a"}
 			sketches = append(sketches, probe.Probe{Kind: kind, Object: object})
 		}
 	}
@@ -208,7 +208,7 @@ func Sketches(kind *shape.Kind, seeds []probe.Answered) (sketches []probe.Probe)
 
 func inVersion(p probe.Probe, kind *shape.Kind) probe.Probe {
 	p.Kind, p.Change = kind, probe.Change{}
-	return p.Both(tree.Keys("apiVersion"), kind.APIVersion)
+	return p.Both(jsonval.Keys("apiVersion"), kind.APIVersion)
 }
 
 // FillRounds is how many ways [Generator.Fill] has.
@@ -225,14 +225,14 @@ func (g *Generator) Fill(round int) []probe.Probe {
 			h := g.graft(n, round/3, round/3+round%3/2, round%2*2)
 			path := h.path
 			// A field may be valid only beside its siblings, or only without them.
-			if fields, _ := tree.Get(h.Object, path[:len(path)-1]).(tree.Map); round%3 > 0 && n.Parent.Type == shape.Object && n.Parent.Parent != nil {
-				whole, _ := n.Parent.Sample(round/3, 2-round%3).(tree.Map)
+			if fields, _ := jsonval.Get(h.Object, path[:len(path)-1]).(jsonval.Map); round%3 > 0 && n.Parent.Type == shape.Object && n.Parent.Parent != nil {
+				whole, _ := n.Parent.Sample(round/3, 2-round%3).(jsonval.Map)
 				for key, value := range fields {
 					if _, wanted := whole[key]; wanted || key == n.Name {
 						whole[key] = value
 					}
 				}
-				h.Object = tree.Set(h.Object, path[:len(path)-1], whole)
+				h.Object = jsonval.Set(h.Object, path[:len(path)-1], whole)
 			}
 			p := write(h.Probe, path, h.Object)
 			if p.Change = (probe.Change{Node: n, Path: path, From: g.host(n.Parent, round/3).Object, Notable: true}); n.Ruled {
@@ -250,8 +250,8 @@ func (g *Generator) Fill(round int) []probe.Probe {
 // targets would differ in a way that none of them can help.
 func Idle(p probe.Probe) bool {
 	known := p.Kind.Root.Field("metadata").Field("finalizers").Item.Seen
-	finalizers, _ := tree.Get(p.Subject(), finalizersPath).(tree.List)
+	finalizers, _ := jsonval.Get(p.Subject(), finalizersPath).(jsonval.List)
 	return slices.ContainsFunc(texts(finalizers), func(name string) bool {
-		return !strings.Contains(name, "/") && !slices.Contains(known, tree.Value(name))
+		return !strings.Contains(name, "/") && !slices.Contains(known, jsonval.Value(name))
 	})
 }

@@ -5,10 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
 	"github.com/unhook/unhook/spec/hunt/internal/text"
-	"github.com/unhook/unhook/spec/hunt/internal/tree"
 )
 
 // listSingles queues every single change of a node.
@@ -53,28 +54,28 @@ func (g *Generator) listHeard(n *shape.Node, heard shape.Clues) {
 	if n.Type == shape.Map {
 		target = n.Key
 	}
-	var values tree.List
+	var values jsonval.List
 	if target.Type == shape.String || target.Type == shape.IntOrString {
-		lists := [][]string{heard.Words}
+		groups := [][]string{heard.Words}
 		for _, word := range heard.Words {
 			if strings.ContainsAny(word, "./") {
-				lists = append(lists, tree.First(text.Around(word), 6))
+				groups = append(groups, lists.First(text.Around(word), 6))
 			}
 		}
 		sample, _ := target.Sample(0, 0).(string)
 		for _, number := range heard.Numbers {
-			lists = append(lists, text.Lengths(sample, int(number)))
+			groups = append(groups, text.Lengths(sample, int(number)))
 		}
-		values = tree.Values(tree.Interleave(lists...))
+		values = jsonval.Values(lists.Interleave(groups...))
 	}
 	if target.Type != shape.String && target.Type != shape.Boolean {
 		values = append(beside(heard.Numbers), values...)
 	}
-	values = slices.DeleteFunc(values, func(value tree.Value) bool {
+	values = slices.DeleteFunc(values, func(value jsonval.Value) bool {
 		s, _ := value.(string)
 		return target.Refused(value) || text.Stalls(s)
 	})
-	g.singles.add(wait, each(func() tree.List { return values }, func(value tree.Value) (p probe.Probe) {
+	g.singles.add(wait, each(func() jsonval.List { return values }, func(value jsonval.Value) (p probe.Probe) {
 		if key, _ := value.(string); n.Type == shape.Map {
 			p = g.enter(n, entry{key: key, value: n.Item.Sample(0, 0)})
 		} else {
@@ -88,14 +89,14 @@ func (g *Generator) listHeard(n *shape.Node, heard shape.Clues) {
 // choice is a value for a node, in one of its hosts.
 type choice struct {
 	host  int
-	value tree.Value
+	value jsonval.Value
 }
 
 // choices tries every value in the first host, and the likeliest in the others too.
 func (g *Generator) choices(n *shape.Node) (choices []choice) {
 	values := g.values(n, g.host(n, 0).Object)
 	var again []choice
-	for _, value := range tree.First(values, 24) {
+	for _, value := range lists.First(values, 24) {
 		for host := 1; host < len(g.place(n).hosts); host++ {
 			again = append(again, choice{host, value})
 		}
@@ -118,7 +119,7 @@ func (g *Generator) set(n *shape.Node, c choice) probe.Probe {
 // entry is a member to add to a map.
 type entry struct {
 	key     string
-	value   tree.Value
+	value   jsonval.Value
 	notable bool
 }
 
@@ -130,19 +131,19 @@ func (g *Generator) entries(n *shape.Node) []entry {
 	}
 	named := slices.Concat(n.Key.Clues.Strings, texts(n.Key.Good), slices.DeleteFunc(slices.Clone(n.Key.Clues.Names), func(name string) bool { return name == "self" || name == n.Name }))
 	if n.Item.Scalar() {
-		values := tree.First(g.values(n.Item, g.host(n, 0).Object), 6)
+		values := lists.First(g.values(n.Item, g.host(n, 0).Object), 6)
 		if n.Item.Type == shape.String {
-			values = slices.Concat(tree.Values(tree.First(n.Item.Clues.Strings, 6)), tree.List{"true"}, values)
+			values = slices.Concat(jsonval.Values(lists.First(n.Item.Clues.Strings, 6)), jsonval.List{"true"}, values)
 		}
-		for _, key := range tree.First(named, 12) {
-			for _, value := range tree.Distinct(values) {
+		for _, key := range lists.First(named, 12) {
+			for _, value := range lists.Distinct(values) {
 				if !n.Item.Refused(value) {
 					pairs = append(pairs, entry{key, value, g.isNotable(n.Key, key)})
 				}
 			}
 		}
 	}
-	return tree.Interleave(keys, pairs)
+	return lists.Interleave(keys, pairs)
 }
 
 func (g *Generator) enter(n *shape.Node, e entry) probe.Probe {
@@ -161,7 +162,7 @@ type sizing struct {
 
 func sizings(n *shape.Node, bounds []int64) (all []sizing) {
 	const longest = 1100
-	for _, size := range wholes(beside(tree.First(tree.Distinct(bounds), 8))) {
+	for _, size := range wholes(beside(lists.First(lists.Distinct(bounds), 8))) {
 		if size >= 2 && size <= longest {
 			all = append(all, sizing{size: int(size)})
 		}
@@ -171,18 +172,18 @@ func sizings(n *shape.Node, bounds []int64) (all []sizing) {
 			all = append(all, sizing{int(size), true})
 		}
 	}
-	return tree.Distinct(all)
+	return lists.Distinct(all)
 }
 
 func (g *Generator) resize(n *shape.Node, s sizing) probe.Probe {
 	h := g.host(n, 0)
-	sized := tree.Map{"": n.Sized(s.size, 0, 0)}
+	sized := jsonval.Map{"": n.Sized(s.size, 0, 0)}
 	if s.costly {
-		n.Walk(sized[""], tree.Keys(""), func(inner *shape.Node, path tree.Path, value tree.Value) {
+		n.Walk(sized[""], jsonval.Keys(""), func(inner *shape.Node, path jsonval.Path, value jsonval.Value) {
 			if s, isString := value.(string); isString && len(inner.Lengths()) > 0 {
 				stretched := text.Stretch(s, int(min(slices.Max(inner.Lengths()), 512)))
 				if i := slices.IndexFunc(stretched, func(s string) bool { return inner.Fits(s) }); i >= 0 {
-					sized = tree.Set(sized, path, stretched[i])
+					sized = jsonval.Set(sized, path, stretched[i])
 				}
 			}
 		})
@@ -201,62 +202,62 @@ func (g *Generator) reshape(n *shape.Node) []probe.Probe {
 			}
 		}
 		if h := g.graft(n, choice, 0, 0); choice < len(g.place(n.Parent).hosts) {
-			added := []probe.Probe{h.put(n, h.path, tree.Get(h.Object, h.path)), h.put(n, h.path, n.Zero())}
+			added := []probe.Probe{h.put(n, h.path, jsonval.Get(h.Object, h.path)), h.put(n, h.path, n.Zero())}
 			for i := range added {
 				added[i].Change.From = g.host(n.Parent, choice).Object
 			}
-			probes = tree.Interleave(probes, added)
+			probes = lists.Interleave(probes, added)
 		}
 		byHost = append(byHost, probes)
 	}
-	probes := tree.Interleave(byHost[0], tree.Interleave(byHost[1:]...))
+	probes := lists.Interleave(byHost[0], lists.Interleave(byHost[1:]...))
 	for i := range probes {
 		probes[i].Change.Notable = true
 	}
 	return probes
 }
 
-func (g *Generator) shapes(n *shape.Node, h host) tree.List {
-	shapes := tree.List{tree.Absent, n.Zero(), nil}
-	switch value := tree.Get(h.Object, h.path).(type) {
-	case tree.List:
+func (g *Generator) shapes(n *shape.Node, h host) jsonval.List {
+	shapes := jsonval.List{jsonval.Absent, n.Zero(), nil}
+	switch value := jsonval.Get(h.Object, h.path).(type) {
+	case jsonval.List:
 		if len(value) > 0 && n.Item != nil {
-			shapes = tree.Interleave(shapes, g.listShapes(n, h, value))
+			shapes = lists.Interleave(shapes, g.listShapes(n, h, value))
 		}
-	case tree.Map:
+	case jsonval.Map:
 		shapes = append(shapes, n.Sample(0, 1), n.Sample(0, 0), n.Sample(1, 4))
-		for _, key := range tree.First(tree.SortedKeys(value), 6) {
-			shapes = append(shapes, tree.Map{key: value[key]})
+		for _, key := range lists.First(jsonval.SortedKeys(value), 6) {
+			shapes = append(shapes, jsonval.Map{key: value[key]})
 			if n.Type == shape.Map {
-				shapes = append(shapes, tree.Set(value, tree.Keys(strings.ToUpper(key)), value[key]))
+				shapes = append(shapes, jsonval.Set(value, jsonval.Keys(strings.ToUpper(key)), value[key]))
 			}
 		}
 		if n.Type == shape.Object {
-			shapes = append(shapes, tree.Set(value, tree.Keys("unknown"), "a"))
+			shapes = append(shapes, jsonval.Set(value, jsonval.Keys("unknown"), "a"))
 		}
 	}
 	return shapes
 }
 
-func (g *Generator) listShapes(n *shape.Node, h host, items tree.List) tree.List {
+func (g *Generator) listShapes(n *shape.Node, h host, items jsonval.List) jsonval.List {
 	first, other := items[0], n.Item.Sample(1, 0)
-	shapes := tree.List{tree.List{first, first}, tree.List{first, other}, tree.List{first, other, first}, tree.List{other, first}, tree.List{first}, tree.List{first, n.Item.Zero()}}
+	shapes := jsonval.List{jsonval.List{first, first}, jsonval.List{first, other}, jsonval.List{first, other, first}, jsonval.List{other, first}, jsonval.List{first}, jsonval.List{first, n.Item.Zero()}}
 	if len(items) > 1 {
 		shapes = append(shapes, reversed(items))
 	}
 	// Two items that are nearly one show what a rule against duplicates takes for the key.
-	wrapped := tree.Map{"": first}
-	n.Item.Walk(first, tree.Keys(""), func(inner *shape.Node, path tree.Path, value tree.Value) {
+	wrapped := jsonval.Map{"": first}
+	n.Item.Walk(first, jsonval.Keys(""), func(inner *shape.Node, path jsonval.Path, value jsonval.Value) {
 		if inner.Scalar() {
-			for _, twin := range append(tree.First(respell(value), 2), inner.Sample(1, 0), inner.Sample(0, 0), tree.Absent) {
-				if changed, kept := tree.Set(wrapped, path, twin)[""]; kept {
-					shapes = append(shapes, tree.List{first, changed})
+			for _, twin := range append(lists.First(respell(value), 2), inner.Sample(1, 0), inner.Sample(0, 0), jsonval.Absent) {
+				if changed, kept := jsonval.Set(wrapped, path, twin)[""]; kept {
+					shapes = append(shapes, jsonval.List{first, changed})
 				}
 			}
 		}
 	})
 	// So do the items of another list of the same shape.
-	h.Kind.Root.Walk(h.Object, nil, func(sibling *shape.Node, _ tree.Path, value tree.Value) {
+	h.Kind.Root.Walk(h.Object, nil, func(sibling *shape.Node, _ jsonval.Path, value jsonval.Value) {
 		if sibling != n && alike(sibling, n) {
 			shapes = slices.Insert(shapes, 1, value)
 		}
@@ -269,21 +270,21 @@ func alike(a, b *shape.Node) bool {
 		slices.EqualFunc(a.Item.Fields, b.Item.Fields, func(x, y *shape.Node) bool { return x.Name == y.Name })
 }
 
-func reversed(items tree.List) tree.List {
+func reversed(items jsonval.List) jsonval.List {
 	items = slices.Clone(items)
 	slices.Reverse(items)
 	return items
 }
 
 // respell returns values that a client or a parser may take for the same.
-func respell(value tree.Value) (others tree.List) {
+func respell(value jsonval.Value) (others jsonval.List) {
 	switch value := value.(type) {
 	case string:
-		return tree.Values(text.Respell(value))
+		return jsonval.Values(text.Respell(value))
 	case json.Number:
-		return tree.List{value.String()}
-	case tree.List:
-		return tree.List{reversed(value)}
+		return jsonval.List{value.String()}
+	case jsonval.List:
+		return jsonval.List{reversed(value)}
 	}
 	return nil
 }
@@ -291,39 +292,39 @@ func respell(value tree.Value) (others tree.List) {
 // transitions are the updates that add, remove, change or only respell a node.
 func (g *Generator) transitions(n *shape.Node) (probes []probe.Probe) {
 	h := g.host(n, 0)
-	value := tree.Get(h.Object, h.path)
-	pairs := [][2]tree.Value{{value, tree.Absent}, {value, n.Sample(1, 0)}, {n.Zero(), tree.Absent}}
-	var choices [][2]tree.Value
-	states := tree.List{value}
+	value := jsonval.Get(h.Object, h.path)
+	pairs := [][2]jsonval.Value{{value, jsonval.Absent}, {value, n.Sample(1, 0)}, {n.Zero(), jsonval.Absent}}
+	var choices [][2]jsonval.Value
+	states := jsonval.List{value}
 	if n.Scalar() {
 		for _, family := range n.Families() {
 			states = append(states, family.Edges[0])
 		}
-		members := tree.First(tree.Distinct(slices.Concat(n.Enum(), tree.Values(n.Clues.Strings), n.Samples())), 5)
+		members := lists.First(lists.Distinct(slices.Concat(n.Enum(), jsonval.Values(n.Clues.Strings), n.Samples())), 5)
 		for i, from := range members {
 			for _, to := range members[:i] {
-				choices = append(choices, [2]tree.Value{from, to})
+				choices = append(choices, [2]jsonval.Value{from, to})
 			}
 		}
-	} else if items, isList := value.(tree.List); isList && n.Item != nil {
+	} else if items, isList := value.(jsonval.List); isList && n.Item != nil {
 		longer := append(slices.Clip(items), n.Item.Sample(len(items), 0))
-		states, pairs = tree.List{longer}, append(pairs, [2]tree.Value{value, longer})
+		states, pairs = jsonval.List{longer}, append(pairs, [2]jsonval.Value{value, longer})
 	} else if n.Type == shape.Map {
-		pairs = append(pairs, [2]tree.Value{value, n.Sized(2, 0, 0)})
+		pairs = append(pairs, [2]jsonval.Value{value, n.Sized(2, 0, 0)})
 	}
-	spellings := make([][][2]tree.Value, len(states))
+	spellings := make([][][2]jsonval.Value, len(states))
 	for i, state := range states {
-		for _, other := range tree.First(respell(state), 4) {
-			spellings[i] = append(spellings[i], [2]tree.Value{state, other})
+		for _, other := range lists.First(respell(state), 4) {
+			spellings[i] = append(spellings[i], [2]jsonval.Value{state, other})
 		}
 	}
-	pairs = append(pairs, [2]tree.Value{value, n.Zero()})
+	pairs = append(pairs, [2]jsonval.Value{value, n.Zero()})
 	for _, fallback := range n.Defaults {
-		pairs = append(pairs, [2]tree.Value{fallback, tree.Absent})
+		pairs = append(pairs, [2]jsonval.Value{fallback, jsonval.Absent})
 	}
-	for _, pair := range tree.Interleave(pairs, tree.Interleave(spellings...), choices) {
-		if !n.Scalar() || (!n.Refused(pair[0]) && !n.Refused(pair[1])) || pair[1] == tree.Absent {
-			a, b := tree.Set(h.Object, h.path, pair[0]), tree.Set(h.Object, h.path, pair[1])
+	for _, pair := range lists.Interleave(pairs, lists.Interleave(spellings...), choices) {
+		if !n.Scalar() || (!n.Refused(pair[0]) && !n.Refused(pair[1])) || pair[1] == jsonval.Absent {
+			a, b := jsonval.Set(h.Object, h.path, pair[0]), jsonval.Set(h.Object, h.path, pair[1])
 			probes = append(probes, update(h.Probe, h.path, a, b), update(h.Probe, h.path, b, a))
 			probes[len(probes)-2].Change, probes[len(probes)-1].Change = probe.Change{Node: n, Path: h.path, From: a}, probe.Change{Node: n, Path: h.path, From: b}
 		}
@@ -332,7 +333,7 @@ func (g *Generator) transitions(n *shape.Node) (probes []probe.Probe) {
 }
 
 // update returns an update that changes what is at path, through the subresource if need be.
-func update(like probe.Probe, path tree.Path, old, object tree.Map) probe.Probe {
+func update(like probe.Probe, path jsonval.Path, old, object jsonval.Map) probe.Probe {
 	p := like.As(old, object)
 	p.Status = like.Kind.Status && path.Under("status")
 	return p
@@ -341,9 +342,9 @@ func update(like probe.Probe, path tree.Path, old, object tree.Map) probe.Probe 
 // generatedNames leaves the name to the server.
 func (g *Generator) generatedNames(kind *shape.Kind) (probes []probe.Probe) {
 	h := g.host(kind.Root, 0)
-	name, _ := tree.Get(h.Object, namePath).(string)
+	name, _ := jsonval.Get(h.Object, namePath).(string)
 	for _, prefix := range []string{name + "-", "a.b-", "1-", strings.Repeat("a", 70), "a."} {
-		probes = append(probes, h.As(nil, tree.Set(tree.Set(h.Object, namePath, tree.Absent), tree.Keys("metadata", "generateName"), prefix)))
+		probes = append(probes, h.As(nil, jsonval.Set(jsonval.Set(h.Object, namePath, jsonval.Absent), jsonval.Keys("metadata", "generateName"), prefix)))
 	}
 	return probes
 }

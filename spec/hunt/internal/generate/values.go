@@ -5,33 +5,34 @@ import (
 	"math"
 	"slices"
 
+	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
 	"github.com/unhook/unhook/spec/hunt/internal/text"
-	"github.com/unhook/unhook/spec/hunt/internal/tree"
 )
 
 // values returns the scalars to try at a node, the likeliest to matter first.
 // around is an object with the node, whose other values a rule may compare it with.
-func (g *Generator) values(n *shape.Node, around tree.Map) tree.List {
+func (g *Generator) values(n *shape.Node, around jsonval.Map) jsonval.List {
 	at := g.place(n)
 	if at.values != nil {
 		return at.values
 	}
-	var values tree.List
+	var values jsonval.List
 	switch n.Type {
 	case shape.Boolean:
-		values = tree.List{true, false}
+		values = jsonval.List{true, false}
 	case shape.String:
 		values = g.strings(n, around)
 	case shape.IntOrString:
-		values = tree.Interleave(g.strings(n, around), g.numbers(n, around))
+		values = lists.Interleave(g.strings(n, around), g.numbers(n, around))
 	default:
 		values = g.numbers(n, around)
 	}
 	// What every schema refuses reaches only a mutation, so little of it is tried early.
 	const earlyShare = 12
-	var late tree.List
-	for _, value := range tree.Distinct(values) {
+	var late jsonval.List
+	for _, value := range lists.Distinct(values) {
 		if s, _ := value.(string); text.Stalls(s) {
 			continue
 		}
@@ -43,7 +44,7 @@ func (g *Generator) values(n *shape.Node, around tree.Map) tree.List {
 			at.values, late = append(at.values, late[0]), late[1:]
 		}
 	}
-	at.values = append(at.values, tree.First(late, 8)...)
+	at.values = append(at.values, lists.First(late, 8)...)
 	return at.values
 }
 
@@ -53,7 +54,7 @@ var (
 	usualLengths = []int64{63, 253, 256, 32, 128, 1024, 4096}
 )
 
-func (g *Generator) strings(n *shape.Node, around tree.Map) tree.List {
+func (g *Generator) strings(n *shape.Node, around jsonval.Map) jsonval.List {
 	var samples []string
 	for _, sample := range n.Samples() {
 		if s, isString := sample.(string); isString {
@@ -66,17 +67,17 @@ func (g *Generator) strings(n *shape.Node, around tree.Map) tree.List {
 	for _, family := range n.Families() {
 		edges = append(edges, family.Edges)
 	}
-	for _, pattern := range tree.First(n.Patterns(), 8) {
+	for _, pattern := range lists.First(n.Patterns(), 8) {
 		all := text.Grow(pattern)
 		grown = append(grown, all)
-		for _, s := range tree.First(all, 4) {
+		for _, s := range lists.First(all, 4) {
 			broken = append(broken, text.Break(s))
 		}
 	}
-	for _, literal := range tree.First(literals, 32) {
+	for _, literal := range lists.First(literals, 32) {
 		near = append(near, text.Around(literal))
 	}
-	for _, bound := range tree.Distinct(slices.Concat(tree.First(n.Clues.Numbers, 8), n.Lengths())) {
+	for _, bound := range lists.Distinct(slices.Concat(lists.First(n.Clues.Numbers, 8), n.Lengths())) {
 		bounds = append(bounds, text.Lengths(samples[0], int(bound)))
 	}
 	for _, bound := range usualLengths {
@@ -85,15 +86,15 @@ func (g *Generator) strings(n *shape.Node, around tree.Map) tree.List {
 	// A string that nothing describes may still be parsed, so every family gets a turn.
 	var strangers [][]string
 	for _, family := range text.Families {
-		strangers = append(strangers, tree.First(family.Edges, 3))
+		strangers = append(strangers, lists.First(family.Edges, 3))
 	}
 	if len(edges)+len(grown) == 0 {
 		edges = strangers
 	}
-	far := tree.Interleave(texts(scalarsOf(around)), tree.First(n.Clues.Words, 12), texts(n.Seen), tree.Interleave(strangers...), text.Names.Edges)
-	return tree.Values(tree.Interleave(
-		literals, g.farWords(n), tree.Interleave(near...), tree.Interleave(bounds...), plainStrings, tree.Interleave(edges...), tree.Interleave(grown...), text.Break(samples[0]),
-		tree.Interleave(lengths...), tree.Interleave(broken...), far, tree.Interleave(samples, text.Break(samples[min(1, len(samples)-1)])),
+	far := lists.Interleave(texts(scalarsOf(around)), lists.First(n.Clues.Words, 12), texts(n.Seen), lists.Interleave(strangers...), text.Names.Edges)
+	return jsonval.Values(lists.Interleave(
+		literals, g.farWords(n), lists.Interleave(near...), lists.Interleave(bounds...), plainStrings, lists.Interleave(edges...), lists.Interleave(grown...), text.Break(samples[0]),
+		lists.Interleave(lengths...), lists.Interleave(broken...), far, lists.Interleave(samples, text.Break(samples[min(1, len(samples)-1)])),
 	))
 }
 
@@ -105,7 +106,7 @@ func (g *Generator) farWords(n *shape.Node) []string {
 	return g.world.Far.Words
 }
 
-func texts(values tree.List) (all []string) {
+func texts(values jsonval.List) (all []string) {
 	for _, value := range values {
 		if s, isString := value.(string); isString {
 			all = append(all, s)
@@ -115,33 +116,33 @@ func texts(values tree.List) (all []string) {
 }
 
 // scalarsOf returns the values in an object, those of its spec first.
-func scalarsOf(object tree.Map) (scalars tree.List) {
+func scalarsOf(object jsonval.Map) (scalars jsonval.List) {
 	for _, part := range []string{"spec", "status", "metadata"} {
-		tree.Walk(object[part], func(_ string, value tree.Value) {
+		jsonval.Walk(object[part], func(_ string, value jsonval.Value) {
 			switch value.(type) {
 			case string, json.Number:
 				scalars = append(scalars, value)
 			}
 		})
 	}
-	return tree.First(tree.Distinct(scalars), 12)
+	return lists.First(lists.Distinct(scalars), 12)
 }
 
 var (
 	usualNumbers = []int64{-1, math.MaxInt32 + 1, 0, math.MaxInt64, 1, 2, math.MaxInt32, math.MinInt64, 101, 100, 65536, 65535, 11, 1 << 32, 1<<53 + 1, math.MinInt32 - 1, 256, 1001, 1 << 62, 3037000500}
-	fractions    = tree.List{json.Number("0.5"), json.Number("-0.5"), json.Number("1.5"), json.Number("0.000001"), json.Number("1.000001"), json.Number("1e300")}
+	fractions    = jsonval.List{json.Number("0.5"), json.Number("-0.5"), json.Number("1.5"), json.Number("0.000001"), json.Number("1.000001"), json.Number("1e300")}
 )
 
 // beside returns each number with those on both sides of it.
-func beside(numbers []int64) tree.List {
-	var over, at, under tree.List
+func beside(numbers []int64) jsonval.List {
+	var over, at, under jsonval.List
 	for _, number := range numbers {
-		over, at, under = append(over, tree.Int(number+1)), append(at, tree.Int(number)), append(under, tree.Int(number-1))
+		over, at, under = append(over, jsonval.Int(number+1)), append(at, jsonval.Int(number)), append(under, jsonval.Int(number-1))
 	}
-	return tree.Interleave(at, over, under)
+	return lists.Interleave(at, over, under)
 }
 
-func wholes(values tree.List) (numbers []int64) {
+func wholes(values jsonval.List) (numbers []int64) {
 	for _, value := range values {
 		written, _ := value.(json.Number)
 		if number, err := written.Int64(); err == nil {
@@ -151,28 +152,28 @@ func wholes(values tree.List) (numbers []int64) {
 	return numbers
 }
 
-func (g *Generator) numbers(n *shape.Node, around tree.Map) tree.List {
-	var usual tree.List
+func (g *Generator) numbers(n *shape.Node, around jsonval.Map) jsonval.List {
+	var usual jsonval.List
 	for _, number := range usualNumbers {
-		usual = append(usual, tree.Int(number))
+		usual = append(usual, jsonval.Int(number))
 	}
 	// No whole number is written as 8.0. That crashes every CRD rule on an integer,
 	// and no rule can help it, so it would be a finding in every suite.
-	odd := tree.List{json.Number("9223372036854775808"), json.Number("1.5")}
+	odd := jsonval.List{json.Number("9223372036854775808"), json.Number("1.5")}
 	if n.Type == shape.Number {
-		usual = tree.Interleave(n.Fractions(), fractions, usual)
+		usual = lists.Interleave(n.Fractions(), fractions, usual)
 	}
-	far := tree.Interleave(beside(wholes(scalarsOf(around))), beside(tree.First(g.world.Far.Numbers, 8)), n.Seen, odd)
-	return tree.Interleave(n.Enum(), usual, beside(n.Bounds()), beside(n.Clues.Numbers), far)
+	far := lists.Interleave(beside(wholes(scalarsOf(around))), beside(lists.First(g.world.Far.Numbers, 8)), n.Seen, odd)
+	return lists.Interleave(n.Enum(), usual, beside(n.Bounds()), beside(n.Clues.Numbers), far)
 }
 
 // isNotable reports whether a value is one that a schema or a rule names, or is next to one.
-func (g *Generator) isNotable(n *shape.Node, value tree.Value) bool {
+func (g *Generator) isNotable(n *shape.Node, value jsonval.Value) bool {
 	switch value := value.(type) {
 	case string:
-		return value == "" || slices.Contains(n.Enum(), tree.Value(value)) || slices.Contains(n.Clues.Strings, value) || slices.Contains(g.world.Far.Words, value)
+		return value == "" || slices.Contains(n.Enum(), jsonval.Value(value)) || slices.Contains(n.Clues.Strings, value) || slices.Contains(g.world.Far.Words, value)
 	case json.Number:
-		return slices.Contains(beside(slices.Concat([]int64{0}, n.Bounds(), n.Clues.Numbers)), tree.Value(value))
+		return slices.Contains(beside(slices.Concat([]int64{0}, n.Bounds(), n.Clues.Numbers)), jsonval.Value(value))
 	}
 	return true
 }

@@ -6,18 +6,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/unhook/unhook/internal/rawjson"
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
-	"github.com/unhook/unhook/spec/hunt/internal/tree"
 )
 
 // Probe is a request. With no Old it is a create, and with no Object a delete.
 type Probe struct {
 	Kind           *shape.Kind
-	Old, Object    tree.Map
+	Old, Object    jsonval.Map
 	Status, Legacy bool
-	Given          []tree.Map
+	Given          []jsonval.Map
 	User           *spec.User
 	// FieldValidation is a seed's own.
 	FieldValidation string
@@ -28,9 +27,9 @@ type Probe struct {
 // Change is a value that was put into an object.
 type Change struct {
 	Node *shape.Node
-	Path tree.Path
+	Path jsonval.Path
 	// From is the object before.
-	From tree.Map
+	From jsonval.Map
 	// Notable says that the value may matter to other requests, even if nothing comes of it here.
 	Notable bool
 }
@@ -59,7 +58,7 @@ func (a Answered) Split() bool {
 // From returns a request as a probe.
 func From(world *shape.World, request spec.Request) Probe {
 	p := Probe{
-		Old: rawjson.Object(request.OldObject), Object: rawjson.Object(request.Object), Status: request.Subresource != "",
+		Old: jsonval.Object(request.OldObject), Object: jsonval.Object(request.Object), Status: request.Subresource != "",
 		Legacy: request.Legacy, User: request.User, FieldValidation: request.FieldValidation,
 	}
 	if p.Object != nil {
@@ -68,7 +67,7 @@ func From(world *shape.World, request spec.Request) Probe {
 		p.Kind = world.KindOf(request.OldObject)
 	}
 	for _, given := range request.Given {
-		p.Given = append(p.Given, rawjson.Object(given))
+		p.Given = append(p.Given, jsonval.Object(given))
 	}
 	return p
 }
@@ -86,11 +85,11 @@ func (p Probe) Request() spec.Request {
 }
 
 // Encode returns an object as JSON, or nil for none.
-func Encode(object tree.Map) json.RawMessage {
+func Encode(object jsonval.Map) json.RawMessage {
 	if object == nil {
 		return nil
 	}
-	return rawjson.Encode(object)
+	return jsonval.Encode(object)
 }
 
 // Operation returns what the probe does.
@@ -105,7 +104,7 @@ func (p Probe) Operation() spec.Operation {
 }
 
 // Subject returns the new object, or else the one that is deleted.
-func (p Probe) Subject() tree.Map {
+func (p Probe) Subject() jsonval.Map {
 	if p.Object != nil {
 		return p.Object
 	}
@@ -130,18 +129,18 @@ func (p Probe) Sort() string {
 }
 
 // As returns a request with other objects, by the same user and among the same given objects.
-func (p Probe) As(old, object tree.Map) Probe {
+func (p Probe) As(old, object jsonval.Map) Probe {
 	p.Old, p.Object, p.Status, p.Legacy = old, object, false, false
 	return p
 }
 
 // Both returns the probe with a value set in each object that it has.
-func (p Probe) Both(path tree.Path, value tree.Value) Probe {
+func (p Probe) Both(path jsonval.Path, value jsonval.Value) Probe {
 	if p.Old != nil {
-		p.Old = tree.Set(p.Old, path, value)
+		p.Old = jsonval.Set(p.Old, path, value)
 	}
 	if p.Object != nil {
-		p.Object = tree.Set(p.Object, path, value)
+		p.Object = jsonval.Set(p.Object, path, value)
 	}
 	return p
 }

@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec"
-	"github.com/unhook/unhook/spec/hunt/internal/tree"
 )
 
 var (
@@ -30,8 +31,8 @@ func (p Probe) Templates(message string) []string {
 	const mostVariants = 8
 	template := func(text string) string { return strings.Join(strings.Fields(varying.ReplaceAllString(text, "")), " ") }
 	var values []string
-	for _, object := range []tree.Map{p.Object, p.Old} {
-		tree.Walk(object, func(key string, value tree.Value) {
+	for _, object := range []jsonval.Map{p.Object, p.Old} {
+		jsonval.Walk(object, func(key string, value jsonval.Value) {
 			text, _ := value.(string)
 			for _, each := range []string{key, text} {
 				// The name of a field is part of what a rule says.
@@ -43,15 +44,15 @@ func (p Probe) Templates(message string) []string {
 	}
 	slices.SortStableFunc(values, func(a, b string) int { return len(b) - len(a) })
 	templates, bare := []string{template(message)}, message
-	for _, value := range tree.Distinct(values) {
-		for _, at := range tree.First(occurrences(message, value), mostVariants) {
+	for _, value := range lists.Distinct(values) {
+		for _, at := range lists.First(occurrences(message, value), mostVariants) {
 			templates = append(templates, template(message[:at]+message[at+len(value):]))
 		}
 		for _, at := range slices.Backward(occurrences(bare, value)) {
 			bare = bare[:at] + bare[at+len(value):]
 		}
 	}
-	return append(tree.Distinct(tree.First(templates, mostVariants)), template(bare))
+	return append(lists.Distinct(lists.First(templates, mostVariants)), template(bare))
 }
 
 // occurrences returns where value stands in text as a whole word.

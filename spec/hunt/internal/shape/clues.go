@@ -12,7 +12,7 @@ import (
 	"github.com/google/cel-go/parser"
 	apiservercel "k8s.io/apiserver/pkg/cel"
 
-	"github.com/unhook/unhook/spec/hunt/internal/tree"
+	"github.com/unhook/unhook/internal/lists"
 )
 
 // Clues are what rules hold a value against.
@@ -28,12 +28,12 @@ type Clues struct {
 }
 
 func (c *Clues) add(other Clues) {
-	c.Strings = tree.Distinct(slices.Concat(c.Strings, other.Strings))
-	c.Words = tree.Distinct(slices.Concat(c.Words, other.Words))
-	c.Numbers = tree.Distinct(slices.Concat(c.Numbers, other.Numbers))
-	c.Patterns = tree.Distinct(slices.Concat(c.Patterns, other.Patterns))
-	c.Calls = tree.Distinct(slices.Concat(c.Calls, other.Calls))
-	c.Names = tree.Distinct(slices.Concat(c.Names, other.Names))
+	c.Strings = lists.Distinct(slices.Concat(c.Strings, other.Strings))
+	c.Words = lists.Distinct(slices.Concat(c.Words, other.Words))
+	c.Numbers = lists.Distinct(slices.Concat(c.Numbers, other.Numbers))
+	c.Patterns = lists.Distinct(slices.Concat(c.Patterns, other.Patterns))
+	c.Calls = lists.Distinct(slices.Concat(c.Calls, other.Calls))
+	c.Names = lists.Distinct(slices.Concat(c.Names, other.Names))
 }
 
 func (c *Clues) reads(names ...string) bool {

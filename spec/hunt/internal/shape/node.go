@@ -9,8 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/unhook/unhook/internal/fieldpath"
-	"github.com/unhook/unhook/spec/hunt/internal/tree"
+	"github.com/unhook/unhook/internal/jsonval"
 )
 
 // Type is what a node holds.
@@ -60,16 +59,16 @@ type Node struct {
 	Item, Key *Node
 	// Limits has one entry for each schema that knows the node.
 	Limits   []Limit
-	Defaults tree.List
+	Defaults jsonval.List
 	Clues    Clues
 	// Ruled says that some rule is known to read the node, or that its schemas differ.
 	Ruled bool
 	// Rules are those of the whole kind. Only a root has them.
 	Rules []Rule
 	// Seen holds scalars from the corpus, and Good those of valid objects.
-	Seen, Good tree.List
+	Seen, Good jsonval.List
 
-	samples tree.List
+	samples jsonval.List
 	// names holds the name of every field in the kind.
 	names map[string]bool
 }
@@ -78,7 +77,7 @@ type Node struct {
 type Limit struct {
 	Pattern *regexp.Regexp
 	Format  string
-	Enum    tree.List
+	Enum    jsonval.List
 	// Min and Max bound a number, and Shortest and Longest the length of anything else.
 	Min, Max          *float64
 	Shortest, Longest *int64
@@ -103,7 +102,7 @@ func (n *Node) search(name string) (int, bool) {
 func (n *Node) field(name string, holds Type) *Node {
 	i, found := n.search(name)
 	if !found {
-		n.Fields = slices.Insert(n.Fields, i, &Node{Parent: n, Name: name, Path: fieldpath.Child(n.Path, name), Type: holds, names: n.names})
+		n.Fields = slices.Insert(n.Fields, i, &Node{Parent: n, Name: name, Path: jsonval.Child(n.Path, name), Type: holds, names: n.names})
 		n.names[name] = true
 	}
 	return n.Fields[i]
@@ -138,18 +137,18 @@ func (n *Node) Under(name string) bool {
 }
 
 // Walk visits each part of value that has a node, in a fixed order.
-func (n *Node) Walk(value tree.Value, path tree.Path, visit func(*Node, tree.Path, tree.Value)) {
+func (n *Node) Walk(value jsonval.Value, path jsonval.Path, visit func(*Node, jsonval.Path, jsonval.Value)) {
 	visit(n, path, value)
 	switch value := value.(type) {
-	case tree.Map:
-		for _, key := range tree.SortedKeys(value) {
+	case jsonval.Map:
+		for _, key := range jsonval.SortedKeys(value) {
 			if field := n.Field(key); field != nil {
 				field.Walk(value[key], path.Key(key), visit)
 			} else if n.Type == Map {
 				n.Item.Walk(value[key], path.Key(key), visit)
 			}
 		}
-	case tree.List:
+	case jsonval.List:
 		for i := 0; n.Type == List && i < len(value); i++ {
 			n.Item.Walk(value[i], path.Item(i), visit)
 		}
@@ -177,16 +176,16 @@ func (n *Node) Nearest(field string) *Node {
 }
 
 // Fits reports whether every schema allows a scalar, as far as is known.
-func (n *Node) Fits(value tree.Value) bool {
+func (n *Node) Fits(value jsonval.Value) bool {
 	return !slices.ContainsFunc(n.Limits, func(limit Limit) bool { return !limit.allows(value) })
 }
 
 // Refused reports whether no schema allows a scalar, so that it will hardly reach a rule.
-func (n *Node) Refused(value tree.Value) bool {
+func (n *Node) Refused(value jsonval.Value) bool {
 	return len(n.Limits) > 0 && !slices.ContainsFunc(n.Limits, func(limit Limit) bool { return limit.allows(value) })
 }
 
-func (l Limit) allows(value tree.Value) bool {
+func (l Limit) allows(value jsonval.Value) bool {
 	if len(l.Enum) > 0 {
 		return slices.Contains(l.Enum, value)
 	}
@@ -203,8 +202,8 @@ func (l Limit) allows(value tree.Value) bool {
 }
 
 // Note records the scalars of an object from the corpus, or of a valid one.
-func (k *Kind) Note(object tree.Map, valid bool) {
-	note := func(n *Node, value tree.Value) {
+func (k *Kind) Note(object jsonval.Map, valid bool) {
+	note := func(n *Node, value jsonval.Value) {
 		const most, longest = 32, 80
 		if text, _ := value.(string); len(text) > longest {
 			return
@@ -216,7 +215,7 @@ func (k *Kind) Note(object tree.Map, valid bool) {
 			n.Good = append(n.Good, value)
 		}
 	}
-	k.Root.Walk(object, nil, func(n *Node, path tree.Path, value tree.Value) {
+	k.Root.Walk(object, nil, func(n *Node, path jsonval.Path, value jsonval.Value) {
 		if n.Parent != nil && n.Parent.Type == Map {
 			note(n.Parent.Key, path[len(path)-1].Key)
 		}

@@ -6,16 +6,17 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec/hunt/internal/text"
-	"github.com/unhook/unhook/spec/hunt/internal/tree"
 )
 
 // Sample returns a value that is likely to be valid, and another for each
 // variant. Optional fields are filled to a depth.
-func (n *Node) Sample(variant, depth int) tree.Value {
+func (n *Node) Sample(variant, depth int) jsonval.Value {
 	switch n.Type {
 	case Object:
-		fields := tree.Map{}
+		fields := jsonval.Map{}
 		for _, field := range n.Fields {
 			if field.Required || (depth > 0 && (n.Parent != nil || field.Name != "status")) {
 				fields[field.Name] = field.Sample(variant, depth-1)
@@ -36,7 +37,7 @@ func (n *Node) Sample(variant, depth int) tree.Value {
 		return samples[variant]
 	}
 	// Past the samples, numbering keeps the items of a long list distinct.
-	numbered := tree.Int(int64(variant))
+	numbered := jsonval.Int(int64(variant))
 	if first, isString := samples[0].(string); isString {
 		numbered = first + strconv.Itoa(variant)
 	}
@@ -47,8 +48,8 @@ func (n *Node) Sample(variant, depth int) tree.Value {
 }
 
 // Sized returns a list or a map with that many members.
-func (n *Node) Sized(size, variant, depth int) tree.Value {
-	items, fields := make(tree.List, size), tree.Map{}
+func (n *Node) Sized(size, variant, depth int) jsonval.Value {
+	items, fields := make(jsonval.List, size), jsonval.Map{}
 	for i := range items {
 		if items[i] = n.Item.Sample(variant+i, depth); n.Type == Map {
 			key, _ := n.Key.Sample(variant+i, 0).(string)
@@ -62,46 +63,46 @@ func (n *Node) Sized(size, variant, depth int) tree.Value {
 }
 
 // Zero returns what a Go client would take for unset.
-func (n *Node) Zero() tree.Value {
+func (n *Node) Zero() jsonval.Value {
 	switch n.Type {
 	case Object, Map:
-		return tree.Map{}
+		return jsonval.Map{}
 	case List:
-		return tree.List{}
+		return jsonval.List{}
 	case String:
 		return ""
 	case Boolean:
 		return false
 	}
-	return tree.Int(0)
+	return jsonval.Int(0)
 }
 
 // Samples returns scalars that are likely to be valid, the likeliest first. There is at least one.
-func (n *Node) Samples() tree.List {
+func (n *Node) Samples() jsonval.List {
 	if n.samples == nil {
 		n.samples = n.guess()
 	}
-	return append(slices.Clip(n.Good), slices.DeleteFunc(slices.Clone(n.samples), func(v tree.Value) bool { return slices.Contains(n.Good, v) })...)
+	return append(slices.Clip(n.Good), slices.DeleteFunc(slices.Clone(n.samples), func(v jsonval.Value) bool { return slices.Contains(n.Good, v) })...)
 }
 
-func (n *Node) guess() tree.List {
+func (n *Node) guess() jsonval.List {
 	guesses := n.Enum()
 	switch n.Type {
 	case Boolean:
-		guesses = tree.List{true, false}
+		guesses = jsonval.List{true, false}
 	case String:
-		guesses = append(guesses, tree.Values(n.guessStrings())...)
+		guesses = append(guesses, jsonval.Values(n.guessStrings())...)
 	default:
 		for _, number := range slices.Concat([]int64{1, 2, 3}, n.Bounds(), n.Clues.Numbers, []int64{10, 100}) {
-			guesses = append(guesses, tree.Int(number))
+			guesses = append(guesses, jsonval.Int(number))
 		}
 		guesses = append(guesses, n.Fractions()...)
 	}
-	fitting := slices.DeleteFunc(tree.Distinct(guesses), func(v tree.Value) bool { return v == "" || !n.Fits(v) })
+	fitting := slices.DeleteFunc(lists.Distinct(guesses), func(v jsonval.Value) bool { return v == "" || !n.Fits(v) })
 	if len(fitting) == 0 {
 		return guesses[:1]
 	}
-	return tree.First(fitting, 12)
+	return lists.First(fitting, 12)
 }
 
 func (n *Node) guessStrings() []string {
@@ -110,17 +111,17 @@ func (n *Node) guessStrings() []string {
 		typical = append(typical, family.Edges[:2]...)
 	}
 	for _, pattern := range n.Patterns() {
-		grown = append(grown, tree.First(text.Grow(pattern), 6)...)
+		grown = append(grown, lists.First(text.Grow(pattern), 6)...)
 	}
 	plain := []string{"a", "b", "c"}
 	for _, bound := range n.Lengths() {
 		plain = append(plain, text.Stretch("a", int(min(bound, 256)))...)
 	}
-	return slices.DeleteFunc(tree.Interleave(plain, typical, grown, n.Clues.Strings), text.Stalls)
+	return slices.DeleteFunc(lists.Interleave(plain, typical, grown, n.Clues.Strings), text.Stalls)
 }
 
 // Enum returns the scalars that the schemas list, or give as the default.
-func (n *Node) Enum() (members tree.List) {
+func (n *Node) Enum() (members jsonval.List) {
 	for _, value := range n.Defaults {
 		if holds, known := typeOf(value); known && holds >= String {
 			members = append(members, value)
@@ -129,7 +130,7 @@ func (n *Node) Enum() (members tree.List) {
 	for _, limit := range n.Limits {
 		members = append(members, limit.Enum...)
 	}
-	return tree.Distinct(members)
+	return lists.Distinct(members)
 }
 
 // Patterns returns those of the schemas, and then those of the rules.
@@ -139,7 +140,7 @@ func (n *Node) Patterns() (patterns []string) {
 			patterns = append(patterns, limit.Pattern.String())
 		}
 	}
-	return tree.Distinct(append(patterns, n.Clues.Patterns...))
+	return lists.Distinct(append(patterns, n.Clues.Patterns...))
 }
 
 // Bounds returns the schemas' bounds on a number.
@@ -151,11 +152,11 @@ func (n *Node) Bounds() (bounds []int64) {
 			}
 		}
 	}
-	return tree.Distinct(bounds)
+	return lists.Distinct(bounds)
 }
 
 // Fractions returns the numbers at and just beside the bounds of a node that takes fractions.
-func (n *Node) Fractions() (fractions tree.List) {
+func (n *Node) Fractions() (fractions jsonval.List) {
 	for _, limit := range n.Limits {
 		for _, bound := range []*float64{limit.Min, limit.Max} {
 			for _, offset := range []float64{0, 0.001, -0.001} {
@@ -177,7 +178,7 @@ func (n *Node) Lengths() (bounds []int64) {
 			}
 		}
 	}
-	return tree.Distinct(bounds)
+	return lists.Distinct(bounds)
 }
 
 // Families returns those that the node's strings seem to belong to.
@@ -189,9 +190,9 @@ func (n *Node) Families() (families []text.Family) {
 	if n.Parent != nil && n.Parent.Key == n {
 		hints = []string{"key"}
 	}
-	known := slices.Concat(n.Good, n.Defaults, tree.Values(n.Clues.Strings))
+	known := slices.Concat(n.Good, n.Defaults, jsonval.Values(n.Clues.Strings))
 	for _, family := range text.Families {
-		looks := func(value tree.Value) bool {
+		looks := func(value jsonval.Value) bool {
 			s, _ := value.(string)
 			return family.Looks.MatchString(s)
 		}

@@ -13,9 +13,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"github.com/unhook/unhook/internal/rawjson"
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/spec/hunt/internal/text"
-	"github.com/unhook/unhook/spec/hunt/internal/tree"
 )
 
 // newRoot returns the root of a kind, with the metadata that a request may set.
@@ -26,7 +25,7 @@ func newRoot() *Node {
 	metadata.field("name", String).Required = true
 	metadata.field("labels", Map).item(String)
 	metadata.field("annotations", Map).item(String)
-	metadata.field("finalizers", List).item(String).Good = tree.List{"example.com/hold", "example.com/other"}
+	metadata.field("finalizers", List).item(String).Good = jsonval.List{"example.com/hold", "example.com/other"}
 	return root
 }
 
@@ -46,7 +45,7 @@ func schemaType(schema *apiextensionsv1.JSONSchemaProps) Type {
 func (n *Node) merge(schema *apiextensionsv1.JSONSchemaProps, rules *[]rule) {
 	n.Limits = append(n.Limits, limitOf(schema))
 	if schema.Default != nil {
-		value, _ := rawjson.Decode(schema.Default.Raw) // it was decoded once already
+		value, _ := jsonval.Decode(schema.Default.Raw) // it was decoded once already
 		n.Defaults = append(n.Defaults, value)
 	}
 	n.Clues.Words = append(n.Clues.Words, text.Quoted(schema.Description)...)
@@ -83,7 +82,7 @@ func (n *Node) schemasDiffer(targets int) bool {
 	}
 	return len(n.Limits)%targets != 0 || len(n.Defaults)%targets != 0 ||
 		slices.ContainsFunc(n.Limits, func(limit Limit) bool { return spelled(limit) != spelled(n.Limits[0]) }) ||
-		slices.ContainsFunc(n.Defaults, func(value tree.Value) bool { return !tree.Equal(value, n.Defaults[0]) })
+		slices.ContainsFunc(n.Defaults, func(value jsonval.Value) bool { return !jsonval.Equal(value, n.Defaults[0]) })
 }
 
 func isHead(name string) bool { return name == "apiVersion" || name == "kind" }
@@ -100,7 +99,7 @@ func limitOf(schema *apiextensionsv1.JSONSchemaProps) Limit {
 		limit.Pattern, _ = regexp.Compile(schema.Pattern) // the engine refuses a bad one
 	}
 	for _, member := range schema.Enum {
-		value, _ := rawjson.Decode(member.Raw) // it was decoded once already
+		value, _ := jsonval.Decode(member.Raw) // it was decoded once already
 		if holds, known := typeOf(value); known && holds >= String {
 			limit.Enum = append(limit.Enum, value)
 		}
@@ -108,11 +107,11 @@ func limitOf(schema *apiextensionsv1.JSONSchemaProps) Limit {
 	return limit
 }
 
-func typeOf(value tree.Value) (holds Type, known bool) {
+func typeOf(value jsonval.Value) (holds Type, known bool) {
 	switch value := value.(type) {
-	case tree.Map:
+	case jsonval.Map:
 		return Object, true
-	case tree.List:
+	case jsonval.List:
 		if len(value) > 0 {
 			_, known = typeOf(value[0])
 		}
@@ -131,10 +130,10 @@ func typeOf(value tree.Value) (holds Type, known bool) {
 }
 
 // infer adds the fields that a valid object has and no schema names.
-func (n *Node) infer(value tree.Value) {
+func (n *Node) infer(value jsonval.Value) {
 	switch value := value.(type) {
-	case tree.Map:
-		for _, key := range tree.SortedKeys(value) {
+	case jsonval.Map:
+		for _, key := range jsonval.SortedKeys(value) {
 			holds, known := typeOf(value[key])
 			switch {
 			case n.Type == Map:
@@ -143,7 +142,7 @@ func (n *Node) infer(value tree.Value) {
 				n.field(key, holds).infer(value[key])
 			}
 		}
-	case tree.List:
+	case jsonval.List:
 		for _, item := range value {
 			if holds, known := typeOf(item); known && n.Type == List {
 				n.item(holds).infer(item)

@@ -11,9 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/kubernetes/scheme"
 
+	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/manifest"
-	"github.com/unhook/unhook/internal/rawjson"
-	"github.com/unhook/unhook/spec/hunt/internal/tree"
 )
 
 // listed finds the members of a list that is written in one string.
@@ -25,9 +25,9 @@ type World struct {
 	// Users and Namespaces are the literals that rules hold those against.
 	Users, Namespaces []string
 	// ObjectLabels and NamespaceLabels are on one side or the other of some selector or rule.
-	ObjectLabels, NamespaceLabels []tree.Map
+	ObjectLabels, NamespaceLabels []jsonval.Map
 	// Params are the objects in the manifests that policies may read.
-	Params []tree.Map
+	Params []jsonval.Map
 	// Far holds the clues that belong to no field, such as the contents of parameters.
 	Far Clues
 	// Opaque says that some target has a webhook, whose rules cannot be read.
@@ -50,8 +50,8 @@ func Read(bundles []*manifest.Bundle) *World {
 			if object.Kind == "Namespace" {
 				w.Namespaces = append(w.Namespaces, object.Name)
 			} else if slices.ContainsFunc(bundle.ParamKinds(), func(kind schema.GroupVersionKind) bool { return kind.GroupKind() == object.GroupKind() }) {
-				w.Params = append(w.Params, rawjson.Object(object.JSON))
-				w.Overhear(rawjson.Object(object.JSON))
+				w.Params = append(w.Params, jsonval.Object(object.JSON))
+				w.Overhear(jsonval.Object(object.JSON))
 			}
 		}
 	}
@@ -100,7 +100,7 @@ func (w *World) find(apiVersion, name string) *Kind {
 
 // KindOf returns the kind of an object. One with no CRD is taken to be built in.
 func (w *World) KindOf(raw json.RawMessage) *Kind {
-	head := rawjson.HeadOf(raw)
+	head := jsonval.HeadOf(raw)
 	if kind := w.find(head.APIVersion, head.Kind); kind != nil {
 		return kind
 	}
@@ -115,7 +115,7 @@ func (w *World) KindOf(raw json.RawMessage) *Kind {
 }
 
 // Infer adds the fields that valid objects have where the schema takes anything.
-func (w *World) Infer(kind *Kind, valid []tree.Map) {
+func (w *World) Infer(kind *Kind, valid []jsonval.Map) {
 	before := len(kind.Root.All())
 	for _, object := range valid {
 		kind.Root.infer(object)
@@ -126,14 +126,14 @@ func (w *World) Infer(kind *Kind, valid []tree.Map) {
 }
 
 // Overhear takes the name, keys and values of an object that rules may look up.
-func (w *World) Overhear(object tree.Map) {
-	name, _ := tree.Get(object, tree.Keys("metadata", "name")).(string)
+func (w *World) Overhear(object jsonval.Map) {
+	name, _ := jsonval.Get(object, jsonval.Keys("metadata", "name")).(string)
 	var words []string
-	for _, top := range tree.SortedKeys(object) {
+	for _, top := range jsonval.SortedKeys(object) {
 		if isHead(top) || top == "metadata" {
 			continue
 		}
-		tree.Walk(object[top], func(key string, value tree.Value) {
+		jsonval.Walk(object[top], func(key string, value jsonval.Value) {
 			words = append(words, key)
 			switch value := value.(type) {
 			case string:
@@ -143,7 +143,7 @@ func (w *World) Overhear(object tree.Map) {
 			}
 		})
 	}
-	w.Far.add(CluesIn(tree.First(append(words, name), 128)))
+	w.Far.add(CluesIn(lists.First(append(words, name), 128)))
 }
 
 func (w *World) applyPolicies(kind *Kind) {
@@ -152,7 +152,7 @@ func (w *World) applyPolicies(kind *Kind) {
 	}
 	labels := kind.Root.Field("metadata").Field("labels")
 	for _, set := range w.ObjectLabels {
-		for _, key := range tree.SortedKeys(set) {
+		for _, key := range jsonval.SortedKeys(set) {
 			labels.Key.apply(Clues{Strings: []string{key}})
 			labels.Item.apply(Clues{Strings: []string{set[key].(string)}})
 		}
@@ -229,15 +229,15 @@ func (w *World) readPolicy(conditions []admissionv1.MatchCondition, variables []
 }
 
 // labelsIn pairs an expression's literals, since which is the key is not known.
-func labelsIn(clues Clues) (sets []tree.Map) {
+func labelsIn(clues Clues) (sets []jsonval.Map) {
 	keys := slices.Clone(clues.Strings)
 	if i := slices.Index(clues.Names, "labels"); i > 0 {
 		keys = append(keys, clues.Names[i-1]) // labels.team is read from its end
 	}
-	for _, key := range tree.First(keys, 4) {
-		for _, value := range append(tree.First(clues.Strings, 4), "a") {
+	for _, key := range lists.First(keys, 4) {
+		for _, value := range append(lists.First(clues.Strings, 4), "a") {
 			if key != value {
-				sets = append(sets, tree.Map{key: value})
+				sets = append(sets, jsonval.Map{key: value})
 			}
 		}
 	}
@@ -267,26 +267,26 @@ func (w *World) readMatch(match *admissionv1.MatchResources) {
 const nameLabel = "kubernetes.io/metadata.name"
 
 // labelsFor returns labels that meet a selector, and then each term's values alone.
-func labelsFor(selector *metav1.LabelSelector) []tree.Map {
+func labelsFor(selector *metav1.LabelSelector) []jsonval.Map {
 	if selector == nil {
 		return nil
 	}
-	terms, whole := slices.Clone(selector.MatchExpressions), tree.Map{}
+	terms, whole := slices.Clone(selector.MatchExpressions), jsonval.Map{}
 	for key, value := range selector.MatchLabels {
 		whole[key] = value
 	}
-	for _, key := range tree.SortedKeys(whole) {
+	for _, key := range jsonval.SortedKeys(whole) {
 		terms = append(terms, metav1.LabelSelectorRequirement{Key: key, Values: []string{selector.MatchLabels[key]}})
 	}
-	sets := []tree.Map{whole}
+	sets := []jsonval.Map{whole}
 	for _, term := range terms {
 		values := append(slices.Clone(term.Values), "other")
 		if term.Operator == metav1.LabelSelectorOpIn || term.Operator == metav1.LabelSelectorOpExists {
 			whole[term.Key] = values[0]
 		}
 		for _, value := range values {
-			sets = append(sets, tree.Map{term.Key: value})
+			sets = append(sets, jsonval.Map{term.Key: value})
 		}
 	}
-	return slices.DeleteFunc(sets, func(set tree.Map) bool { return len(set) == 0 })
+	return slices.DeleteFunc(sets, func(set jsonval.Map) bool { return len(set) == 0 })
 }

@@ -8,7 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"github.com/unhook/unhook/spec/hunt/internal/tree"
+	"github.com/unhook/unhook/internal/lists"
 )
 
 // Family is a kind of string that has a parser, which a rule may only approximate.
@@ -87,5 +87,5 @@ func Respell(s string) []string {
 	if address, err := netip.ParseAddr(s); err == nil {
 		others = append(others, address.StringExpanded())
 	}
-	return tree.Distinct(append([]string{s}, append(others, strings.ToUpper(s), strings.ToLower(s), s+" ", s+"/", s+".")...))[1:]
+	return lists.Distinct(append([]string{s}, append(others, strings.ToUpper(s), strings.ToLower(s), s+" ", s+"/", s+".")...))[1:]
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/unhook/unhook/spec/hunt/internal/tree"
+	"github.com/unhook/unhook/internal/lists"
 )
 
 const (
@@ -24,7 +24,7 @@ func Grow(pattern string) []string {
 	if err != nil {
 		return nil
 	}
-	return tree.Distinct(tree.Interleave(grow(parsed, 0), grow(parsed, 1)))
+	return lists.Distinct(lists.Interleave(grow(parsed, 0), grow(parsed, 1)))
 }
 
 // grow returns the usual string first, in which what is optional occurs usual times.
@@ -45,7 +45,7 @@ func grow(re *syntax.Regexp, usual int) (grown []string) {
 		for _, branch := range re.Sub {
 			branches = append(branches, grow(branch, usual))
 		}
-		grown = tree.Interleave(branches...)
+		grown = lists.Interleave(branches...)
 	case syntax.OpConcat:
 		grown = concat(re.Sub, usual)
 	case syntax.OpQuest:
@@ -64,7 +64,7 @@ func grow(re *syntax.Regexp, usual int) (grown []string) {
 	if len(grown) == 0 {
 		return []string{""}
 	}
-	return tree.First(tree.Distinct(grown), mostGrown)
+	return lists.First(lists.Distinct(grown), mostGrown)
 }
 
 func concat(parts []*syntax.Regexp, usual int) []string {
@@ -79,7 +79,7 @@ func concat(parts []*syntax.Regexp, usual int) []string {
 			choices[i][j] = before + choice + after
 		}
 	}
-	return tree.Interleave(choices...)
+	return lists.Interleave(choices...)
 }
 
 func repeat(choices []string, counts ...int) []string {
@@ -93,7 +93,7 @@ func repeat(choices []string, counts ...int) []string {
 	for _, choice := range choices[1:] {
 		varied = append(varied, choice+strings.Repeat(choices[0], max(counts[0]-1, 0)))
 	}
-	return tree.Interleave(counted, varied)
+	return lists.Interleave(counted, varied)
 }
 
 // members returns a plain member of a class, and then the ends of its ranges.
@@ -106,7 +106,7 @@ func members(ranges []rune) (chosen []string) {
 		}
 		return false
 	}
-	for _, r := range slices.Concat([]rune("a1A "), tree.First(ranges, 12), []rune("é")) {
+	for _, r := range slices.Concat([]rune("a1A "), lists.First(ranges, 12), []rune("é")) {
 		if has(r) && (unicode.IsPrint(r) || r == '\t' || r == '\n') {
 			chosen = append(chosen, string(r))
 		}

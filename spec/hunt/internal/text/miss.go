@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/unhook/unhook/spec/hunt/internal/tree"
+	"github.com/unhook/unhook/internal/lists"
 )
 
 var digits = regexp.MustCompile(`\d+`)
@@ -28,13 +28,13 @@ func Break(s string) []string {
 		strings.NewReplacer("k", "\u212a", "K", "\u212a", "s", "\u017f").Replace(s),
 	}
 	var numbers []string
-	for _, at := range tree.First(digits.FindAllStringIndex(s, -1), 3) {
+	for _, at := range lists.First(digits.FindAllStringIndex(s, -1), 3) {
 		number := s[at[0]:at[1]]
 		for _, other := range []string{"0", strings.Repeat("9", longRun), "0" + number, number + ".5", "-" + number, "99", "", "+" + number, "9999999999", "٣"} {
 			numbers = append(numbers, s[:at[0]]+other+s[at[1]:])
 		}
 	}
-	return slices.DeleteFunc(tree.Distinct(tree.Interleave(misses, numbers)), func(miss string) bool { return miss == s })
+	return slices.DeleteFunc(lists.Distinct(lists.Interleave(misses, numbers)), func(miss string) bool { return miss == s })
 }
 
 // Around returns strings in which a literal is a prefix, a suffix or a domain.
@@ -42,9 +42,9 @@ func Around(literal string) []string {
 	around := []string{strings.ToUpper(literal), literal + "a", "a" + literal, strings.ToLower(literal)}
 	if strings.ContainsAny(literal, "./") {
 		domain := strings.Trim(literal, "./")
-		around = tree.Interleave([]string{domain + "/a", "a." + domain + "/a", "a" + domain + "/a", domain, domain + ".a/a", "a/" + domain}, around)
+		around = lists.Interleave([]string{domain + "/a", "a." + domain + "/a", "a" + domain + "/a", domain, domain + ".a/a", "a/" + domain}, around)
 	}
-	return append(around, tree.First(Break(literal), 10)...)
+	return append(around, lists.First(Break(literal), 10)...)
 }
 
 // Stretch returns s at a length in characters, by cutting it or repeating one
@@ -60,7 +60,7 @@ func Stretch(s string, length int) []string {
 			stretched = append(stretched, s[:at]+strings.Repeat(s[at:at+1], length-len(runes))+s[at:])
 		}
 	}
-	return tree.Distinct(append(stretched, strings.Repeat("a", length)))
+	return lists.Distinct(append(stretched, strings.Repeat("a", length)))
 }
 
 func isAlphanumeric(r rune) bool {
@@ -77,7 +77,7 @@ func Lengths(s string, bound int) []string {
 	if _, size := utf8.DecodeLastRuneInString(at[0]); size > 0 {
 		wide = append(wide, at[0][:len(at[0])-size]+"é")
 	}
-	return tree.Interleave(over, wide, at, Stretch(s, bound-1)[:1])
+	return lists.Interleave(over, wide, at, Stretch(s, bound-1)[:1])
 }
 
 // Garble returns s with one random edit, which may draw on other.
@@ -128,5 +128,5 @@ func Quoted(sentence string) (words []string) {
 func Words(sentence string) []string {
 	words := word.FindAllString(sentence, 64)
 	slices.Reverse(words)
-	return tree.Distinct(append(Quoted(sentence), words...))
+	return lists.Distinct(append(Quoted(sentence), words...))
 }

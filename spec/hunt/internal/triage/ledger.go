@@ -4,10 +4,10 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
-	"github.com/unhook/unhook/spec/hunt/internal/tree"
 )
 
 // mostAttempts bounds how often one lead is shrunk, if it keeps turning out to be a known one.
@@ -18,7 +18,7 @@ type Entry struct {
 	Symptom Symptom
 	Witness
 	// Base is the valid object that the witness was shrunk toward, if there is one.
-	Base  tree.Map
+	Base  jsonval.Map
 	trait string
 }
 
@@ -96,7 +96,7 @@ func (l *Ledger) has(w Witness, s Symptom) bool {
 }
 
 // Add shrinks the new symptoms of the witnesses, side by side, and enters them in order.
-func (l *Ledger) Add(witnesses []Witness, base func(*shape.Kind) tree.Map, ask Ask) {
+func (l *Ledger) Add(witnesses []Witness, base func(*shape.Kind) jsonval.Map, ask Ask) {
 	type job struct {
 		lead  lead
 		entry Entry

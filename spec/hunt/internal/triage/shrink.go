@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
-	"github.com/unhook/unhook/spec/hunt/internal/tree"
 )
 
 // mostSteps bounds the requests that shrinking one witness may make.
@@ -29,7 +29,7 @@ type shrinker struct {
 }
 
 // shrink returns the witness that is nearest to base, a valid object.
-func shrink(w Witness, symptom Symptom, base tree.Map, ask Ask, known func(Witness) bool) Witness {
+func shrink(w Witness, symptom Symptom, base jsonval.Map, ask Ask, known func(Witness) bool) Witness {
 	s := &shrinker{best: w, symptom: symptom, ask: ask, known: known, tried: map[probe.ID]bool{probe.IDOf(w.Request()): true}}
 	for before := (probe.ID{}); before != probe.IDOf(s.best.Request()) && !s.done; {
 		before = probe.IDOf(s.best.Request())
@@ -59,7 +59,7 @@ func (s *shrinker) try(p probe.Probe) bool {
 		}
 	}
 	// A legacy object is stored unjudged, so nothing else would keep it from losing a required field.
-	if p.Legacy && !tree.Equal(p.Old, s.best.Old) && s.ask(p.As(nil, p.Old)).Malformed() {
+	if p.Legacy && !jsonval.Equal(p.Old, s.best.Old) && s.ask(p.As(nil, p.Old)).Malformed() {
 		return false
 	}
 	s.best, s.done = w, s.done || s.known(w)
@@ -100,15 +100,15 @@ func (s *shrinker) simplifyRequest() {
 
 // lens is a part of the request that is reduced toward a reference.
 type lens struct {
-	get  func() tree.Map
-	with func(tree.Path, tree.Value) probe.Probe
+	get  func() jsonval.Map
+	with func(jsonval.Path, jsonval.Value) probe.Probe
 }
 
-func (s *shrinker) simplifyObjects(base tree.Map) {
-	old, object := func() tree.Map { return s.best.Old }, func() tree.Map { return s.best.Object }
-	withObject := func(path tree.Path, value tree.Value) probe.Probe {
+func (s *shrinker) simplifyObjects(base jsonval.Map) {
+	old, object := func() jsonval.Map { return s.best.Old }, func() jsonval.Map { return s.best.Object }
+	withObject := func(path jsonval.Path, value jsonval.Value) probe.Probe {
 		p := s.best.Probe
-		p.Object = tree.Set(p.Object, path, value)
+		p.Object = jsonval.Set(p.Object, path, value)
 		return p
 	}
 	if s.best.Old == nil {
@@ -118,19 +118,19 @@ func (s *shrinker) simplifyObjects(base tree.Map) {
 	if s.best.Object != nil {
 		s.descend(lens{object, withObject}, nil, s.best.Old)
 	}
-	s.descend(lens{old, func(path tree.Path, value tree.Value) probe.Probe { return s.best.Both(path, value) }}, nil, base)
+	s.descend(lens{old, func(path jsonval.Path, value jsonval.Value) probe.Probe { return s.best.Both(path, value) }}, nil, base)
 	if s.best.Object != nil {
-		s.descend(lens{old, func(path tree.Path, value tree.Value) probe.Probe {
+		s.descend(lens{old, func(path jsonval.Path, value jsonval.Value) probe.Probe {
 			p := s.best.Probe
-			p.Old = tree.Set(p.Old, path, value)
+			p.Old = jsonval.Set(p.Old, path, value)
 			return p
 		}}, nil, base)
 	}
 }
 
 // reduce puts the reference's value back at path or, failing that, as much of it as it can.
-func (s *shrinker) reduce(l lens, path tree.Path, reference tree.Value) {
-	if s.done || tree.Equal(tree.Get(l.get(), path), reference) {
+func (s *shrinker) reduce(l lens, path jsonval.Path, reference jsonval.Value) {
+	if s.done || jsonval.Equal(jsonval.Get(l.get(), path), reference) {
 		return
 	}
 	if !s.try(l.with(path, reference)) {
@@ -138,23 +138,23 @@ func (s *shrinker) reduce(l lens, path tree.Path, reference tree.Value) {
 	}
 }
 
-func (s *shrinker) descend(l lens, path tree.Path, reference tree.Value) {
-	put := func(value tree.Value) bool { return s.try(l.with(path, value)) }
-	switch value := tree.Get(l.get(), path).(type) {
-	case tree.Map:
-		fields, _ := reference.(tree.Map)
-		if keys := tree.SortedKeys(value); len(keys) > manyMembers {
+func (s *shrinker) descend(l lens, path jsonval.Path, reference jsonval.Value) {
+	put := func(value jsonval.Value) bool { return s.try(l.with(path, value)) }
+	switch value := jsonval.Get(l.get(), path).(type) {
+	case jsonval.Map:
+		fields, _ := reference.(jsonval.Map)
+		if keys := jsonval.SortedKeys(value); len(keys) > manyMembers {
 			bisect(0, int64(len(keys)), func(n int64) bool { return put(pick(value, keys[:n])) })
-			if value, _ = tree.Get(l.get(), path).(tree.Map); len(value) > manyMembers {
+			if value, _ = jsonval.Get(l.get(), path).(jsonval.Map); len(value) > manyMembers {
 				return
 			}
 		}
-		for _, key := range tree.SortedKeys(value, fields) {
-			s.reduce(l, path.Key(key), tree.Get(reference, tree.Keys(key)))
+		for _, key := range jsonval.SortedKeys(value, fields) {
+			s.reduce(l, path.Key(key), jsonval.Get(reference, jsonval.Keys(key)))
 		}
 		s.dropSharedKeys(l, path)
 		s.shortenKeys(l, path)
-	case tree.List:
+	case jsonval.List:
 		s.reduceList(l, path, value, reference)
 	case string:
 		// An empty string says something, so it stays only where it matters.
@@ -165,7 +165,7 @@ func (s *shrinker) descend(l lens, path tree.Path, reference tree.Value) {
 		from, _ := reference.(json.Number)
 		near, _ := from.Int64() // anything else is nearest to zero
 		if far, err := value.Int64(); err == nil {
-			approach(near, far, func(n int64) bool { return put(tree.Int(n)) })
+			approach(near, far, func(n int64) bool { return put(jsonval.Int(n)) })
 		}
 	}
 }
@@ -173,8 +173,8 @@ func (s *shrinker) descend(l lens, path tree.Path, reference tree.Value) {
 // manyMembers is the length from which a list or map is cut by halves, and not member by member.
 const manyMembers = 24
 
-func (s *shrinker) reduceList(l lens, path tree.Path, items tree.List, reference tree.Value) {
-	put := func(kept tree.List) bool {
+func (s *shrinker) reduceList(l lens, path jsonval.Path, items jsonval.List, reference jsonval.Value) {
+	put := func(kept jsonval.List) bool {
 		if !s.try(l.with(path, kept)) {
 			return false
 		}
@@ -191,7 +191,7 @@ func (s *shrinker) reduceList(l lens, path tree.Path, items tree.List, reference
 		put(slices.Delete(slices.Clone(items), i, i+1))
 	}
 	for i := range items {
-		if like := tree.Get(reference, tree.Path{}.Item(i)); like != tree.Absent {
+		if like := jsonval.Get(reference, jsonval.Path{}.Item(i)); like != jsonval.Absent {
 			s.reduce(l, path.Item(i), like)
 		} else {
 			s.descend(l, path.Item(i), like)
@@ -200,11 +200,11 @@ func (s *shrinker) reduceList(l lens, path tree.Path, items tree.List, reference
 }
 
 // dropSharedKeys takes a key from sibling maps at once, since a rule may want it in both or neither.
-func (s *shrinker) dropSharedKeys(l lens, path tree.Path) {
-	fields, _ := tree.Get(l.get(), path).(tree.Map)
+func (s *shrinker) dropSharedKeys(l lens, path jsonval.Path) {
+	fields, _ := jsonval.Get(l.get(), path).(jsonval.Map)
 	holders := map[string][]string{}
 	for name, value := range fields {
-		inner, _ := value.(tree.Map)
+		inner, _ := value.(jsonval.Map)
 		for key := range inner {
 			holders[key] = append(holders[key], name)
 		}
@@ -212,7 +212,7 @@ func (s *shrinker) dropSharedKeys(l lens, path tree.Path) {
 	for _, key := range slices.Sorted(maps.Keys(holders)) {
 		fewer := fields
 		for _, name := range holders[key] {
-			fewer = tree.Set(fewer, tree.Keys(name, key), tree.Absent)
+			fewer = jsonval.Set(fewer, jsonval.Keys(name, key), jsonval.Absent)
 		}
 		if len(path) > 0 && len(holders[key]) > 1 && s.try(l.with(path, fewer)) {
 			fields = fewer
@@ -220,12 +220,12 @@ func (s *shrinker) dropSharedKeys(l lens, path tree.Path) {
 	}
 }
 
-func (s *shrinker) shortenKeys(l lens, path tree.Path) {
-	fields, _ := tree.Get(l.get(), path).(tree.Map)
-	for _, key := range tree.SortedKeys(fields) {
-		others, value := tree.Set(fields, tree.Keys(key), tree.Absent), fields[key]
+func (s *shrinker) shortenKeys(l lens, path jsonval.Path) {
+	fields, _ := jsonval.Get(l.get(), path).(jsonval.Map)
+	for _, key := range jsonval.SortedKeys(fields) {
+		others, value := jsonval.Set(fields, jsonval.Keys(key), jsonval.Absent), fields[key]
 		shorten(key, func(shorter string) bool {
-			renamed := tree.Set(others, tree.Keys(shorter), value)
+			renamed := jsonval.Set(others, jsonval.Keys(shorter), value)
 			if len(path) == 0 || !s.try(l.with(path, renamed)) {
 				return false
 			}
@@ -235,8 +235,8 @@ func (s *shrinker) shortenKeys(l lens, path tree.Path) {
 	}
 }
 
-func pick(fields tree.Map, keys []string) tree.Map {
-	picked := tree.Map{}
+func pick(fields jsonval.Map, keys []string) jsonval.Map {
+	picked := jsonval.Map{}
 	for _, key := range keys {
 		picked[key] = fields[key]
 	}

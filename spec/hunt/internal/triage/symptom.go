@@ -9,10 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
-	"github.com/unhook/unhook/spec/hunt/internal/tree"
 )
 
 // Failed is the kind of a symptom in which a target gave no verdict.
@@ -91,7 +92,7 @@ func Examine(a probe.Answered, targets []string, judge Judge) Witness {
 				add(d.Target, d.Kind, d.Direction, spec.Cause{Message: warningFrame.ReplaceAllString(warning, "")})
 			}
 		case d.Kind == spec.KindVerdict:
-			for _, cause := range tree.First(a.Result.Outcomes[more].Errors, mostCauses) {
+			for _, cause := range lists.First(a.Result.Outcomes[more].Errors, mostCauses) {
 				if !cause.Crashed && alone(more, d.Target, d.Kind, cause) {
 					add(d.Target, d.Kind, d.Direction, cause)
 				}
@@ -161,14 +162,14 @@ var hugeNumber = regexp.MustCompile(`\d{7,}`)
 func trait(p probe.Probe, node *shape.Node) string {
 	const longText, longList = 60, 16
 	var long, huge, empty bool
-	p.Kind.Root.Walk(p.Subject(), nil, func(n *shape.Node, _ tree.Path, value tree.Value) {
+	p.Kind.Root.Walk(p.Subject(), nil, func(n *shape.Node, _ jsonval.Path, value jsonval.Value) {
 		if n != node || n.Parent == nil {
 			return
 		}
-		tree.Walk(value, func(key string, value tree.Value) {
+		jsonval.Walk(value, func(key string, value jsonval.Value) {
 			text, isText := value.(string)
 			number, _ := value.(json.Number)
-			items, _ := value.(tree.List)
+			items, _ := value.(jsonval.List)
 			long = long || len(key) > longText || len(text) > longText || len(items) > longList
 			huge = huge || hugeNumber.MatchString(text) || hugeNumber.MatchString(number.String())
 			empty = empty || (isText && text == "")

@@ -1,0 +1,27 @@
+// Package parallel runs a loop's turns side by side.
+package parallel
+
+import (
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Each calls work for each index below n, and waits for them all. It runs two
+// at once for each core, since much of unhook's work waits on another process.
+func Each(n int, work func(i int)) { Limited(n, 2*runtime.GOMAXPROCS(0), work) }
+
+// Limited is as [Each], with at most limit calls at once.
+func Limited(n, limit int, work func(i int)) {
+	var group errgroup.Group
+	group.SetLimit(limit)
+
+	for i := range n {
+		group.Go(func() error {
+			work(i)
+			return nil
+		})
+	}
+
+	_ = group.Wait() // no call returns an error
+}

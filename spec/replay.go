@@ -1,0 +1,59 @@
+package spec
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/unhook/unhook/internal/jsonval"
+)
+
+// replayEngine is the [Setup.Engine] of a target that is a recording.
+const replayEngine = "recording"
+
+// replayer is a [Server] that answers from a recording.
+type replayer struct {
+	path     string
+	setup    Setup
+	outcomes map[string]Outcome
+	names    map[string]bool
+}
+
+func replay(path string) (Server, error) {
+	file, err := readRecording(path)
+	if err != nil {
+		return nil, err
+	}
+
+	r := &replayer{path: path, outcomes: map[string]Outcome{}, names: map[string]bool{}}
+	r.setup = Setup{Engine: replayEngine, Kubernetes: file.Kubernetes, Enforcers: file.Enforcers}
+	for i := range r.setup.Enforcers {
+		r.setup.Enforcers[i].Position = Position{File: path}
+	}
+
+	for _, c := range file.Cases {
+		// Without the file's indentation, equal objects are equal bytes.
+		c.Outcome.Stored = jsonval.Canonical(c.Outcome.Stored)
+		r.outcomes[c.Request], r.names[c.Name] = c.Outcome, true
+	}
+
+	return r, nil
+}
+
+// answer uses the case's name only to tell a new case from one that was edited.
+func (r *replayer) answer(name string, request Request) Outcome {
+	if outcome, ok := r.outcomes[request.digest()]; ok {
+		return outcome
+	}
+
+	const recordAgain = "run `unhook record` again where the recorded target still exists"
+	if r.names[name] {
+		return errored(FaultCase,
+			fmt.Sprintf("this case's request changed since %s was made; restore the request, or %s", r.path, recordAgain))
+	}
+	return errored(FaultCase, fmt.Sprintf(
+		"%s has no answer to this case; %s, or keep the case in a suite without the recording", r.path, recordAgain))
+}
+
+func (r *replayer) Ask(_ context.Context, request Request) Outcome { return r.answer("", request) }
+func (r *replayer) Setup() Setup                                   { return r.setup }
+func (r *replayer) Close() error                                   { return nil }

@@ -1,0 +1,126 @@
+package spec
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/unhook/unhook/internal/jsonval"
+)
+
+// tally counts what one target's answers reached. It is safe for concurrent use.
+type tally struct {
+	mutex        sync.Mutex
+	calls        map[Call]int
+	accepted     map[acceptance]bool
+	reachedRules bool
+	unanswered   bool
+}
+
+// acceptance is a sort of request that a target accepted.
+type acceptance struct {
+	// kind is as in [Enforcer.Kinds].
+	kind        string
+	operation   Operation
+	subresource string
+	// unexpected says that the case expects a rejection.
+	unexpected bool
+}
+
+func (t *tally) add(c Case, outcome Outcome) {
+	var accepted acceptance
+	if outcome.Verdict == Accepted {
+		accepted = acceptanceOf(c)
+	}
+
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+
+	if t.calls == nil {
+		t.calls, t.accepted = map[Call]int{}, map[acceptance]bool{}
+	}
+	for _, call := range outcome.Calls {
+		t.calls[call]++
+	}
+	if outcome.Verdict == Accepted {
+		t.accepted[accepted] = true
+	}
+
+	t.reachedRules = t.reachedRules || (outcome.Answered() && outcome.Layer.ReachedRules())
+	t.unanswered = t.unanswered || !outcome.Answered()
+}
+
+func acceptanceOf(c Case) acceptance {
+	object := c.Request.Object
+	if object == nil {
+		object = c.Request.OldObject
+	}
+	head := jsonval.HeadOf(object)
+
+	return acceptance{
+		kind:        schema.FromAPIVersionAndKind(head.APIVersion, head.Kind).GroupKind().String(),
+		operation:   c.Request.Effect(),
+		subresource: c.Request.Subresource,
+		unexpected:  c.verdict() == Rejected,
+	}
+}
+
+func (t *tally) acceptances() []acceptance {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return slices.Collect(maps.Keys(t.accepted))
+}
+
+func (t *tally) anyReachedRules() bool {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return t.reachedRules
+}
+
+func (t *tally) anyUnanswered() bool {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return t.unanswered
+}
+
+// counts lists every scope of every webhook and policy, reached or not.
+func (t *tally) counts(enforcers []Enforcer) []CallCount {
+	var counts []CallCount
+	for _, enforcer := range enforcers {
+		for _, scope := range enforcer.Scopes {
+			count := CallCount{Kind: enforcer.Kind, Name: enforcer.Name, Scope: scope}
+			if enforcer.Kind != CRDRules && !slices.Contains(counts, count) {
+				counts = append(counts, count)
+			}
+		}
+	}
+
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+
+	for call, times := range t.calls {
+		i := slices.IndexFunc(counts, func(count CallCount) bool {
+			return count.Kind == call.Kind && count.Name == call.Name && call.Scope.within(count.Scope)
+		})
+		if i < 0 {
+			i = len(counts)
+			counts = append(counts, CallCount{Kind: call.Kind, Name: call.Name, Scope: call.Scope})
+		}
+
+		counts[i].Calls += times
+		if call.Changed {
+			counts[i].Changed += times
+		}
+		if call.Objected {
+			counts[i].Objected += times
+		}
+	}
+
+	slices.SortFunc(counts, func(a, b CallCount) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name), cmp.Compare(a.String(), b.String()))
+	})
+	return counts
+}
