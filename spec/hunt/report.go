@@ -15,7 +15,9 @@ import (
 
 // Report is what a hunt found.
 type Report struct {
-	Seed uint64 `json:"seed"`
+	// Suite is the suite's file.
+	Suite string `json:"-"`
+	Seed  uint64 `json:"seed"`
 	// Tries counts the requests that were made up. Of those, Reached got past the
 	// schema to the rules, and Unanswered lack some target's verdict: mostly
 	// updates whose old object is refused.

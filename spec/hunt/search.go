@@ -41,7 +41,7 @@ type search struct {
 func newSearch(targets *targets, world *shape.World, options Options) *search {
 	return &search{
 		targets: targets, options: options, world: world, generator: generate.New(world, options.Seed), ledger: triage.NewLedger(),
-		report: Report{Seed: options.Seed}, made: map[probe.ID]bool{}, reached: map[*shape.Kind]bool{},
+		report: Report{Suite: targets.suite.File, Seed: options.Seed}, made: map[probe.ID]bool{}, reached: map[*shape.Kind]bool{},
 	}
 }
 
