@@ -13,6 +13,7 @@ import (
 
 	"github.com/unhook/unhook/internal/casefile"
 	"github.com/unhook/unhook/internal/safetext"
+	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt"
 	"github.com/unhook/unhook/spec/report"
@@ -54,13 +55,13 @@ a target dies or no try reaches the rules.`,
 			suite.Partial = len(flags.cases) > 0 || flags.run != "" || flags.shard != "" // --against leaves out no kind
 			line := newProgress()
 			options.Progress = func(tries, findings int) {
-				line.printf("%d tries, %s; Ctrl-C stops and keeps them", tries, huntCount(findings, "finding"))
+				line.printf("%d tries, %s; Ctrl-C stops and keeps them", tries, wording.Count(findings, "finding"))
 			}
 			found, err := hunt.Run(cmd.Context(), suite, engine, options)
 			if line.clear(); err != nil {
 				return err
 			}
-			return printHunt(cmd, &output, suite, found, path)
+			return printHunt(cmd, &output, found, path)
 		},
 	}
 	flags.addTo(cmd)
@@ -102,18 +103,18 @@ func checkHuntFlags(cmd *cobra.Command, options hunt.Options, write string) (str
 }
 
 // printHunt writes the cases and the reports. A failure of one does not lose the others.
-func printHunt(cmd *cobra.Command, output *outputFlags, suite *spec.Suite, found *hunt.Report, path string) error {
+func printHunt(cmd *cobra.Command, output *outputFlags, found *hunt.Report, path string) error {
 	var notes []string
 	var notWritten error
 	if path != "" && len(found.Findings) == 0 {
 		notes = append(notes, "there are no findings, so "+path+" was not written")
 	} else if path != "" {
 		if notWritten = found.WriteCases(path); notWritten == nil {
-			notes = append(notes, "wrote "+huntCount(len(found.Findings), "case")+" to "+path)
+			notes = append(notes, "wrote "+wording.Count(len(found.Findings), "case")+" to "+path)
 		}
 	}
 	err := output.write(cmd, func(w io.Writer, format report.Format, options report.Options) error {
-		return writeHunt(w, format, suite, found, options)
+		return hunt.Write(w, format, found, options)
 	})
 	if output.output != string(report.Text) {
 		notes = append(notes, found.Problems...)

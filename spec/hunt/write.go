@@ -1,4 +1,4 @@
-package main
+package hunt
 
 import (
 	"bytes"
@@ -9,13 +9,14 @@ import (
 
 	"github.com/unhook/unhook/internal/casefile"
 	"github.com/unhook/unhook/internal/safetext"
+	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec"
-	"github.com/unhook/unhook/spec/hunt"
 	"github.com/unhook/unhook/spec/report"
 )
 
-func writeHunt(w io.Writer, format report.Format, suite *spec.Suite, found *hunt.Report, options report.Options) error {
-	asRun := &spec.Report{Suite: suite.File, Targets: found.Targets}
+// Write renders what a hunt found. With Verbose, Text cuts no request and no list.
+func Write(w io.Writer, format report.Format, found *Report, options report.Options) error {
+	asRun := &spec.Report{Suite: found.Suite, Targets: found.Targets}
 	switch format {
 	case report.JSON:
 		return writeHuntJSON(w, found)
@@ -32,27 +33,27 @@ func writeHunt(w io.Writer, format report.Format, suite *spec.Suite, found *hunt
 		asRun.Cases = append(asRun.Cases, result)
 	}
 	if found.Status().Holds() {
-		whole := spec.Result{Name: "hunt", Position: spec.Position{File: suite.File}, Status: spec.StatusPass, Outcomes: map[string]spec.Outcome{}}
+		whole := spec.Result{Name: "hunt", Position: spec.Position{File: found.Suite}, Status: spec.StatusPass, Outcomes: map[string]spec.Outcome{}}
 		for _, target := range found.Targets {
 			whole.Outcomes[target.Name] = spec.Outcome{Verdict: spec.Accepted}
 		}
 		asRun.Cases = []spec.Result{whole}
 	}
-	asRun.Findings = []spec.Finding{{Kind: "summary", Position: spec.Position{File: suite.File}, Status: spec.StatusPass, Message: huntSummary(found)}}
+	asRun.Findings = []spec.Finding{{Kind: "summary", Position: spec.Position{File: found.Suite}, Status: spec.StatusPass, Message: huntSummary(found)}}
 	for _, problem := range found.Problems {
-		asRun.Findings = append(asRun.Findings, spec.Finding{Kind: spec.FindingBroken, Position: spec.Position{File: suite.File}, Status: spec.StatusError, Message: problem})
+		asRun.Findings = append(asRun.Findings, spec.Finding{Kind: spec.FindingBroken, Position: spec.Position{File: found.Suite}, Status: spec.StatusError, Message: problem})
 	}
 	return report.Write(w, format, asRun, options)
 }
 
-func writeHuntJSON(w io.Writer, found *hunt.Report) error {
+func writeHuntJSON(w io.Writer, found *Report) error {
 	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	err := encoder.Encode(struct {
 		Status spec.Status `json:"status"`
-		*hunt.Report
+		*Report
 	}{found.Status(), found})
 	if err == nil {
 		_, err = w.Write(safetext.JSON(encoded.Bytes()))
@@ -60,7 +61,7 @@ func writeHuntJSON(w io.Writer, found *hunt.Report) error {
 	return err
 }
 
-func huntText(asRun *spec.Report, found *hunt.Report, verbose bool) string {
+func huntText(asRun *spec.Report, found *Report, verbose bool) string {
 	var out strings.Builder
 	// list shows the first lines, or with --verbose all of them.
 	list := func(indent string, lines []string, most int) {
@@ -102,9 +103,9 @@ func huntText(asRun *spec.Report, found *hunt.Report, verbose bool) string {
 	return out.String() + word + "  " + huntSummary(found) + "\n"
 }
 
-func huntSummary(found *hunt.Report) string {
+func huntSummary(found *Report) string {
 	summary := fmt.Sprintf("%s in %d tries with seed %d: %d reached the rules, %d could not be made or had no answer",
-		huntCount(len(found.Findings), "finding"), found.Tries, found.Seed, found.Reached, found.Unanswered)
+		wording.Count(len(found.Findings), "finding"), found.Tries, found.Seed, found.Reached, found.Unanswered)
 	if len(found.Targets) == 1 {
 		summary += "; with one target nothing is compared, and only crashes are sought"
 	}
@@ -115,11 +116,4 @@ func huntSummary(found *hunt.Report) string {
 		summary += "; stopped early"
 	}
 	return summary
-}
-
-func huntCount(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
