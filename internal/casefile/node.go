@@ -3,7 +3,6 @@ package casefile
 import (
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -12,12 +11,6 @@ import (
 
 // flowWidth is the most text that a list or map may hold and stay on one line.
 const flowWidth = 60
-
-var (
-	plain = regexp.MustCompile(`^[A-Za-z/]([\w./ -]*[\w./-])?$`)
-	// keywords mean something else than text to one version of YAML or another.
-	keywords = regexp.MustCompile(`(?i)^(y|n|yes|no|on|off|true|false|null)$`)
-)
 
 // node returns a decoded JSON value as YAML that loads back to the same JSON.
 func node(value any) *yaml.Node {
@@ -32,7 +25,7 @@ func node(value any) *yaml.Node {
 		return fold(list)
 	case string:
 		text := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: value}
-		if !plain.MatchString(value) || keywords.MatchString(value) {
+		if !isBare(value, phrase) {
 			text.Style = yaml.DoubleQuotedStyle
 		}
 		return text

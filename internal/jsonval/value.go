@@ -22,43 +22,6 @@ type absent struct{}
 // Absent stands for a value that is not there, which is not the same as null.
 var Absent Value = absent{}
 
-// Step is a key of a map or, if Index is not negative, an item of a list.
-type Step struct {
-	Key   string
-	Index int
-}
-
-// Path leads to a value.
-type Path []Step
-
-// Keys returns the path through maps alone.
-func Keys(keys ...string) (path Path) {
-	for _, key := range keys {
-		path = path.Key(key)
-	}
-	return path
-}
-
-// Key returns the path of a member.
-func (p Path) Key(key string) Path { return append(slices.Clip(p), Step{key, -1}) }
-
-// Item returns the path of an item.
-func (p Path) Item(index int) Path { return append(slices.Clip(p), Step{Index: index}) }
-
-// Under reports whether the path starts with key.
-func (p Path) Under(key string) bool { return len(p) > 0 && p[0].Key == key }
-
-func (p Path) String() (text string) {
-	for _, step := range p {
-		if step.Index < 0 {
-			text = Child(text, step.Key)
-		} else {
-			text += "[" + strconv.Itoa(step.Index) + "]"
-		}
-	}
-	return text
-}
-
 // Get returns the value at path, or Absent.
 func Get(value Value, path Path) Value {
 	for _, step := range path {
@@ -75,7 +38,7 @@ func Get(value Value, path Path) Value {
 	return value
 }
 
-// Set returns object with value at path. It makes missing parents, appends an
+// Set returns a copy of object with value at path. It makes missing parents, appends an
 // item that is past the end, and removes what is set to Absent.
 func Set(object Map, path Path, value Value) Map {
 	if value == Absent && Get(object, path) == Absent {
@@ -86,6 +49,9 @@ func Set(object Map, path Path, value Value) Map {
 	}
 	return object
 }
+
+// Remove returns object without the member or item at path. Later items move up.
+func Remove(object Map, path Path) Map { return Set(object, path, Absent) }
 
 func set(parent Value, path Path, value Value) Value {
 	if len(path) == 0 {

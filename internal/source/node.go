@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/unhook/unhook/internal/jsonval"
 	kubeyaml "sigs.k8s.io/yaml"
 )
 
@@ -193,4 +195,26 @@ func (n Node) keyName() (string, error) {
 		return strings.TrimSuffix(string(object[len(`{"`):]), `":0}`), nil
 	}
 	return string(value), nil
+}
+
+// PositionOf returns where the value at path is written, or else its nearest
+// parent. A member's line is that of its key, since a block starts a line later.
+func (n Node) PositionOf(path jsonval.Path) Position {
+	position := n.Position()
+	for _, step := range path {
+		if items := n.Items(); step.IsItem() && step.Index < len(items) {
+			n = items[step.Index]
+			position = n.Position()
+			continue
+		}
+
+		entries, _ := n.Entries() // a map that cannot be read has no members to point at
+		i := slices.IndexFunc(entries, func(entry Entry) bool { return entry.Key == step.String() })
+		if i < 0 {
+			break
+		}
+		n, position.Line = entries[i].Value, entries[i].Line
+	}
+
+	return position
 }
