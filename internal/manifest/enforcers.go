@@ -133,7 +133,7 @@ func (served resources) scopes(rules []admissionv1.RuleWithOperations, policy ad
 	var scopes []spec.Scope
 	for _, rule := range rules {
 		for _, operation := range []spec.Operation{spec.Create, spec.Update, spec.Delete} {
-			if !lists(rule.Operations, admissionv1.OperationType(operation)) {
+			if !covers(rule.Operations, admissionv1.OperationType(operation)) {
 				continue
 			}
 			for _, group := range rule.APIGroups {
@@ -162,11 +162,11 @@ func (served resources) expand(rule admissionv1.RuleWithOperations, operation sp
 			continue
 		}
 		// A wildcard also matches kinds that the target does not define.
-		known = known || (group != "*" && lists(rule.APIVersions, r.Version))
+		known = known || (group != "*" && covers(rule.APIVersions, r.Version))
 		sibling := func(other Resource) bool {
-			return other.GroupResource() == r.GroupResource() && lists(rule.APIVersions, other.Version)
+			return other.GroupResource() == r.GroupResource() && covers(rule.APIVersions, other.Version)
 		}
-		if (!lists(rule.APIVersions, r.Version) && (policy != admissionv1.Equivalent || !slices.ContainsFunc(served, sibling))) ||
+		if (!covers(rule.APIVersions, r.Version) && (policy != admissionv1.Equivalent || !slices.ContainsFunc(served, sibling))) ||
 			(*rule.Scope != admissionv1.AllScopes && (*rule.Scope == admissionv1.NamespacedScope) != r.Namespaced) {
 			continue
 		}
@@ -188,6 +188,6 @@ func (served resources) expand(rule admissionv1.RuleWithOperations, operation sp
 	return scopes
 }
 
-func lists[T ~string](list []T, item T) bool {
+func covers[T ~string](list []T, item T) bool {
 	return slices.Contains(list, "*") || slices.Contains(list, item)
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"time"
 
@@ -45,11 +44,6 @@ func (o Object) String() string {
 
 // Position returns where the object is written.
 func (o Object) Position() spec.Position { return spec.Position(o.Node.Position()) }
-
-// Refusal returns the error of an object that a server would not take.
-func (o Object) Refusal(reason error) error {
-	return o.Node.Errorf("%s is %w: %s", o, spec.ErrRefused, reason.Error())
-}
 
 // Read returns every object in the target's manifests, as written.
 func Read(ctx context.Context, target spec.Target) ([]Object, error) {
@@ -127,13 +121,4 @@ func commandOutput(ctx context.Context, dir string, command []string) ([]byte, e
 func isKustomization(document source.Node) bool {
 	name := strings.ToLower(document.File)
 	return strings.HasSuffix(name, "kustomization.yaml") || strings.HasSuffix(name, "kustomization.yml") || strings.HasSuffix(name, "kustomizeconfig.yaml")
-}
-
-// Reasons joins why a server refused a manifest, one to a line and in a fixed order.
-func Reasons(reasons []string) error {
-	slices.Sort(reasons)
-	if reasons = slices.Compact(reasons); len(reasons) == 1 {
-		return errors.New(reasons[0])
-	}
-	return errors.New("\n    " + strings.Join(reasons, "\n    "))
 }

@@ -29,6 +29,7 @@ type Backend struct {
 	url       string
 	transport *http.Transport
 	program   *program
+	decoy     *decoy
 }
 
 // Cluster is what an engine offers a webhook's command.
@@ -89,6 +90,9 @@ func (b *Backend) Close() error {
 	b.transport.CloseIdleConnections()
 	if b.program == nil {
 		return nil
+	}
+	if b.decoy != nil {
+		defer b.decoy.close()
 	}
 	var died error
 	if b.program.hasExited() {

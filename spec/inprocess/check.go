@@ -17,7 +17,6 @@ import (
 
 	"github.com/unhook/unhook/internal/manifest"
 	"github.com/unhook/unhook/internal/source"
-	"github.com/unhook/unhook/spec"
 )
 
 // checkAll refuses the CRDs and expressions that a server would.
@@ -96,8 +95,8 @@ func checkPolicy(object manifest.Object, param *admissionv1.ParamKind, condition
 		if items := object.Node.Get("spec", key).Items(); index < len(items) {
 			at = items[index]
 		}
-		errs = append(errs, at.Errorf("%s is %w: %s[%d], `%s`, does not compile: %s", object, spec.ErrRefused, key, index,
-			strings.TrimSpace(result.ExpressionAccessor.GetExpression()), result.Error.Detail))
+		errs = append(errs, object.RefusalAt(at, fmt.Errorf("%s[%d], `%s`, does not compile: %s", key, index,
+			strings.TrimSpace(result.ExpressionAccessor.GetExpression()), result.Error.Detail)))
 	}
 	declared := declare(param)
 	for i, condition := range conditions {
