@@ -86,7 +86,7 @@ func withoutGenerated(raw json.RawMessage) json.RawMessage {
 	object := jsonval.Object(raw)
 	metadata, _ := object["metadata"].(map[string]any)
 	uid, _ := metadata["uid"].(string)
-	for _, key := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"} {
+	for _, key := range jsonval.GeneratedMetadata {
 		delete(metadata, key)
 	}
 	stored := jsonval.Encode(object)

@@ -171,7 +171,7 @@ func withoutServerFields(raw []byte) json.RawMessage {
 		return raw
 	}
 	return jsonval.EditMetadata(raw, func(metadata map[string]json.RawMessage) {
-		for _, key := range []string{"resourceVersion", "uid", "managedFields", "generation"} {
+		for _, key := range jsonval.GeneratedMetadata {
 			delete(metadata, key)
 		}
 	})

@@ -103,7 +103,7 @@ func (a *auditor) changes(name string, request spec.Request, result spec.Result,
 }
 
 // serverFields are the server's to set or to hide, whatever the target.
-var serverFields = []string{"name", "namespace", "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"}
+var serverFields = append([]string{"name", "namespace"}, jsonval.GeneratedMetadata...)
 
 func describe(sent, stored []byte, statusSubresource bool) string {
 	if stored == nil {

@@ -72,7 +72,7 @@ func trials(raw json.RawMessage, statusSubresource bool) []trial {
 
 // fromCluster looks for what only a server writes. Generators leave a null creationTimestamp.
 func fromCluster(metadata map[string]any) bool {
-	for _, key := range []string{"uid", "resourceVersion", "creationTimestamp", "managedFields"} {
+	for _, key := range jsonval.GeneratedMetadata {
 		if value := metadata[key]; value != nil && value != "" {
 			return metadata["name"] != nil
 		}

@@ -98,7 +98,7 @@ func decode(raw json.RawMessage) (object map[string]any) {
 }
 
 // generated are the fields of metadata that a view lacks, since the server makes them up.
-var generated = []string{"uid", "generation", "resourceVersion", "creationTimestamp", "managedFields"}
+var generated = jsonval.GeneratedMetadata
 
 // passed reports whether the case got past the schema.
 func (v *View) passed() bool {
