@@ -14,6 +14,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/version"
 
+	"github.com/unhook/unhook/internal/cachedir"
 	"github.com/unhook/unhook/internal/proc"
 )
 
@@ -68,7 +69,7 @@ func findBinaries(ctx context.Context, kubernetes string) (binaries, error) {
 }
 
 func fromCache(ctx context.Context, kubernetes string) (binaries, error) {
-	cache, err := proc.CacheDir("servers")
+	cache, err := cachedir.Make("servers")
 	if err != nil {
 		return binaries{}, err
 	}
@@ -76,7 +77,7 @@ func fromCache(ctx context.Context, kubernetes string) (binaries, error) {
 	if found, err := inspect(ctx, dir); err == nil {
 		return found, nil
 	}
-	unlock, err := proc.Lock(ctx, dir+".lock")
+	unlock, err := cachedir.Lock(ctx, dir+".lock")
 	if err != nil {
 		return binaries{}, err
 	}

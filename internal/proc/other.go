@@ -4,7 +4,6 @@ package proc
 
 import (
 	"errors"
-	"os"
 	"syscall"
 )
 
@@ -15,4 +14,3 @@ func joinGroup(int) *syscall.SysProcAttr   { return nil }
 func signalGroup(int, syscall.Signal)      {}
 func makePipe(string) error                { return errors.ErrUnsupported }
 func writeExecutable(string, string) error { return errors.ErrUnsupported }
-func tryLock(*os.File) (bool, error)       { return false, errors.ErrUnsupported }

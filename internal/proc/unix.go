@@ -3,12 +3,11 @@
 package proc
 
 import (
-	"errors"
 	"os"
 	"syscall"
 )
 
-// joinGroup puts a new process in a group; zero makes a new one.
+// joinGroup puts a new process in a group. Zero makes a new group.
 func joinGroup(group int) *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pgid: group}
 }
@@ -19,18 +18,11 @@ func signalGroup(group int, signal syscall.Signal) {
 
 func makePipe(path string) error { return syscall.Mkfifo(path, 0o600) }
 
-// writeExecutable holds off forks, whose copy of the open file would make it
-// "text file busy".
+// writeExecutable holds off forks while it writes. A child would inherit the open
+// file, and running the script would then fail with "text file busy".
 func writeExecutable(path, text string) error {
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
-	return os.WriteFile(path, []byte(text), 0o700)
-}
 
-func tryLock(file *os.File) (bool, error) {
-	err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
-	if errors.Is(err, syscall.EWOULDBLOCK) {
-		return false, nil
-	}
-	return err == nil, err
+	return os.WriteFile(path, []byte(text), 0o700)
 }

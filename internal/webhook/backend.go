@@ -15,7 +15,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/unhook/unhook/internal/proc"
+	"github.com/unhook/unhook/internal/limited"
 	"github.com/unhook/unhook/internal/source"
 	"github.com/unhook/unhook/spec"
 )
@@ -112,9 +112,9 @@ func (b *Backend) call(ctx context.Context, path string, review []byte) ([]byte,
 	if b.handler != nil {
 		send = b.inProcess
 	}
-	body := &proc.Limited{Max: MaxAnswerSize}
+	body := &limited.Buffer{Max: MaxAnswerSize}
 	code, err := send(request, body)
-	if err != nil && !errors.Is(err, proc.ErrTooLarge) {
+	if err != nil && !errors.Is(err, limited.ErrTooLarge) {
 		return nil, err
 	}
 	answer, err := body.Bytes()
@@ -131,7 +131,7 @@ func (b *Backend) overNetwork(request *http.Request, body io.Writer) (int, error
 	response, err := b.transport.RoundTrip(request)
 	if err == nil {
 		defer func() { _ = response.Body.Close() }()
-		if _, err = io.Copy(body, response.Body); err == nil || errors.Is(err, proc.ErrTooLarge) {
+		if _, err = io.Copy(body, response.Body); err == nil || errors.Is(err, limited.ErrTooLarge) {
 			return response.StatusCode, err
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/unhook/unhook/internal/cachedir"
 	"github.com/unhook/unhook/internal/proc"
 	"github.com/unhook/unhook/spec"
 )
@@ -59,11 +60,11 @@ func startProgram(ctx context.Context, target spec.Target, cluster Cluster) (_ *
 // reserve finds a free port, or waits for its turn at a fixed one.
 func (p *program) reserve(ctx context.Context, port int) (string, error) {
 	if port != 0 {
-		locks, err := proc.CacheDir("ports")
+		locks, err := cachedir.Make("ports")
 		if err != nil {
 			return "", err
 		}
-		unlock, err := proc.Lock(ctx, filepath.Join(locks, strconv.Itoa(port)))
+		unlock, err := cachedir.Lock(ctx, filepath.Join(locks, strconv.Itoa(port)))
 		if err != nil {
 			return "", err
 		}
