@@ -16,7 +16,6 @@ import (
 
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/source"
-	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -96,22 +95,9 @@ func distinct(objects []Object) ([]Object, error) {
 	return objects, errors.Join(errs...)
 }
 
-// isAdmission reports whether the object configures admission, or is meant to.
-func (o Object) isAdmission() bool {
-	group := o.GroupKind().Group
-	return group == admissionv1.GroupName || group == apiextensionsv1.GroupName || slices.Contains(admissionKinds, o.Kind)
-}
-
 func (b *Bundle) take(object Object) error {
-	group := admissionv1.GroupName
-	if object.Kind == admissionKinds[0] {
-		group = apiextensionsv1.GroupName
-	}
-	switch index := slices.Index(admissionKinds, object.Kind); {
-	case index < 0:
-		return object.Node.Errorf("%s has no kind %q; %s", object.APIVersion, object.Kind, wording.Suggest(object.Kind, admissionKinds))
-	case object.GroupKind().Group != group || (index < 3 && object.APIVersion != group+"/v1"):
-		return object.Node.Errorf("a %s cannot have apiVersion %s; write it as %s/v1", object.Kind, object.APIVersion, group)
+	if err := object.checkType(); err != nil {
+		return err
 	}
 	switch object.Kind {
 	case "CustomResourceDefinition":
@@ -128,12 +114,6 @@ func (b *Bundle) take(object Object) error {
 		return add(&b.MutatingPolicies, object)
 	}
 	return add(&b.MutatingBindings, object)
-}
-
-// admissionKinds starts with the three that are served as v1 alone.
-var admissionKinds = []string{
-	"CustomResourceDefinition", "ValidatingWebhookConfiguration", "MutatingWebhookConfiguration",
-	"ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding", "MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding",
 }
 
 // add is strict, since a misspelt key in a policy drops a rule in silence.

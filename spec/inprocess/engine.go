@@ -67,6 +67,7 @@ func (Engine) Start(ctx context.Context, target spec.Target) (spec.Server, error
 	release := compatibility.DefaultBuildEffectiveVersion().BinaryVersion()
 	s := &server{resources: bundle.Resources(), world: newWorld(bundle), relay: &webhook.Relay{}}
 	s.setup = bundle.Setup("inprocess", fmt.Sprintf("%d.%d", release.Major(), release.Minor()))
+	s.setup.Findings = slices.Concat(s.setup.Findings, bundle.Translations(release))
 	s.asker = admit.NewAsker(bundle, s.relay)
 
 	group, starting := errgroup.WithContext(ctx)
