@@ -1,0 +1,74 @@
+package policycel
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"k8s.io/apiserver/pkg/admission/plugin/cel"
+	"k8s.io/apiserver/pkg/cel/environment"
+
+	"github.com/unhook/unhook/internal/lists"
+)
+
+// Problem is an expression that does not compile.
+type Problem struct {
+	// Key is the list in the policy's spec that has the expression, such as "validations", and Index its place there.
+	Key   string
+	Index int
+	// Expression is the text, and Detail the compiler's complaint.
+	Expression, Detail string
+}
+
+// String says which expression does not compile, and why.
+func (p Problem) String() string {
+	return fmt.Sprintf("%s[%d], `%s`, does not compile: %s", p.Key, p.Index, p.Expression, p.Detail)
+}
+
+// plainCompiler knows no variables, which a match condition cannot use.
+var plainCompiler = sync.OnceValue(func() cel.Compiler { return cel.NewCompiler(baseEnvironment()) })
+
+// Check returns the expressions for which a server would refuse to create the policy. It compiles
+// with the functions that a new expression may use, which are fewer than those that a stored one may.
+func Check(policy Policy) []Problem {
+	var c checker
+	conditions := lists.Map(policy.MatchConditions, ofCondition)
+	c.compile(plainCompiler(), "matchConditions", conditions, policy.conditionScope())
+
+	// A compiler with variables is slow to make, and a webhook has no use for one.
+	if len(policy.Variables)+len(policy.Validations)+len(policy.AuditAnnotations)+len(policy.Mutations) == 0 {
+		return c.problems
+	}
+
+	compiler := newComposited()
+	for i, variable := range lists.Map(policy.Variables, ofVariable) {
+		result := compiler.CompileAndStoreVariable(variable, policy.conditionScope(), environment.NewExpressions)
+		c.note("variables", i, result)
+	}
+
+	c.compile(compiler, "validations", lists.Map(policy.Validations, ofValidation), policy.conditionScope())
+	c.compile(compiler, "validations", lists.Map(policy.Validations, ofMessage), policy.messageScope())
+	c.compile(compiler, "auditAnnotations", lists.Map(policy.AuditAnnotations, ofAnnotation), policy.conditionScope())
+	c.compile(compiler, "mutations", lists.Map(policy.Mutations, ofMutation), policy.mutationScope())
+	return c.problems
+}
+
+// checker collects the problems of one policy.
+type checker struct{ problems []Problem }
+
+func (c *checker) compile(compiler cel.Compiler, key string, accessors []cel.ExpressionAccessor, declared scope) {
+	for i, accessor := range accessors {
+		if accessor != nil {
+			c.note(key, i, compiler.CompileCELExpression(accessor, declared, environment.NewExpressions))
+		}
+	}
+}
+
+func (c *checker) note(key string, index int, result cel.CompilationResult) {
+	if result.Error == nil {
+		return
+	}
+
+	text := strings.TrimSpace(result.ExpressionAccessor.GetExpression())
+	c.problems = append(c.problems, Problem{Key: key, Index: index, Expression: text, Detail: result.Error.Detail})
+}
