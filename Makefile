@@ -34,7 +34,8 @@ test: ## Run every test
 build: ## Build bin/unhook
 	go build -o bin/unhook ./hack/unhook
 
-generate: ## Write the CRDs, deep copies, chart copies and JSON Schemas
+generate: ## Write the long CEL rules, CRDs, deep copies, chart copies and JSON Schemas
+	go run ./hack/gencel
 	hack/gen-apis
 	hack/gen-deploy
 	go run ./hack/genschemas

@@ -1,3 +1,4 @@
+# hack/gencel writes the expression beneath each +cel: comment, from the functions in apis/cel.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -70,9 +71,13 @@ spec:
       message: "spec.amiSelectorTerms: id cannot be combined with name, owner or tags; put them in separate terms"
     - expression: variables.amis.all(t, t.?tags.orValue({}).all(key, key != '' && t.tags[key] != ''))
       message: "spec.amiSelectorTerms: a tag needs a key and a value; use * to match any value"
-    - expression: >-
-        size(variables.amis) == 0 || !variables.amis.all(t, has(t.id) &&
-        (has(t.name) && t.name == '' || has(t.owner) && t.owner == '' || has(t.tags) && size(t.tags) == 0))
+    # +cel: notEveryAMITermHasAnEmptyField(variables.amis)
+    - expression: |-
+        size(variables.amis) == 0 ||
+        !variables.amis.all(t,
+          has(t.id) &&
+          (has(t.name) && t.name == '' || has(t.owner) && t.owner == '' || has(t.tags) && size(t.tags) == 0)
+        )
       message: "spec.amiSelectorTerms: every term has an empty field; remove the empty fields"
 
     # Subnets
@@ -98,7 +103,8 @@ spec:
       message: "spec.securityGroupSelectorTerms: id, name and tags cannot be combined; put them in separate terms"
     - expression: variables.groups.all(t, t.?tags.orValue({}).all(key, key != '' && t.tags[key] != ''))
       message: "spec.securityGroupSelectorTerms: a tag needs a key and a value; use * to match any value"
-    - expression: >-
+    # +cel: notEveryGroupTermHasAnEmptyField(variables.groups)
+    - expression: |-
         size(variables.groups) == 0 ||
         !variables.groups.all(t, has(t.id) && (has(t.name) && t.name == '' || has(t.tags) && size(t.tags) == 0)) &&
         !variables.groups.all(t, has(t.name) && (t.name == '' || has(t.tags) && size(t.tags) == 0))
@@ -107,9 +113,12 @@ spec:
     # Tags
     - expression: "!('' in variables.tags)"
       message: "spec.tags: a key must not be empty; name the tag or remove it"
-    - expression: >-
-        !['karpenter.sh/nodepool', 'karpenter.sh/nodeclaim', 'karpenter.sh/managed-by', 'karpenter.k8s.aws/ec2nodeclass'].exists(key,
-        key in variables.tags)
+    # +cel: !hasKarpenterTag(variables.tags)
+    - expression: |-
+        ![
+          'karpenter.sh/nodepool', 'karpenter.sh/nodeclaim', 'karpenter.sh/managed-by',
+          'karpenter.k8s.aws/ec2nodeclass'
+        ].exists(key, key in variables.tags)
       message: "spec.tags: Karpenter sets karpenter.sh/nodepool, karpenter.sh/nodeclaim, karpenter.sh/managed-by and karpenter.k8s.aws/ec2nodeclass itself; remove them"
     - expression: "!variables.tags.exists(key, key.startsWith('kubernetes.io/cluster'))"
       message: "spec.tags: keys that begin with kubernetes.io/cluster are reserved; remove them"

@@ -1,5 +1,7 @@
 # A policy does not ratchet by itself. Here a variable that is named after a field is empty when an
 # update leaves that field as it was stored, so the rules pass over it as the CRD's do.
+#
+# hack/gencel writes the expression beneath each +cel: comment, from the functions in apis/cel.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -63,9 +65,10 @@ spec:
 
     - name: fewValues
       expression: variables.requirements.map(r, size(r.?values.orValue([]))).filter(n, n > 1).sum() <= 5000
-    # A sound exponent is all that a quantity needs beyond the schema's pattern. isQuantity() would
-    # take minutes over 1e-999999999.
+    # The amounts and the durations that are not valid. Each field's rule looks its own up here.
     - name: badExponents
+      # +cel: withBadExponent(kubeletAmounts() +
+      # +cel: valuesOf(variables.requests))
       expression: |-
         (
           variables.systemReserved.map(k, variables.systemReserved[k]) +
@@ -78,9 +81,10 @@ spec:
           v.matches('[eE][-+]?0*[0-9]{1,19}$') &&
           uint(v.find('[0-9]+$')) <= (v.matches('-[0-9]+$') ? 9223372036854775808u : 9223372036854775807u)
         ))
-    # duration() crashes on overflow, so the terms are added up here: first roughly, to see that the
-    # sum fits an unsigned integer, and then exactly.
     - name: badDurations
+      # +cel: valuesOf(variables.evictionSoftGracePeriod).filter(d, !(
+      # +cel:   isDuration(d)
+      # +cel: ))
       expression: |-
         variables.evictionSoftGracePeriod.map(k, variables.evictionSoftGracePeriod[k]).filter(d, !(
           d.matches('^[-+]?(0|(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$') &&
@@ -93,31 +97,42 @@ spec:
           ).sum() <= (d.startsWith('-') ? 9223372036854775808u : 9223372036854775807u)
         ))
     - name: signals
+      # +cel: evictionSignals()
       expression: |-
         [
           'memory.available', 'nodefs.available', 'nodefs.inodesFree', 'imagefs.available',
           'imagefs.inodesFree', 'pid.available'
         ]
     - name: wellKnownKeys
+      # +cel: wellKnownKeys()
       expression: |-
         [
           'karpenter.sh/nodepool', 'karpenter.sh/capacity-type', 'kubernetes.io/arch', 'kubernetes.io/os',
           'topology.kubernetes.io/region', 'topology.kubernetes.io/zone'
         ]
     - name: awsKeys
+      # +cel: awsKeys()
       expression: |-
         [
           'karpenter.k8s.aws/instance-accelerator-count',
           'karpenter.k8s.aws/instance-accelerator-manufacturer',
-          'karpenter.k8s.aws/instance-accelerator-name', 'karpenter.k8s.aws/instance-category',
-          'karpenter.k8s.aws/instance-cpu', 'karpenter.k8s.aws/instance-cpu-manufacturer',
+          'karpenter.k8s.aws/instance-accelerator-name',
+          'karpenter.k8s.aws/instance-category',
+          'karpenter.k8s.aws/instance-cpu',
+          'karpenter.k8s.aws/instance-cpu-manufacturer',
           'karpenter.k8s.aws/instance-ebs-bandwidth',
-          'karpenter.k8s.aws/instance-encryption-in-transit-supported', 'karpenter.k8s.aws/instance-family',
-          'karpenter.k8s.aws/instance-generation', 'karpenter.k8s.aws/instance-gpu-count',
-          'karpenter.k8s.aws/instance-gpu-manufacturer', 'karpenter.k8s.aws/instance-gpu-memory',
-          'karpenter.k8s.aws/instance-gpu-name', 'karpenter.k8s.aws/instance-hypervisor',
-          'karpenter.k8s.aws/instance-local-nvme', 'karpenter.k8s.aws/instance-memory',
-          'karpenter.k8s.aws/instance-network-bandwidth', 'karpenter.k8s.aws/instance-size'
+          'karpenter.k8s.aws/instance-encryption-in-transit-supported',
+          'karpenter.k8s.aws/instance-family',
+          'karpenter.k8s.aws/instance-generation',
+          'karpenter.k8s.aws/instance-gpu-count',
+          'karpenter.k8s.aws/instance-gpu-manufacturer',
+          'karpenter.k8s.aws/instance-gpu-memory',
+          'karpenter.k8s.aws/instance-gpu-name',
+          'karpenter.k8s.aws/instance-hypervisor',
+          'karpenter.k8s.aws/instance-local-nvme',
+          'karpenter.k8s.aws/instance-memory',
+          'karpenter.k8s.aws/instance-network-bandwidth',
+          'karpenter.k8s.aws/instance-size'
         ]
 
   validations:
@@ -131,6 +146,10 @@ spec:
     # Requirements
     - expression: variables.requirements.all(r, r.key.matches('^([^/]{0,253}/)?[^/]{0,63}$'))
       message: "spec.requirements: a key may have at most 63 characters, after an optional prefix of at most 253"
+    # +cel: variables.requirements.all(r,
+    # +cel:   respectsReservedDomains(r.key, variables.wellKnownKeys) ||
+    # +cel:   r.key in deprecatedKeys()
+    # +cel: )
     - expression: |-
         variables.requirements.all(r,
           !r.key.matches('^[^/]*(kubernetes[.]io|k8s[.]io|karpenter[.]sh)(/|$)') ||
@@ -142,7 +161,9 @@ spec:
           ]
         )
       message: "spec.requirements: a key in a domain of Kubernetes or Karpenter must be a well-known label; use a domain of your own"
-    - expression: variables.requirements.all(r, !r.key.matches('^[^/]*karpenter[.]k8s[.]aws(/|$)') || r.key in variables.awsKeys)
+    # +cel: variables.requirements.all(r, respectsAWSDomain(r.key, variables.awsKeys))
+    - expression: |-
+        variables.requirements.all(r, !r.key.matches('^[^/]*karpenter[.]k8s[.]aws(/|$)') || r.key in variables.awsKeys)
       message: "spec.requirements: a key in the domain karpenter.k8s.aws must be a known instance label; check its spelling or use a domain of your own"
     - expression: variables.fewValues
       message: "spec.requirements: requirements with several values may have at most 5000 among them; remove some"
@@ -168,6 +189,10 @@ spec:
       message: "spec.taints: a key may have at most 63 characters, after an optional prefix of at most 253"
     - expression: variables.taints.all(t, !has(t.value) || t.value.matches('^([^/]{0,253}/)?[^/]{0,63}$'))
       message: "spec.taints: a value may have at most 63 characters, after an optional prefix of at most 253"
+    # +cel: variables.taints.all(t,
+    # +cel:   !has(t.timeAdded) ||
+    # +cel:   isGoTime(t.timeAdded)
+    # +cel: )
     - expression: |-
         variables.taints.all(t,
           !has(t.timeAdded) ||
@@ -181,6 +206,10 @@ spec:
       message: "spec.startupTaints: a key may have at most 63 characters, after an optional prefix of at most 253"
     - expression: variables.startupTaints.all(t, !has(t.value) || t.value.matches('^([^/]{0,253}/)?[^/]{0,63}$'))
       message: "spec.startupTaints: a value may have at most 63 characters, after an optional prefix of at most 253"
+    # +cel: variables.startupTaints.all(t,
+    # +cel:   !has(t.timeAdded) ||
+    # +cel:   isGoTime(t.timeAdded)
+    # +cel: )
     - expression: |-
         variables.startupTaints.all(t,
           !has(t.timeAdded) ||
@@ -190,6 +219,7 @@ spec:
     - expression: |-
         [variables.startupTaints.map(t, [t.key, t.effect])].all(pairs, pairs.all(a, pairs.exists_one(b, a == b)))
       message: "spec.startupTaints: two taints have the same key and effect; remove one"
+    # +cel: !shareKeyAndEffect(variables.node.?taints.orValue([]), variables.node.?startupTaints.orValue([]))
     - expression: |-
         !sets.intersects(
           variables.node.?taints.orValue([]).map(t, [t.?key, t.?effect]),
@@ -208,6 +238,9 @@ spec:
       message: "spec.kubelet.systemReserved: an amount may not be negative; remove the minus sign"
     - expression: variables.systemReserved.all(k, !(variables.systemReserved[k] in variables.badExponents))
       message: "spec.kubelet.systemReserved: an exponent must be a whole number that fits in 64 bits, as in 1e3"
+    # +cel: valuesOf(variables.systemReserved).all(v,
+    # +cel:   keepsItsSign(v)
+    # +cel: )
     - expression: |-
         variables.systemReserved.map(k, variables.systemReserved[k]).all(v,
           !v.matches('^[+]?[0-9]+[kMG]?$') ||
@@ -221,6 +254,9 @@ spec:
       message: "spec.kubelet.kubeReserved: an amount may not be negative; remove the minus sign"
     - expression: variables.kubeReserved.all(k, !(variables.kubeReserved[k] in variables.badExponents))
       message: "spec.kubelet.kubeReserved: an exponent must be a whole number that fits in 64 bits, as in 1e3"
+    # +cel: valuesOf(variables.kubeReserved).all(v,
+    # +cel:   keepsItsSign(v)
+    # +cel: )
     - expression: |-
         variables.kubeReserved.map(k, variables.kubeReserved[k]).all(v,
           !v.matches('^[+]?[0-9]+[kMG]?$') ||

@@ -1,5 +1,7 @@
 # A policy does not ratchet by itself. Here a variable that is named after a field is empty when an
 # update leaves that field as it was stored, so the rules pass over it as the CRD's do.
+#
+# hack/gencel writes the expression beneath each +cel: comment, from the functions in apis/cel.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -82,20 +84,26 @@ spec:
         variables.disruption.?expireAfter.orValue('Never')
     # Each schedule, less its time zone.
     - name: schedules
+      # +cel: variables.budgets.filter(b, has(b.schedule)).map(b,
+      # +cel:   withoutZone(b.schedule)
+      # +cel: )
       expression: |-
         variables.budgets.filter(b, has(b.schedule)).map(b,
           b.schedule.matches('^(CRON_)?TZ=[^ ]* ') ? b.schedule.substring(b.schedule.indexOf(' ')).trim() : b.schedule
         )
     - name: intervals
-      expression: variables.schedules.filter(s, s.matches('^@every .{1,40}$'))
+      # +cel: variables.schedules.filter(s, isInterval(s))
+      expression: |-
+        variables.schedules.filter(s, s.matches('^@every .{1,40}$'))
 
     # Requirements with one value do not count, so that defaulting never tips an object over the
     # bound.
     - name: fewValues
       expression: variables.requirements.map(r, size(r.?values.orValue([]))).filter(n, n > 1).sum() <= 5000
-    # A sound exponent is all that a quantity needs beyond the schema's pattern. isQuantity() would
-    # take minutes over 1e-999999999.
+    # The amounts and the durations that are not valid. Each field's rule looks its own up here.
     - name: badExponents
+      # +cel: withBadExponent(kubeletAmounts() +
+      # +cel: valuesOf(variables.limits))
       expression: |-
         (
           variables.systemReserved.map(k, variables.systemReserved[k]) +
@@ -108,9 +116,15 @@ spec:
           v.matches('[eE][-+]?0*[0-9]{1,19}$') &&
           uint(v.find('[0-9]+$')) <= (v.matches('-[0-9]+$') ? 9223372036854775808u : 9223372036854775807u)
         ))
-    # duration() crashes on overflow, so the terms are added up here: first roughly, to see that the
-    # sum fits an unsigned integer, and then exactly.
     - name: badDurations
+      # +cel: (
+      # +cel:   valuesOf(variables.evictionSoftGracePeriod) +
+      # +cel:   [variables.consolidateAfter, variables.expireAfter] +
+      # +cel:   variables.budgets.filter(b, has(b.duration)).map(b, b.duration) +
+      # +cel:   variables.intervals.map(s, intervalOf(s))
+      # +cel: ).filter(d, !(
+      # +cel:   isDuration(d)
+      # +cel: ))
       expression: |-
         (
           variables.evictionSoftGracePeriod.map(k, variables.evictionSoftGracePeriod[k]) +
@@ -128,31 +142,42 @@ spec:
           ).sum() <= (d.startsWith('-') ? 9223372036854775808u : 9223372036854775807u)
         ))
     - name: signals
+      # +cel: evictionSignals()
       expression: |-
         [
           'memory.available', 'nodefs.available', 'nodefs.inodesFree', 'imagefs.available',
           'imagefs.inodesFree', 'pid.available'
         ]
     - name: wellKnownKeys
+      # +cel: wellKnownKeys()
       expression: |-
         [
           'karpenter.sh/nodepool', 'karpenter.sh/capacity-type', 'kubernetes.io/arch', 'kubernetes.io/os',
           'topology.kubernetes.io/region', 'topology.kubernetes.io/zone'
         ]
     - name: awsKeys
+      # +cel: awsKeys()
       expression: |-
         [
           'karpenter.k8s.aws/instance-accelerator-count',
           'karpenter.k8s.aws/instance-accelerator-manufacturer',
-          'karpenter.k8s.aws/instance-accelerator-name', 'karpenter.k8s.aws/instance-category',
-          'karpenter.k8s.aws/instance-cpu', 'karpenter.k8s.aws/instance-cpu-manufacturer',
+          'karpenter.k8s.aws/instance-accelerator-name',
+          'karpenter.k8s.aws/instance-category',
+          'karpenter.k8s.aws/instance-cpu',
+          'karpenter.k8s.aws/instance-cpu-manufacturer',
           'karpenter.k8s.aws/instance-ebs-bandwidth',
-          'karpenter.k8s.aws/instance-encryption-in-transit-supported', 'karpenter.k8s.aws/instance-family',
-          'karpenter.k8s.aws/instance-generation', 'karpenter.k8s.aws/instance-gpu-count',
-          'karpenter.k8s.aws/instance-gpu-manufacturer', 'karpenter.k8s.aws/instance-gpu-memory',
-          'karpenter.k8s.aws/instance-gpu-name', 'karpenter.k8s.aws/instance-hypervisor',
-          'karpenter.k8s.aws/instance-local-nvme', 'karpenter.k8s.aws/instance-memory',
-          'karpenter.k8s.aws/instance-network-bandwidth', 'karpenter.k8s.aws/instance-size'
+          'karpenter.k8s.aws/instance-encryption-in-transit-supported',
+          'karpenter.k8s.aws/instance-family',
+          'karpenter.k8s.aws/instance-generation',
+          'karpenter.k8s.aws/instance-gpu-count',
+          'karpenter.k8s.aws/instance-gpu-manufacturer',
+          'karpenter.k8s.aws/instance-gpu-memory',
+          'karpenter.k8s.aws/instance-gpu-name',
+          'karpenter.k8s.aws/instance-hypervisor',
+          'karpenter.k8s.aws/instance-local-nvme',
+          'karpenter.k8s.aws/instance-memory',
+          'karpenter.k8s.aws/instance-network-bandwidth',
+          'karpenter.k8s.aws/instance-size'
         ]
 
   validations:
@@ -166,6 +191,10 @@ spec:
     # Requirements
     - expression: variables.requirements.all(r, r.key.matches('^([^/]{0,253}/)?[^/]{0,63}$'))
       message: "spec.template.spec.requirements: a key may have at most 63 characters, after an optional prefix of at most 253"
+    # +cel: variables.requirements.all(r,
+    # +cel:   respectsReservedDomains(r.key, variables.wellKnownKeys) ||
+    # +cel:   r.key in deprecatedKeys()
+    # +cel: )
     - expression: |-
         variables.requirements.all(r,
           !r.key.matches('^[^/]*(kubernetes[.]io|k8s[.]io|karpenter[.]sh)(/|$)') ||
@@ -177,7 +206,9 @@ spec:
           ]
         )
       message: "spec.template.spec.requirements: a key in a domain of Kubernetes or Karpenter must be a well-known label; use a domain of your own"
-    - expression: variables.requirements.all(r, !r.key.matches('^[^/]*karpenter[.]k8s[.]aws(/|$)') || r.key in variables.awsKeys)
+    # +cel: variables.requirements.all(r, respectsAWSDomain(r.key, variables.awsKeys))
+    - expression: |-
+        variables.requirements.all(r, !r.key.matches('^[^/]*karpenter[.]k8s[.]aws(/|$)') || r.key in variables.awsKeys)
       message: "spec.template.spec.requirements: a key in the domain karpenter.k8s.aws must be a known instance label; check its spelling or use a domain of your own"
     - expression: variables.requirements.all(r, r.key != 'karpenter.sh/nodepool')
       message: "spec.template.spec.requirements: the key karpenter.sh/nodepool is set by Karpenter; remove it"
@@ -205,6 +236,10 @@ spec:
       message: "spec.template.spec.taints: a key may have at most 63 characters, after an optional prefix of at most 253"
     - expression: variables.taints.all(t, !has(t.value) || t.value.matches('^([^/]{0,253}/)?[^/]{0,63}$'))
       message: "spec.template.spec.taints: a value may have at most 63 characters, after an optional prefix of at most 253"
+    # +cel: variables.taints.all(t,
+    # +cel:   !has(t.timeAdded) ||
+    # +cel:   isGoTime(t.timeAdded)
+    # +cel: )
     - expression: |-
         variables.taints.all(t,
           !has(t.timeAdded) ||
@@ -218,6 +253,10 @@ spec:
       message: "spec.template.spec.startupTaints: a key may have at most 63 characters, after an optional prefix of at most 253"
     - expression: variables.startupTaints.all(t, !has(t.value) || t.value.matches('^([^/]{0,253}/)?[^/]{0,63}$'))
       message: "spec.template.spec.startupTaints: a value may have at most 63 characters, after an optional prefix of at most 253"
+    # +cel: variables.startupTaints.all(t,
+    # +cel:   !has(t.timeAdded) ||
+    # +cel:   isGoTime(t.timeAdded)
+    # +cel: )
     - expression: |-
         variables.startupTaints.all(t,
           !has(t.timeAdded) ||
@@ -227,6 +266,7 @@ spec:
     - expression: |-
         [variables.startupTaints.map(t, [t.key, t.effect])].all(pairs, pairs.all(a, pairs.exists_one(b, a == b)))
       message: "spec.template.spec.startupTaints: two taints have the same key and effect; remove one"
+    # +cel: !shareKeyAndEffect(variables.node.?taints.orValue([]), variables.node.?startupTaints.orValue([]))
     - expression: |-
         !sets.intersects(
           variables.node.?taints.orValue([]).map(t, [t.?key, t.?effect]),
@@ -245,6 +285,9 @@ spec:
       message: "spec.template.spec.kubelet.systemReserved: an amount may not be negative; remove the minus sign"
     - expression: variables.systemReserved.all(k, !(variables.systemReserved[k] in variables.badExponents))
       message: "spec.template.spec.kubelet.systemReserved: an exponent must be a whole number that fits in 64 bits, as in 1e3"
+    # +cel: valuesOf(variables.systemReserved).all(v,
+    # +cel:   keepsItsSign(v)
+    # +cel: )
     - expression: |-
         variables.systemReserved.map(k, variables.systemReserved[k]).all(v,
           !v.matches('^[+]?[0-9]+[kMG]?$') ||
@@ -258,6 +301,9 @@ spec:
       message: "spec.template.spec.kubelet.kubeReserved: an amount may not be negative; remove the minus sign"
     - expression: variables.kubeReserved.all(k, !(variables.kubeReserved[k] in variables.badExponents))
       message: "spec.template.spec.kubelet.kubeReserved: an exponent must be a whole number that fits in 64 bits, as in 1e3"
+    # +cel: valuesOf(variables.kubeReserved).all(v,
+    # +cel:   keepsItsSign(v)
+    # +cel: )
     - expression: |-
         variables.kubeReserved.map(k, variables.kubeReserved[k]).all(v,
           !v.matches('^[+]?[0-9]+[kMG]?$') ||
@@ -291,6 +337,9 @@ spec:
       message: "spec.limits: an exponent must be a whole number that fits in 64 bits, as in 1e3"
 
     # Labels. A schema cannot bound a key, so its length is looked at before any regular expression.
+    # +cel: variables.labels.all(k,
+    # +cel:   isLabelKey(k)
+    # +cel: )
     - expression: |-
         variables.labels.all(k,
           k.indexOf('/') <= 253 && size(k) - k.indexOf('/') <= 64 &&
@@ -300,6 +349,9 @@ spec:
     - expression: |-
         !('karpenter.sh/nodepool' in variables.labels)
       message: "spec.template.metadata.labels: the key karpenter.sh/nodepool is set by Karpenter; remove it"
+    # +cel: shortKeysOf(variables.labels).all(k,
+    # +cel:   respectsReservedDomains(k, variables.wellKnownKeys)
+    # +cel: )
     - expression: |-
         variables.labels.filter(k, size(k) <= 317).all(k,
           !k.matches('^[^/]*(kubernetes[.]io|k8s[.]io|karpenter[.]sh)(/|$)') ||
@@ -307,6 +359,9 @@ spec:
           k in variables.wellKnownKeys
         )
       message: "spec.template.metadata.labels: a key in a domain of Kubernetes or Karpenter must be a well-known label; use a domain of your own"
+    # +cel: shortKeysOf(variables.labels).all(k,
+    # +cel:   respectsAWSDomain(k, variables.awsKeys)
+    # +cel: )
     - expression: |-
         variables.labels.filter(k, size(k) <= 317).all(k,
           !k.matches('^[^/]*karpenter[.]k8s[.]aws(/|$)') || k in variables.awsKeys
@@ -328,10 +383,12 @@ spec:
       message: "spec.disruption.budgets: a budget needs both schedule and duration, or neither"
     - expression: variables.budgets.all(b, !has(b.duration) || !(b.duration in variables.badDurations))
       message: "spec.disruption.budgets: a duration may be at most 2562047h47m"
-    # A schedule is a word, @every with a duration, or five fields. Fields are split and lowered as Go
-    # does it: on any Unicode space, and with a dotted capital I becoming i. Each is a comma list of
-    # wildcards, values and spans, with optional steps. The patterns bound the values; the last two
-    # clauses see that steps are positive and that spans ascend.
+    # +cel: variables.schedules.all(s, s in scheduleWords() || (
+    # +cel:   s in variables.intervals ? !(intervalOf(s) in variables.badDurations) :
+    # +cel:   [fieldsOf(lowered(s))].all(f,
+    # +cel:     areCronFields(f)
+    # +cel:   )
+    # +cel: ))
     - expression: |-
         variables.schedules.all(s, s in ['@yearly', '@annually', '@monthly', '@weekly', '@daily', '@midnight', '@hourly'] || (
           s in variables.intervals ? !(s.substring(7) in variables.badDurations) :
@@ -347,7 +404,8 @@ spec:
             )) &&
             f.all(field, field.findAll('(^|,)[+a-z0-9]+-[+a-z0-9]+').all(span,
               span.findAll('[a-z0-9]+').map(end, {
-                'jan': 1, 'feb': 2, 'mar': 3, 'apr': 4, 'may': 5, 'jun': 6, 'jul': 7, 'aug': 8, 'sep': 9, 'oct': 10, 'nov': 11, 'dec': 12,
+                'jan': 1, 'feb': 2, 'mar': 3, 'apr': 4, 'may': 5, 'jun': 6,
+                'jul': 7, 'aug': 8, 'sep': 9, 'oct': 10, 'nov': 11, 'dec': 12,
                 'sun': 0, 'mon': 1, 'tue': 2, 'wed': 3, 'thu': 4, 'fri': 5, 'sat': 6
               }[?end].orValue(int(end))).isSorted()
             ))

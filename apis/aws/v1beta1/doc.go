@@ -3,7 +3,8 @@
 //
 // Each rule beyond the schema is written three times, in the same words: as a
 // marker beside its field, in [ValidateEC2NodeClass], and in
-// apis/policies/ec2nodeclass.yaml.
+// apis/policies/ec2nodeclass.yaml. hack/gencel writes the long ones, from the
+// functions in apis/cel.
 //
 // +kubebuilder:object:generate=true
 // +groupName=karpenter.k8s.aws

@@ -50,6 +50,7 @@ type EC2NodeClassSpec struct {
 	// AMISelectorTerms choose images in place of the family's default. An image may match any term.
 	// +kubebuilder:validation:MaxItems=30
 	// +kubebuilder:validation:XValidation:rule="size(self) > 0",message="must not be empty; add a term or leave the list out"
+	// +cel: notEveryAMITermHasAnEmptyField(self)
 	// +kubebuilder:validation:XValidation:rule="size(self) == 0 || !self.all(t, has(t.id) && (has(t.name) && t.name == '' || has(t.owner) && t.owner == '' || has(t.tags) && size(t.tags) == 0))",message="every term has an empty field; remove the empty fields"
 	// +optional
 	AMISelectorTerms []AMISelectorTerm `json:"amiSelectorTerms,omitempty"`
@@ -64,6 +65,7 @@ type EC2NodeClassSpec struct {
 	// SecurityGroupSelectorTerms choose the security groups. A group may match any term.
 	// +kubebuilder:validation:MaxItems=30
 	// +kubebuilder:validation:XValidation:rule="size(self) > 0",reason="FieldValueRequired",message="add at least one term"
+	// +cel: notEveryGroupTermHasAnEmptyField(self)
 	// +kubebuilder:validation:XValidation:rule="size(self) == 0 || !self.all(t, has(t.id) && (has(t.name) && t.name == '' || has(t.tags) && size(t.tags) == 0)) && !self.all(t, has(t.name) && (t.name == '' || has(t.tags) && size(t.tags) == 0))",message="every term has an empty field; remove the empty fields"
 	// +required
 	SecurityGroupSelectorTerms []SecurityGroupSelectorTerm `json:"securityGroupSelectorTerms"`
@@ -88,6 +90,7 @@ type EC2NodeClassSpec struct {
 	// The bound keeps the rule on prefixes within its run-time cost.
 	// +kubebuilder:validation:MaxProperties=1000
 	// +kubebuilder:validation:XValidation:rule="!('' in self)",message="a key must not be empty; name the tag or remove it"
+	// +cel: !hasKarpenterTag(self)
 	// +kubebuilder:validation:XValidation:rule="!['karpenter.sh/nodepool', 'karpenter.sh/nodeclaim', 'karpenter.sh/managed-by', 'karpenter.k8s.aws/ec2nodeclass'].exists(key, key in self)",reason="FieldValueForbidden",message="Karpenter sets karpenter.sh/nodepool, karpenter.sh/nodeclaim, karpenter.sh/managed-by and karpenter.k8s.aws/ec2nodeclass itself; remove them"
 	// +kubebuilder:validation:XValidation:rule="!self.exists(key, key.startsWith('kubernetes.io/cluster'))",reason="FieldValueForbidden",message="keys that begin with kubernetes.io/cluster are reserved; remove them"
 	// +optional

@@ -22,6 +22,7 @@ import (
 //
 // +kubebuilder:validation:MaxProperties=256
 // +kubebuilder:validation:XValidation:rule=`self in [self]`,message="an amount is written like 8.0; write it as 8, or in quotes"
+// +cel: !(self in [self]) || valuesOf(self).all(v, type(v) != string || hasValidExponent(v))
 // +kubebuilder:validation:XValidation:rule=`!(self in [self]) || self.map(k, self[k]).all(v, type(v) != string || !v.matches('[eE][-+.0-9]') || v.matches('[eE][-+]?0*[0-9]{1,19}$') && uint(v.find('[0-9]+$')) <= (v.matches('-[0-9]+$') ? 9223372036854775808u : 9223372036854775807u))`,message="an exponent must be a whole number that fits in 64 bits, as in 1e3"
 type Amounts map[string]Amount
 

@@ -35,11 +35,11 @@ type Disruption struct {
 // Timeout is Never, or a Go duration that starts with whole hours, minutes or seconds.
 //
 // ---
-// CEL's duration() crashes on overflow, so the rule adds the terms up itself: first
-// roughly, to see that the sum fits an unsigned integer, and then exactly.
+// apis/cel/durations.cel has the rule laid out and explained.
 //
 // +kubebuilder:validation:MaxLength=40
 // +kubebuilder:validation:Pattern=`^[0-9]+[hms]|Never$`
+// +cel: self == 'Never' || isUnsignedDuration(self)
 // +kubebuilder:validation:XValidation:rule=`self == 'Never' || self.matches('^(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h))+$') && self.findAll('[0-9.]+[^0-9.]+').map(t, double(t.find('[0-9.]+')) * double(int(duration('1' + t.find('[^0-9.]+'))))).sum() < 1e19 && self.findAll('[0-9.]+[^0-9.]+').map(t, uint('0' + t.find('^[0-9]*')) * uint(int(duration('1' + t.find('[^0-9.]+')))) + uint(int(duration('0' + t.find('[^0-9].*'))))).sum() <= 9223372036854775807u`,message="must be Never or a duration such as 1h30m, of at most 2562047h47m16.854775807s"
 type Timeout string
 

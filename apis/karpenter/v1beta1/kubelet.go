@@ -83,7 +83,9 @@ type KubeletConfiguration struct {
 // +kubebuilder:validation:MaxProperties=16
 // +kubebuilder:validation:XValidation:rule=`self.all(k, k in ['cpu', 'memory', 'ephemeral-storage', 'pid'])`,message="a key must be cpu, memory, ephemeral-storage or pid"
 // +kubebuilder:validation:XValidation:rule=`self.all(k, !self[k].startsWith('-'))`,message="an amount may not be negative; remove the minus sign"
+// +cel: self.all(k, hasValidExponent(self[k]))
 // +kubebuilder:validation:XValidation:rule=`self.all(k, !self[k].matches('[eE][-+.0-9]') || self[k].matches('[eE][-+]?0*[0-9]{1,19}$') && uint(self[k].find('[0-9]+$')) <= (self[k].matches('-[0-9]+$') ? 9223372036854775808u : 9223372036854775807u))`,message="an exponent must be a whole number that fits in 64 bits, as in 1e3"
+// +cel: self.all(k, keepsItsSign(self[k]))
 // +kubebuilder:validation:XValidation:rule=`self.all(k, !self[k].matches('^[+]?[0-9]+[kMG]?$') || quantity(self[k]).isLessThan(quantity('9223372036854775808')) || quantity(self[k]).isGreaterThan(quantity('18446744073709551615')))`,message="an amount overflows a signed 64-bit integer; keep it below 9223372036854775808"
 type Reservations map[string]Reservation
 
@@ -96,8 +98,10 @@ type Reservation string
 // Thresholds gives the level at which each eviction signal fires.
 //
 // +kubebuilder:validation:MaxProperties=16
+// +cel: self.all(k, k in evictionSignals())
 // +kubebuilder:validation:XValidation:rule=`self.all(k, k in ['memory.available', 'nodefs.available', 'nodefs.inodesFree', 'imagefs.available', 'imagefs.inodesFree', 'pid.available'])`,message="a key must be memory.available, nodefs.available, nodefs.inodesFree, imagefs.available, imagefs.inodesFree or pid.available"
 // +kubebuilder:validation:XValidation:rule=`self.all(k, self[k] != "")`,message="a threshold may not be empty; give a percentage or an amount, such as 5% or 500Mi"
+// +cel: self.all(k, hasValidExponent(self[k]))
 // +kubebuilder:validation:XValidation:rule=`self.all(k, !self[k].matches('[eE][-+.0-9]') || self[k].matches('[eE][-+]?0*[0-9]{1,19}$') && uint(self[k].find('[0-9]+$')) <= (self[k].matches('-[0-9]+$') ? 9223372036854775808u : 9223372036854775807u))`,message="an exponent must be a whole number that fits in 64 bits, as in 1e3"
 type Thresholds map[string]Threshold
 
@@ -110,7 +114,9 @@ type Threshold string
 // GracePeriods says how long each eviction signal may fire before pods are evicted.
 //
 // +kubebuilder:validation:MaxProperties=16
+// +cel: self.all(k, k in evictionSignals())
 // +kubebuilder:validation:XValidation:rule=`self.all(k, k in ['memory.available', 'nodefs.available', 'nodefs.inodesFree', 'imagefs.available', 'imagefs.inodesFree', 'pid.available'])`,message="a key must be memory.available, nodefs.available, nodefs.inodesFree, imagefs.available, imagefs.inodesFree or pid.available"
+// +cel: self.all(k, isDuration(self[k]))
 // +kubebuilder:validation:XValidation:rule=`self.all(k, self[k].matches('^[-+]?(0|(([0-9]+[.]?[0-9]*|[.][0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$') && self[k].findAll('[0-9.]+[^0-9.]+').map(t, double(t.find('[0-9.]+')) * double(int(duration('1' + t.find('[^0-9.]+'))))).sum() < 1e19 && self[k].findAll('[0-9.]+[^0-9.]+').map(t, uint('0' + t.find('^[0-9]*')) * uint(int(duration('1' + t.find('[^0-9.]+')))) + uint(int(duration('0' + t.find('[^0-9].*'))))).sum() <= (self[k].startsWith('-') ? 9223372036854775808u : 9223372036854775807u))`,message="a grace period must be a duration such as 1m30s, of at most 2562047h47m16.854775807s"
 type GracePeriods map[string]GracePeriod
 

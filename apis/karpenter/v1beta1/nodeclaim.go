@@ -41,6 +41,7 @@ type NodeClaimList struct {
 
 // NodeClaimSpec describes the node that is wanted.
 //
+// +cel: !has(self.taints) || !has(self.startupTaints) || !shareKeyAndEffect(self.taints, self.startupTaints)
 // +kubebuilder:validation:XValidation:rule=`!has(self.taints) || !has(self.startupTaints) || !sets.intersects(self.taints.map(t, [t.?key, t.?effect]), self.startupTaints.map(t, [t.?key, t.?effect]))`,message="a startup taint has the same key and effect as one in taints; remove one",fieldPath=".startupTaints"
 type NodeClaimSpec struct {
 	// NodeClassRef names the provider's settings for the node.

@@ -73,6 +73,7 @@ type NodeMetadata struct {
 
 // NodeTemplateSpec is a NodeClaim's spec, less what Karpenter fills in.
 //
+// +cel: !has(self.taints) || !has(self.startupTaints) || !shareKeyAndEffect(self.taints, self.startupTaints)
 // +kubebuilder:validation:XValidation:rule=`!has(self.taints) || !has(self.startupTaints) || !sets.intersects(self.taints.map(t, [t.?key, t.?effect]), self.startupTaints.map(t, [t.?key, t.?effect]))`,message="a startup taint has the same key and effect as one in taints; remove one",fieldPath=".startupTaints"
 type NodeTemplateSpec struct {
 	// NodeClassRef names the provider's settings for the node.

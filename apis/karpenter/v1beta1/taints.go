@@ -42,6 +42,7 @@ type Taint struct {
 	// date-time it would parse first, crashing on what this rule is there to refuse.
 	// +kubebuilder:validation:Format=datetime
 	// +kubebuilder:validation:MaxLength=64
+	// +cel: isGoTime(self)
 	// +kubebuilder:validation:XValidation:rule=`self.matches('^[-0-9]{10}T[:0-9]{8}([.,][0-9]+)?(Z|[-+]([01][0-9]|2[0-4]):([0-5][0-9]|60))$')`,message="timeAdded must be written like 2030-01-02T15:04:05Z, with T and Z in upper case and an offset of at most 24 hours"
 	// +optional
 	TimeAdded string `json:"timeAdded,omitempty"`
