@@ -3,8 +3,15 @@ run:
   tests: true
 linters:
   default: standard
-  enable: [errorlint, ginkgolinter, misspell, revive, unconvert]
+  enable: [errorlint, ginkgolinter, gocritic, lll, misspell, revive, unconvert]
   settings:
+    # No call stands alone in an if's first clause. hack/conventions says the same of assignments.
+    gocritic:
+      disable-all: true
+      enabled-checks: [initClause]
+    lll:
+      line-length: 120
+      tab-width: 4
     # Ginkgo and Gomega are written to be imported with a dot.
     staticcheck:
       dot-import-whitelist: [github.com/onsi/ginkgo/v2, github.com/onsi/gomega]
@@ -13,6 +20,20 @@ linters:
       rules:
         - name: dot-imports
           arguments: [{allowedPackages: [github.com/onsi/ginkgo/v2, github.com/onsi/gomega]}]
+  exclusions:
+    generated: strict
+    # These lines cannot be broken.
+    rules:
+      # A marker.
+      - linters: [lll]
+        source: '^\s*// \+kubebuilder:'
+      # A comment that is one URL.
+      - linters: [lll]
+        source: '^\s*// https?://\S+$'
+      # In a test, a line within a raw string: gofmt starts no line of code with a space.
+      - linters: [lll]
+        path: '_test\.go$'
+        source: '^ +\S'
 formatters:
   enable: [gofmt]
 issues:
