@@ -6,30 +6,32 @@ PLATFORMS ?= $(shell go env GOOS)/$(shell go env GOARCH)
 KUBERNETES ?= 1.23,1.25,1.29,1.30,1.34
 
 # The concurrent code, and the tests that drive it hardest.
-RACE := ./spec/spectest ./envtest ./internal/enginetest
+RACE := ./spec ./spec/audit/... ./spec/spectest ./spec/specginkgo ./envtest/... \
+	./internal/enginetest ./internal/parallel ./internal/webhook/...
 
-.PHONY: help parity test build generate lint cover hunt matrix exact bench dist
+.PHONY: help parity test test-all test-race test-modules build generate lint api cover hunt matrix exact bench dist
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 parity: build ## Compare the webhook, the CEL CRDs and the policies, in process and on a real server
 	bin/unhook check corpus
 	bin/unhook check corpus --engine envtest
 
-# One package at a time: each already uses every core, and a starved server times out.
-# lint runs the whole of go vet.
-TEST := test -p 1 -timeout 20m -vet=off
+test: ## Run the tests, real servers included
+	go test ./...
 
-# -p 1 would also compile on one core, so the builds come first.
-test: ## Run every test
-	go build ./...
-	go $(TEST) $$(go list ./... | grep -vxF "$$(go list $(RACE))")
+test-all: test test-race test-modules ## Run those, the race detector and the side modules
+
+# The race detector slows a server so much that two at once can time out, so the
+# packages take turns. -p 1 would also compile on one core, so the build comes first.
+test-race: ## Run the concurrent code under the race detector; it needs a C compiler
 	go build -race ./envtest ./spec/...
-	go $(TEST) -race $(RACE)
-	go $(TEST) -race -run 'TheSameSeed|APanic|Example' ./spec/hunt ./spec/cover
-	go -C corpus/karpenterv1 build ./...
-	go -C corpus/karpenterv1 $(TEST) ./...
+	go test -race -vet=off -p 1 -timeout 20m $(RACE)
+	go test -race -vet=off -p 1 -run 'TheSameSeed|APanic|Example' ./spec/hunt ./spec/cover
+
+test-modules: ## Run the tests of the side modules
+	go -C corpus/karpenterv1 test -vet=off ./...
 
 build: ## Build bin/unhook
 	go build -o bin/unhook ./hack/unhook
@@ -42,6 +44,9 @@ generate: ## Write the long CEL rules, CRDs, deep copies, chart copies and JSON 
 
 lint: ## Run go vet and golangci-lint on every module
 	hack/lint
+
+api: ## Fail on a change that breaks the released Go API
+	hack/check-api
 
 cover: build ## Fail unless a case pins every rule
 	bin/unhook cover corpus --min 100
