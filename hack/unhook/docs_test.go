@@ -14,134 +14,294 @@ package main_test
 // In a console block, commands start with "$ ". The other lines must appear in
 // that command's output, in order; "..." stands for any text, and any run of
 // spaces for any other. In other blocks, each line is a command.
+//
+// The walk of docs/migrating.md needs no marks: see TestMigratingWalk.
+//
+// Each page is translated into a script of the kind that script_test.go describes.
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"reflect"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/unhook/unhook/internal/format"
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/unhook/unhook/internal/lists"
 )
 
-const docsRoot = "../.."
-
-var (
-	docsExample = regexp.MustCompile("(?ms)^<!-- example: (\\w+) ?([^\n]*?) -->\n```(\\w*)\n(.*?)^```$")
-	docsCommand = regexp.MustCompile(`(?m)^\$ `)
-)
-
-func docsRead(t *testing.T, path ...string) string {
-	t.Helper()
-	content, err := os.ReadFile(filepath.Join(path...))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(content)
-}
+const exampleMark = "<!-- example"
 
 func TestDocsExamples(t *testing.T) {
-	pages := 0
-	err := fs.WalkDir(os.DirFS(docsRoot), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || filepath.Ext(path) != ".md" || entry.IsDir() {
-			return err
+	t.Parallel()
+
+	var scripts []*pageScript
+	for _, path := range markdownPages(t) {
+		page := read(t, repoRoot, path)
+		marks := strings.Count("\n"+page, "\n"+exampleMark)
+		if marks == 0 {
+			continue
 		}
-		if page := docsRead(t, docsRoot, path); strings.Contains(page, "\n<!-- example") {
-			pages++
-			t.Run(path, func(t *testing.T) { docsRunPage(t, page) })
+
+		examples := lists.Filter(codeBlocks(page), func(b block) bool { return b.verb != "" })
+		if len(examples) != marks {
+			t.Fatalf("%s: %d of %d marks are not right above a code fence", path, marks-len(examples), marks)
 		}
-		return nil
-	})
-	if err != nil || pages == 0 {
-		t.Fatalf("%d pages have examples; %v", pages, err)
+
+		script := newPageScript(path, "kilns")
+		for _, example := range examples {
+			script.addExample(t, example)
+		}
+		scripts = append(scripts, script)
 	}
+
+	runPages(t, scripts...)
 }
 
-func docsRunPage(t *testing.T, page string) {
-	examples, dir := docsExample.FindAllStringSubmatch(page, -1), kilns(t)
-	if marks := strings.Count("\n"+page, "\n<!-- example"); marks != len(examples) {
-		t.Fatalf("%d of %d marks are not right above a code fence", marks-len(examples), marks)
-	}
-	for _, example := range examples {
-		verb, argument, language, block := example[1], example[2], example[3], example[4]
-		switch path := filepath.Join(dir, argument); verb {
-		case "file":
-			if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(block), 0o644)); err != nil {
-				t.Fatal(err)
-			}
-		case "shows":
-			if content := docsRead(t, path); !strings.Contains(content, block) {
-				t.Fatalf("the page shows\n%s\nand %s holds\n%s", block, argument, content)
-			}
-		case "run":
-			docsRun(t, dir, argument, language, block)
+// TestMigratingWalk does what docs/migrating.md says, block by block, to a copy of the example operator.
+// A yaml block is saved under the name in its first line, and a diff block is applied. A console
+// block has one command, and shows all that it prints but for "…".
+func TestMigratingWalk(t *testing.T) {
+	t.Parallel()
+
+	const path = "docs/migrating.md"
+	script := newPageScript(path, "module")
+
+	var commands []string
+	for _, b := range codeBlocks(onlySection(read(t, repoRoot, path), "## The walk")) {
+		script.at(b)
+
+		switch first, rest, _ := strings.Cut(b.text, "\n"); b.language {
+		case "console":
+			script.addWholeOutput(strings.TrimPrefix(first, "$ "), rest)
+			commands = append(commands, strings.Join(strings.Fields(first)[1:3], " "))
+		case "yaml":
+			script.addFile(strings.TrimPrefix(first, "# "), rest)
+		case "diff":
+			script.addPatch(strings.TrimPrefix(first, "--- "), rest)
 		default:
-			t.Fatalf("an example cannot be marked %q; use file, shows or run", verb)
+			t.Fatalf("%s:%d: the walk has a block that is not tried", path, b.line)
 		}
+	}
+
+	want := []string{
+		"unhook init", "unhook check", "unhook audit", "unhook check", "unhook record", "rm -r", "unhook check",
+	}
+	if got := slices.Compact(commands); !slices.Equal(got, want) {
+		t.Fatalf("the walk runs %q, want %q", got, want)
+	}
+
+	script.addf("# With the webhook gone, the suite still guards its rules.")
+	script.addf("replace %s 'default: 512' 'default: 256'", mailroomCRD)
+	script.addf("exits 1 unhook check")
+	script.addf("stdout 'cel stores another spec.quotaMiB than webhook'")
+
+	runPages(t, script)
+}
+
+// markdownPages returns paths that are relative to the repository's root.
+func markdownPages(t *testing.T) []string {
+	t.Helper()
+
+	var pages []string
+	must(t, fs.WalkDir(os.DirFS(repoRoot), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && filepath.Ext(path) == ".md" {
+			pages = append(pages, path)
+		}
+		return err
+	}))
+	return pages
+}
+
+// onlySection returns the text under a second-level heading, on the lines that it has in the page.
+func onlySection(page, heading string) string {
+	before, rest, _ := strings.Cut(page, "\n"+heading+"\n")
+	section, _, _ := strings.Cut(rest, "\n## ")
+
+	return strings.Repeat("\n", strings.Count(before, "\n")+2) + section
+}
+
+// block is a fenced block of a page. verb and argument are those of its mark, if it has one.
+type block struct {
+	line           int
+	verb, argument string
+	language, text string
+}
+
+var fencedBlock = regexp.MustCompile("(?ms)^(?:<!-- example: (\\w+) ?([^\n]*?) -->\n)?```(\\w*)\n(.*?)^```$")
+
+func codeBlocks(page string) []block {
+	var blocks []block
+	for _, at := range fencedBlock.FindAllStringIndex(page, -1) {
+		parts := fencedBlock.FindStringSubmatch(page[at[0]:at[1]])
+		blocks = append(blocks, block{
+			line: strings.Count(page[:at[0]], "\n") + 1,
+			verb: parts[1], argument: parts[2], language: parts[3], text: parts[4],
+		})
+	}
+	return blocks
+}
+
+// pageScript is the translation of a page.
+type pageScript struct {
+	page    string
+	archive txtar.Archive
+}
+
+// newPageScript starts a script that works in a folder of its own, apart from the saved blocks.
+func newPageScript(page, project string) *pageScript {
+	s := &pageScript{page: page}
+	s.addf("mkdir project\ncd project\nproject %s", project)
+
+	return s
+}
+
+func runPages(t *testing.T, scripts ...*pageScript) {
+	t.Helper()
+
+	if len(scripts) == 0 {
+		t.Fatal("no page has examples")
+	}
+
+	params, dir := scriptParams(), t.TempDir()
+	for _, script := range scripts {
+		path := filepath.Join(dir, strings.ReplaceAll(script.page, "/", "_")+".txtar")
+		must(t, os.WriteFile(path, txtar.Format(&script.archive), 0o644))
+		params.Files = append(params.Files, path)
+	}
+
+	testscript.Run(t, params)
+}
+
+func (s *pageScript) addf(format string, args ...any) {
+	s.archive.Comment = fmt.Appendf(s.archive.Comment, format+"\n", args...)
+}
+
+// at starts a phase of the script, so that a failure names the block's line.
+func (s *pageScript) at(b block) { s.addf("# %s:%d", s.page, b.line) }
+
+func (s *pageScript) addExample(t *testing.T, b block) {
+	t.Helper()
+	s.at(b)
+
+	switch b.verb {
+	case "file":
+		s.addFile(b.argument, b.text)
+	case "shows":
+		s.addf("grep %s %s", patternWord(regexp.QuoteMeta(b.text)), word(b.argument))
+	case "run":
+		s.addRun(t, b)
+	default:
+		t.Fatalf("%s:%d: an example cannot be marked %q; use file, shows or run", s.page, b.line, b.verb)
 	}
 }
 
-func docsRun(t *testing.T, dir, options, language, block string) {
-	last := 0
-	for option := range strings.FieldsSeq(options) {
-		var err error
-		if option == "in=repo" {
-			dir = docsRoot
-		} else if last, err = strconv.Atoi(strings.TrimPrefix(option, "exit=")); err != nil {
-			t.Fatalf("run takes exit=N and in=repo, not %q", option)
+func (s *pageScript) addFile(path, content string) {
+	saved := fmt.Sprint("block", len(s.archive.Files))
+	s.archive.Files = append(s.archive.Files, txtar.File{Name: saved, Data: []byte(content)})
+
+	s.addf("mkdir %s", word(filepath.Dir(path)))
+	s.addf("cp $WORK/%s %s", saved, word(path))
+}
+
+var prompt = regexp.MustCompile(`(?m)^\$ `)
+
+func (s *pageScript) addRun(t *testing.T, b block) {
+	t.Helper()
+
+	lastStatus := "0"
+	for option := range strings.FieldsSeq(b.argument) {
+		switch status, isExit := strings.CutPrefix(option, "exit="); {
+		case isExit:
+			lastStatus = status
+		case option == "in=repo":
+			s.addf("cd $REPO")
+		default:
+			t.Fatalf("%s:%d: run takes exit=N and in=repo, not %q", s.page, b.line, option)
 		}
 	}
-	block = strings.ReplaceAll(block, "\\\n", "")
-	steps := strings.Split(strings.TrimSpace(block), "\n")
-	if language == "console" {
-		steps = docsCommand.Split(block, -1)[1:]
+
+	text := strings.ReplaceAll(b.text, "\\\n", "")
+	steps := slices.Collect(strings.Lines(strings.TrimSpace(text)))
+	if b.language == "console" {
+		steps = prompt.Split(text, -1)[1:]
 	}
 	if len(steps) == 0 {
-		t.Fatalf("there is no command in:\n%s", block)
+		t.Fatalf("%s:%d: the block has no command", s.page, b.line)
 	}
+
 	for i, step := range steps {
-		command, shown, _ := strings.Cut(step, "\n")
-		cmd := exec.Command("sh", "-ec", "exec 2>&1\n"+command)
-		cmd.Dir = dir
-		code := 0
+		status := "0"
 		if i == len(steps)-1 {
-			code = last
+			status = lastStatus
 		}
-		t.Log("$", command)
-		output := finish(t, cmd).want(t, code).stdout
-		rest := strings.Join(strings.Fields(output), " ")
-		for part := range strings.SplitSeq(strings.ReplaceAll(shown, "...", "\n"), "\n") {
-			var found bool
-			if _, rest, found = strings.Cut(rest, strings.Join(strings.Fields(part), " ")); !found {
-				t.Fatalf("the page shows %q, and the command prints:\n%s", part, output)
+
+		command, shown, _ := strings.Cut(step, "\n")
+		s.addCommand(command, status, excerptsPattern(shown))
+	}
+	s.addf("cd $WORK/project")
+}
+
+// excerptsPattern matches output that has the shown lines in order, however they are spaced.
+func excerptsPattern(shown string) string {
+	var excerpts []string
+	for excerpt := range strings.Lines(strings.ReplaceAll(shown, "...", "\n")) {
+		excerpts = append(excerpts, strings.Join(strings.Fields(regexp.QuoteMeta(excerpt)), `\s+`))
+	}
+	return "(?s)" + strings.Join(excerpts, ".*")
+}
+
+// addWholeOutput adds a command that must print just what is shown, and must fail if that says FAIL.
+func (s *pageScript) addWholeOutput(command, shown string) {
+	status := "0"
+	if strings.Contains(shown, "\nFAIL ") {
+		status = "1"
+	}
+
+	var pattern strings.Builder
+	for line := range strings.Lines(shown) {
+		if line == "…\n" {
+			pattern.WriteString(`(?:.*\n)*`)
+		} else {
+			pattern.WriteString(strings.ReplaceAll(regexp.QuoteMeta(line), "…", ".*"))
+		}
+	}
+
+	s.addCommand(command, status, `\A`+pattern.String()+`\z`)
+}
+
+// addCommand joins the two streams, as a terminal does.
+func (s *pageScript) addCommand(command, status, pattern string) {
+	s.addf("exits %s sh -ec %s", status, word("exec 2>&1; "+command))
+	s.addf("stdout %s", patternWord(pattern))
+}
+
+// addPatch applies the hunks of a diff that has no line numbers.
+func (s *pageScript) addPatch(file, hunks string) {
+	escape := strings.NewReplacer("\n", `\n`, `\`, `\\`).Replace
+
+	for hunk := range strings.SplitSeq(hunks, "@@\n") {
+		var before, after string
+		for line := range strings.Lines(hunk) {
+			if line[0] != '+' {
+				before += line[1:]
+			}
+			if line[0] != '-' {
+				after += line[1:]
 			}
 		}
+
+		s.addf("replace %s %s %s", word(file), word(escape(before)), word(escape(after)))
 	}
 }
 
-func TestDocsNameEveryKeyAndFlag(t *testing.T) {
-	reference := docsRead(t, docsRoot, "docs", "reference.md")
-	for _, written := range []reflect.Type{
-		reflect.TypeFor[format.Suite](), reflect.TypeFor[format.Target](), reflect.TypeFor[format.Webhook](), reflect.TypeFor[format.Gap](),
-		reflect.TypeFor[format.Waiver](), reflect.TypeFor[format.CaseFile](), reflect.TypeFor[format.Case](), reflect.TypeFor[format.Error](),
-	} {
-		for field := range written.Fields() {
-			if key := field.Tag.Get("key"); key != "" && !strings.Contains(reference, fmt.Sprintf("`%s`", key)) {
-				t.Errorf("reference.md lacks the key %s of %s", key, written.Name())
-			}
-		}
-	}
-	commands := docsRead(t, docsRoot, "docs", "commands.md")
-	for _, flag := range regexp.MustCompile(`--[a-z-]+`).FindAllString(unhook(t, docsRoot, "check", "--help").want(t, 0, "--update").stdout, -1) {
-		if !strings.Contains(commands, "`"+flag) {
-			t.Errorf("commands.md lacks %s", flag)
-		}
-	}
-}
+// word quotes a line of text as one argument of a script's command.
+func word(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+// patternWord is word for a regular expression, which may span lines.
+func patternWord(pattern string) string { return word(strings.ReplaceAll(pattern, "\n", `\n`)) }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -15,23 +14,23 @@ import (
 
 var rewriteGolden = flag.Bool("rewrite-golden", false, "write what the command prints into testdata/golden")
 
-// Edits of the fixture, as kilns takes them.
+const heatAnswer = "    expect: rejected\n    errors: [{field: spec.heat, message: at most 1300}]\n"
+
+// Edits of the kilns.
 var (
-	looserRule   = []string{"crd.yaml", "self <= 1300", "self <= 1400"}
-	stricterRule = []string{"crd.yaml", "self <= 1300", "self <= 1200"}
-	crashingRule = []string{"policy.yaml", "object.spec.?heat.orValue(0)", "object.spec.heat"}
-	warningOnly  = []string{"policy.yaml", "[Deny]", "[Warn]"}
-	deadWebhook  = []string{"unhook.yaml", "kilnhook,", "kilnhook, --fault=garbage,"}
-	badPolicy    = []string{"policy.yaml", "validations:", "misspelt:"}
-	dangling     = []string{"unhook.yaml", "[crd.yaml]", "[crd.yaml, webhook.yaml]"}
-	noAnswer     = []string{updateFile, updateAnswers, ""}
-	typo         = []string{updateFile, "heat: 1301}}\n" + updateAnswers, "het: 1301}}\n"}
-	otherDefault = []string{"unhook.yaml", "[crd.yaml]", `[{command: [sed, "s/default: 3/default: 4/", crd.yaml]}]`}
-	withGaps     = []string{"unhook.yaml", "targets:", `gaps:
-  - {target: cel, kind: verdict, field: spec.heat, message: at most, reason: Hotter kilns are fine.}
-  - {target: policy, kind: stored, field: spec.shelves, reason: This one is stale.}
-targets:`}
-	withWaiver = []string{"unhook.yaml", "targets:", "waivers: [{path: spec.fuel, reason: Any fuel burns.}]\ntargets:"}
+	stricterRule = edit{"crd.yaml", "self <= 1300", "self <= 1200"}
+	crashingRule = edit{"policy.yaml", "object.spec.?heat.orValue(0)", "object.spec.heat"}
+	warningOnly  = edit{"policy.yaml", "[Deny]", "[Warn]"}
+	deadWebhook  = webhookFlags("--fault=garbage")
+	badPolicy    = edit{"policy.yaml", "validations:", "misspelt:"}
+	noAnswer     = edit{kilnCases, heatAnswer, ""}
+	typo         = edit{kilnCases, "heat: 1301}}\n" + heatAnswer, "het: 1301}}\n"}
+	otherDefault = edit{"unhook.yaml", "[crd.yaml]", `[{command: [sed, "s/default: 3/default: 4/", crd.yaml]}]`}
+	withWaiver   = edit{"unhook.yaml", "targets:", "waivers: [{path: spec.fuel, reason: Any fuel burns.}]\ntargets:"}
+	twoGaps      = withGaps(
+		"{target: cel, kind: verdict, field: spec.heat, message: at most, reason: Hotter kilns are fine.}",
+		"{target: policy, kind: stored, field: spec.shelves, reason: This one is stale.}",
+	)
 )
 
 const goldenExport = `apiVersion: pottery.example.com/v1
@@ -56,48 +55,55 @@ func TestGolden(t *testing.T) {
 
 	for _, test := range []struct {
 		name, args string
-		edits      []string
+		edits      []edit
 		writes     string
 	}{
 		{name: "check-pass", args: "check"},
 		{name: "check-partial", args: "check --run heat --shard 1/2"},
-		{name: "check-against", args: "check --against crd.yaml", edits: looserRule},
-		{name: "check-looser", args: "check", edits: looserRule},
-		{name: "check-crash", args: "check", edits: crashingRule},
-		{name: "check-warnings", args: "check", edits: warningOnly},
-		{name: "check-stored", args: "check", edits: otherDefault},
-		{name: "check-gaps", args: "check --verbose", edits: slices.Concat(looserRule, withGaps)},
-		{name: "check-dead", args: "check", edits: deadWebhook},
-		{name: "check-broken", args: "check --output json", edits: badPolicy},
-		{name: "check-dangling", args: "check", edits: dangling},
-		{name: "update", args: "check --update", edits: noAnswer, writes: updateFile},
-		{name: "update-typo", args: "check --update", edits: typo},
-		{name: "matrix", args: "check --kubernetes 1.25,1.34", edits: withGaps},
+		{name: "check-against", args: "check --against crd.yaml", edits: []edit{looserRule}},
+		{name: "check-looser", args: "check", edits: []edit{looserRule}},
+		{name: "check-crash", args: "check", edits: []edit{crashingRule}},
+		{name: "check-warnings", args: "check", edits: []edit{warningOnly}},
+		{name: "check-stored", args: "check", edits: []edit{otherDefault}},
+		{name: "check-gaps", args: "check --verbose", edits: []edit{looserRule, twoGaps}},
+		{name: "check-dead", args: "check", edits: []edit{deadWebhook}},
+		{name: "check-broken", args: "check --output json", edits: []edit{badPolicy}},
+		{name: "check-dangling", args: "check", edits: []edit{dangling}},
+		{name: "update", args: "check --update", edits: []edit{noAnswer}, writes: kilnCases},
+		{name: "update-typo", args: "check --update", edits: []edit{typo}},
+		{name: "matrix", args: "check --kubernetes 1.25,1.34", edits: []edit{twoGaps}},
 		{name: "record", args: "record --to answers.json", writes: "answers.json"},
 		{name: "audit", args: "audit -f export.yaml"},
-		{name: "audit-refused", args: "audit -f export.yaml --write found.yaml", edits: stricterRule, writes: "found.yaml"},
+		{
+			name: "audit-refused", args: "audit -f export.yaml --write found.yaml",
+			edits: []edit{stricterRule}, writes: "found.yaml",
+		},
 		{name: "hunt-pass", args: "hunt --tries 100"},
-		{name: "hunt-found", args: "hunt --tries 300 --write found.yaml", edits: looserRule, writes: "found.yaml"},
-		{name: "hunt-crash", args: "hunt --tries 300", edits: slices.Concat(crashingRule, otherDefault)},
-		{name: "hunt-problem", args: "hunt --tries 50", edits: dangling},
+		{
+			name: "hunt-found", args: "hunt --tries 300 --write found.yaml",
+			edits: []edit{looserRule}, writes: "found.yaml",
+		},
+		{name: "hunt-crash", args: "hunt --tries 300", edits: []edit{crashingRule, otherDefault}},
+		{name: "hunt-problem", args: "hunt --tries 50", edits: []edit{dangling}},
 		{name: "cover", args: "cover"},
-		{name: "cover-min", args: "cover --min 100 --verbose", edits: withWaiver},
-		{name: "cover-unsound", args: "cover", edits: looserRule},
+		{name: "cover-min", args: "cover --min 100 --verbose", edits: []edit{withWaiver}},
+		{name: "cover-unsound", args: "cover", edits: []edit{looserRule}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			t.Parallel()
 
 			dir := kilns(t, test.edits...)
-			mailroomWrite(t, dir, "export.yaml", goldenExport)
+			must(t, files{"export.yaml": goldenExport}.writeTo(dir))
 
-			args, files := strings.Fields(test.args), strings.Fields(test.writes)
+			args, written := strings.Fields(test.args), strings.Fields(test.writes)
 			if args[0] != "record" {
 				for _, format := range []string{"json", "junit", "markdown", "github"} {
-					args, files = append(args, "--report", format+"=report."+format), append(files, "report."+format)
+					args = append(args, "--report", format+"=report."+format)
+					written = append(written, "report."+format)
 				}
 			}
 
-			holdToGolden(t, test.name, dir, args, files)
+			holdToGolden(t, test.name, dir, args, written)
 		})
 	}
 }
@@ -105,7 +111,7 @@ func TestGolden(t *testing.T) {
 func TestGoldenInit(t *testing.T) {
 	t.Parallel()
 
-	dir := project(t, mailroomFiles(t))
+	dir := layOut(t, mailroomModule())
 	holdToGolden(t, "init", dir, []string{"init"}, []string{"unhook.yaml"})
 }
 
@@ -124,24 +130,22 @@ var (
 )
 
 // holdToGolden runs the command in dir, and compares its output and the files that it wrote with the golden file.
-func holdToGolden(t *testing.T, name, dir string, args, files []string) {
+func holdToGolden(t *testing.T, name, dir string, args, written []string) {
 	t.Helper()
 
-	result := unhook(t, dir, args...)
-	got := fmt.Sprintf("exit status %d\n-- stdout --\n%s-- stderr --\n%s", result.code, result.stdout, result.stderr)
-	for _, file := range files {
-		got += fmt.Sprintf("-- %s --\n%s", file, mailroomRead(t, dir, file))
+	run := unhook(t, dir, args...)
+	got := fmt.Sprintf("exit status %d\n-- stdout --\n%s-- stderr --\n%s", run.status, run.stdout, run.stderr)
+	for _, file := range written {
+		got += fmt.Sprintf("-- %s --\n%s", file, read(t, dir, file))
 	}
 	got = fetchNotice.ReplaceAllString(patchRelease.ReplaceAllString(got, "$1.x"), "")
 
 	path := filepath.Join("testdata", "golden", name+".txt")
 	if *rewriteGolden {
-		if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
-			t.Fatal(err)
-		}
+		must(t, os.WriteFile(path, []byte(got), 0o644))
 	}
 
-	if diff := cmp.Diff(mailroomRead(t, path), got); diff != "" {
+	if diff := cmp.Diff(read(t, path), got); diff != "" {
 		t.Errorf("unhook %s differs from %s (-want +got):\n%s", strings.Join(args, " "), path, diff)
 	}
 }

@@ -2,107 +2,101 @@ package main_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
-	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/unhook/unhook/internal/fixture"
 )
 
-// binDir holds unhook and kilnhook, built once, and is first on PATH.
-var binDir string
-
-func TestMain(m *testing.M) {
-	var err error
-	if binDir, err = os.MkdirTemp("", "unhook-test-"); err != nil {
-		panic(err)
-	}
-	code := 1
-	if output, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", binDir, ".", "../../internal/fixture/kilnhook").CombinedOutput(); err != nil {
-		fmt.Fprintf(os.Stderr, "%s: %s", err, output)
-	} else if os.Setenv("PATH", binDir+string(os.PathListSeparator)+os.Getenv("PATH")) == nil {
-		code = m.Run()
-	}
-	_ = os.RemoveAll(binDir)
-	os.Exit(code)
-}
-
-// ran is how a run of the command ended.
-type ran struct {
-	code           int
+// result is how a run of the command ended.
+type result struct {
+	status         int
 	stdout, stderr string
 }
 
 // unhookCommand returns the command, to be run in dir.
 func unhookCommand(dir string, args ...string) *exec.Cmd {
-	cmd := exec.Command(filepath.Join(binDir, "unhook"), args...)
+	cmd := exec.Command("unhook", args...)
 	cmd.Dir = dir
+
 	return cmd
 }
 
 // unhook runs the command in dir.
-func unhook(t *testing.T, dir string, args ...string) ran {
+func unhook(t *testing.T, dir string, args ...string) result {
 	t.Helper()
 	return finish(t, unhookCommand(dir, args...))
 }
 
 // finish runs cmd to its end.
-func finish(t *testing.T, cmd *exec.Cmd) ran {
+func finish(t *testing.T, cmd *exec.Cmd) result {
 	t.Helper()
+
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if err := cmd.Run(); err != nil {
-		if _, exited := errors.AsType[*exec.ExitError](err); !exited {
-			t.Fatal(err)
-		}
-	}
-	return ran{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+
+	status, err := exitStatus(cmd.Run())
+	must(t, err)
+
+	return result{status, stdout.String(), stderr.String()}
 }
 
-// want fails the test unless the run ended with code, and printed each text on either stream.
-func (r ran) want(t *testing.T, code int, texts ...string) ran {
+// exitStatus turns what a process's run returned into its status, unless it did not start.
+func exitStatus(err error) (int, error) {
+	if exited, ok := errors.AsType[*exec.ExitError](err); ok {
+		return exited.ExitCode(), nil
+	}
+	return 0, err
+}
+
+// want fails the test unless the run ended with status, and printed each text on either stream.
+func (r result) want(t *testing.T, status int, texts ...string) result {
 	t.Helper()
-	if r.code != code {
-		t.Fatalf("exit status %d, want %d\n%s%s", r.code, code, r.stdout, r.stderr)
+
+	if r.status != status {
+		t.Fatalf("exit status %d, want %d\n%s%s", r.status, status, r.stdout, r.stderr)
 	}
-	for _, text := range texts {
-		if !strings.Contains(r.stdout+r.stderr, text) {
-			t.Fatalf("the output lacks %q:\n%s%s", text, r.stdout, r.stderr)
-		}
-	}
+	wantIn(t, r.stdout+r.stderr, texts...)
+
 	return r
 }
 
-// project lays out files, by path, in a new folder. Later maps override earlier ones.
-func project(t *testing.T, files ...map[string]string) string {
+func wantIn(t *testing.T, output string, texts ...string) {
 	t.Helper()
-	dir, all := t.TempDir(), map[string]string{}
-	for _, each := range files {
-		maps.Copy(all, each)
-	}
-	for name, content := range all {
-		path := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
-			t.Fatal(err)
+
+	for _, text := range texts {
+		if !strings.Contains(output, text) {
+			t.Fatalf("there is no %q in:\n%s", text, output)
 		}
 	}
-	return dir
 }
 
-// kilns lays out the fixture's project, after edits: triples of a file, a text in it, and what replaces that.
-func kilns(t *testing.T, edits ...string) string {
+func must(t *testing.T, err error) {
 	t.Helper()
-	files := fixture.Files()
-	for ; len(edits) > 0; edits = edits[3:] {
-		if !strings.Contains(files[edits[0]], edits[1]) {
-			t.Fatalf("%s lacks %q", edits[0], edits[1])
-		}
-		files[edits[0]] = strings.Replace(files[edits[0]], edits[1], edits[2], 1)
+
+	if err != nil {
+		t.Fatal(err)
 	}
-	return project(t, files)
+}
+
+func read(t *testing.T, path ...string) string {
+	t.Helper()
+
+	content, err := os.ReadFile(filepath.Join(path...))
+	must(t, err)
+
+	return string(content)
+}
+
+func decode[T any](t *testing.T, text string) T {
+	t.Helper()
+
+	var value T
+	if err := json.Unmarshal([]byte(text), &value); err != nil {
+		t.Fatalf("%v:\n%s", err, text)
+	}
+	return value
 }

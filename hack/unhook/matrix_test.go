@@ -1,10 +1,8 @@
 package main_test
 
 import (
-	"encoding/json"
 	"encoding/xml"
-	"fmt"
-	"slices"
+	"maps"
 	"strings"
 	"testing"
 
@@ -12,41 +10,58 @@ import (
 )
 
 func TestMatrixOnRealServers(t *testing.T) {
+	t.Parallel()
+
 	// No server before 1.29 knows quantity().
-	dir := kilns(t, "crd.yaml", "rule: self <= 1300", `rule: "self <= quantity('1300').asInteger()"`)
-	formats := []string{"json", "junit", "markdown", "github"}
+	dir := kilns(t, edit{"crd.yaml", "rule: self <= 1300", `rule: "self <= quantity('1300').asInteger()"`})
+
+	// A recorded baseline needs no server.
+	unhook(t, dir, "record", "--to", "webhook.json").want(t, 0)
+	must(t, files{"unhook.yaml": `cases: [cases]
+compare: errors
+targets:
+  - {name: webhook, recording: webhook.json}
+  - {name: cel, manifests: [crd.yaml]}
+  - {name: policy, manifests: [crd.yaml, policy.yaml], stripCEL: true}
+`}.writeTo(dir))
+
 	args := []string{"check", "--kubernetes", "1.34,1.23,1.25"}
-	for _, format := range formats {
+	for _, format := range []string{"json", "junit", "markdown", "github"} {
 		args = append(args, "--report", format+"="+format+".out")
 	}
-	text := unhook(t, dir, args...).want(t, 1, "cel can replace webhook from Kubernetes 1.34.", "policy can replace webhook from Kubernetes 1.34.")
-	if !strings.Contains(strings.Join(strings.Fields(text.stdout), " "), "1.23 holds rules silently dropped not served 1.25 holds CRD refused not served 1.34 holds holds holds") {
-		t.Errorf("the table is wrong:\n%s", text.stdout)
-	}
-	ran{stdout: mailroomRead(t, dir, "markdown.out")}.want(t, 0, "## unhook: FAIL", "| 1.25 | holds | CRD refused | not served |", "quantity")
-	ran{stdout: mailroomRead(t, dir, "github.out")}.want(t, 0, "::error file=crd.yaml,line=1,", "on 1.23", "from Kubernetes 1.34")
+	run := unhook(t, dir, args...).want(t, 1,
+		"cel can replace webhook from Kubernetes 1.34.", "policy can replace webhook from Kubernetes 1.34.")
 
-	var report struct {
+	wantIn(t, strings.Join(strings.Fields(run.stdout), " "),
+		"1.23 holds rules silently dropped not served 1.25 holds CRD refused not served 1.34 holds holds holds")
+	wantIn(t, read(t, dir, "markdown.out"),
+		"## unhook: FAIL", "| 1.25 | holds | CRD refused | not served |", "quantity")
+	wantIn(t, read(t, dir, "github.out"), "::error file=crd.yaml,line=1,", "on 1.23", "from Kubernetes 1.34")
+
+	report := decode[struct {
 		Matrix []matrix.Target
 		Cases  []struct{ Kubernetes, Status string }
+	}](t, read(t, dir, "json.out"))
+	if since := report.Matrix[1].Since; since != "1.34" {
+		t.Errorf("cel holds since %q, want 1.34", since)
 	}
-	if err := json.Unmarshal([]byte(mailroomRead(t, dir, "json.out")), &report); err != nil {
-		t.Fatal(err)
-	}
-	var statuses []string
+
+	statuses := map[string]int{}
 	for _, c := range report.Cases {
-		statuses = append(statuses, c.Kubernetes+" "+c.Status)
+		statuses[c.Kubernetes+" "+c.Status]++
 	}
-	slices.Sort(statuses)
-	if got := fmt.Sprint(len(statuses), slices.Compact(statuses)); got != "15 [1.23 fail 1.23 pass 1.25 pass 1.34 pass]" || report.Matrix[1].Since != "1.34" {
-		t.Errorf("got the cases %s, and %+v", got, report.Matrix)
+	want := map[string]int{"1.23 fail": 2, "1.23 pass": 3, "1.25 pass": 5, "1.34 pass": 5}
+	if !maps.Equal(statuses, want) {
+		t.Errorf("the cases are %v, want %v", statuses, want)
 	}
+
+	// Two cases and the finding fail on 1.23. What does not start is no error.
 	var junit struct {
 		Failures int `xml:"failures,attr"`
 		Errors   int `xml:"errors,attr"`
 	}
-	// Two cases and the finding fail on 1.23. What does not start is no error.
-	if err := xml.Unmarshal([]byte(mailroomRead(t, dir, "junit.out")), &junit); err != nil || junit.Failures != 3 || junit.Errors != 0 {
-		t.Errorf("got %+v, %v", junit, err)
+	must(t, xml.Unmarshal([]byte(read(t, dir, "junit.out")), &junit))
+	if junit.Failures != 3 || junit.Errors != 0 {
+		t.Errorf("JUnit has %+v, want 3 failures and no errors", junit)
 	}
 }
