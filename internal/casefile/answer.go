@@ -57,7 +57,7 @@ func expectedErrors(outcome spec.Outcome) (expected []any) {
 
 // stored returns what defaulting and mutation changed.
 func stored(request spec.Request, outcome spec.Outcome) map[string]any {
-	changed, _ := mergePatch(jsonval.Object(request.Object), jsonval.Object(outcome.Stored))
+	changed, _ := jsonval.MergePatchBetween(jsonval.Object(request.Object), jsonval.Object(outcome.Stored))
 	metadata, _ := changed["metadata"].(map[string]any)
 	maps.DeleteFunc(metadata, func(key string, _ any) bool { return key != "labels" && key != "annotations" && key != "finalizers" })
 	if len(metadata) == 0 {

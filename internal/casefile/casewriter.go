@@ -164,7 +164,7 @@ func putRequest(written *yaml.Node, base json.RawMessage, request spec.Request) 
 		if start == nil {
 			put(written, "oldObject", node(old))
 		} else {
-			put(written, "oldPatch", node(patch(start, old)))
+			put(written, "oldPatch", node(jsonval.PatchBetween(start, old)))
 		}
 		start = old
 	}
@@ -173,6 +173,6 @@ func putRequest(written *yaml.Node, base json.RawMessage, request spec.Request) 
 	case start == nil:
 		put(written, "object", node(object))
 	default:
-		put(written, "patch", node(patch(start, object)))
+		put(written, "patch", node(jsonval.PatchBetween(start, object)))
 	}
 }

@@ -2,12 +2,10 @@ package jsonval
 
 import (
 	"encoding/json"
-	"fmt"
-	"maps"
 	"slices"
 )
 
-// Side is one of the two objects.
+// Side is one of the two objects that are compared.
 type Side int
 
 // The sides.
@@ -17,8 +15,9 @@ const (
 	Right
 )
 
-// Change is one place at which the objects differ.
+// Change is one place at which two objects differ.
 type Change struct {
+	// Path is the place, as a field.
 	Path string
 	// Left and Right are the values there, or nil where there is none.
 	Left, Right json.RawMessage
@@ -27,148 +26,113 @@ type Change struct {
 	Added Side
 }
 
+func changeAt(path Path, left, right Value) Change {
+	return Change{Path: path.String(), Left: Encode(left), Right: Encode(right)}
+}
+
 // Diff returns every difference between two objects, both made from sent.
 func Diff(left, right, sent []byte) []Change {
-	return between("", decode(left), decode(right), decode(sent))
+	return diff(nil, ValueOf(left), ValueOf(right), ValueOf(sent))
 }
 
-func between(path string, left, right, sent any) []Change {
-	if equal(left, right) {
+func diff(path Path, left, right, sent Value) []Change {
+	if Equivalent(left, right) {
 		return nil
 	}
+
+	leftMap, leftIsMap := left.(Map)
+	rightMap, rightIsMap := right.(Map)
+	leftList, leftIsList := left.(List)
+	rightList, rightIsList := right.(List)
+
 	var changes []Change
-	leftMap, leftIsMap := left.(map[string]any)
-	rightMap, rightIsMap := right.(map[string]any)
-	if (leftIsMap || isAbsent(left)) && (rightIsMap || isAbsent(right)) && len(leftMap)+len(rightMap) > 0 {
-		keys := slices.AppendSeq(slices.Collect(maps.Keys(leftMap)), maps.Keys(rightMap))
-		slices.Sort(keys)
-		for _, key := range slices.Compact(keys) {
-			changes = append(changes, between(Child(path, key), member(left, key), member(right, key), member(sent, key))...)
-		}
-		return changes
-	}
-	leftList, leftIsList := left.([]any)
-	rightList, rightIsList := right.([]any)
-	sentList, _ := sent.([]any)
-	change := Change{Path: path, Left: encode(left), Right: encode(right)}
-	switch unsent := isAbsent(sent) || sent == nil; {
-	case isAbsent(right) && unsent:
-		change.Added = Left
-	case isAbsent(left) && unsent:
-		change.Added = Right
-	case !leftIsList || !rightIsList:
-	case len(leftList) == len(rightList):
-		for i := range leftList {
-			var sentItem any = absent{}
-			if i < len(sentList) {
-				sentItem = sentList[i]
-			}
-			changes = append(changes, between(fmt.Sprintf("%s[%d]", path, i), leftList[i], rightList[i], sentItem)...)
-		}
-		return changes
-	case onlyAdds(leftList, rightList, sentList):
-		change.Added = Left
-	case onlyAdds(rightList, leftList, sentList):
-		change.Added = Right
-	}
-	return []Change{change}
-}
-
-// onlyAdds reports whether long is short with items put in, and short has lost nothing.
-func onlyAdds(long, short, sent []any) bool {
-	next := 0
-	for _, item := range long {
-		if next < len(short) && equal(item, short[next]) {
-			next++
-			continue
-		}
-		// What was sent may since have been given defaults.
-		wasSent := slices.ContainsFunc(sent, func(was any) bool { return len(lacking("", was, item)) == 0 })
-		if wasSent && !slices.ContainsFunc(short, func(kept any) bool { return equal(kept, item) }) {
-			return false
-		}
-	}
-	return next == len(short) && len(short) >= len(sent)
-}
-
-// Lacking returns where got lacks the fields of want, which is the left side. A
-// null in want must be absent. Lists must be as long, and match item by item.
-func Lacking(want, got []byte) []Change { return lacking("", decode(want), decode(got)) }
-
-func lacking(path string, want, got any) []Change {
-	var changes []Change
-	wantMap, wantIsMap := want.(map[string]any)
-	_, gotIsMap := got.(map[string]any)
-	wantList, wantIsList := want.([]any)
-	gotList, gotIsList := got.([]any)
 	switch {
-	case wantIsMap && (gotIsMap || (isAbsent(got) && len(wantMap) > 0)):
-		for _, key := range slices.Sorted(maps.Keys(wantMap)) {
-			changes = append(changes, lacking(Child(path, key), wantMap[key], member(got, key))...)
+	// A map that one side lacks is reported leaf by leaf, so that a gap can name one of them.
+	case (leftIsMap || left == Absent) && (rightIsMap || right == Absent) && len(leftMap)+len(rightMap) > 0:
+		for _, key := range SortedKeys(leftMap, rightMap) {
+			changes = append(changes, diff(path.Key(key), member(left, key), member(right, key), member(sent, key))...)
 		}
-	case wantIsList && gotIsList && len(wantList) == len(gotList):
-		for i := range wantList {
-			changes = append(changes, lacking(fmt.Sprintf("%s[%d]", path, i), wantList[i], gotList[i])...)
+
+	case leftIsList && rightIsList && len(leftList) == len(rightList):
+		for i := range leftList {
+			changes = append(changes, diff(path.Item(i), leftList[i], rightList[i], item(sent, i))...)
 		}
-	case want == nil && got != nil && !isAbsent(got):
-		changes = []Change{{Path: path, Right: encode(got)}}
-	case want != nil && !equal(want, got):
-		changes = []Change{{Path: path, Left: encode(want), Right: encode(got)}}
+
+	default:
+		change := changeAt(path, left, right)
+		if onlyAdds(left, right, sent) {
+			change.Added = Left
+		} else if onlyAdds(right, left, sent) {
+			change.Added = Right
+		}
+		changes = append(changes, change)
 	}
+
 	return changes
 }
 
-func equal(a, b any) bool {
-	switch a := a.(type) {
-	case map[string]any:
-		b, ok := b.(map[string]any)
-		return ok && maps.EqualFunc(a, b, equal)
-	case []any:
-		b, ok := b.([]any)
-		return ok && slices.EqualFunc(a, b, equal)
-	case json.Number:
-		b, ok := b.(json.Number)
-		return ok && sameNumber(a, b)
+// onlyAdds reports whether more is less with something put in, and less has lost nothing that was sent.
+func onlyAdds(more, less, sent Value) bool {
+	if less == Absent {
+		return sent == Absent || sent == nil
 	}
-	return a == b
+
+	long, longIsList := more.(List)
+	short, shortIsList := less.(List)
+	sentItems, _ := sent.(List)
+	return longIsList && shortIsList && onlyAddsItems(long, short, sentItems)
 }
 
-// sameNumber takes 10.0 for 10, and tells apart integers that round to one float.
-func sameNumber(a, b json.Number) bool {
-	wholeA, errA := a.Int64()
-	wholeB, errB := b.Int64()
-	if errA == nil && errB == nil {
-		return wholeA == wholeB
+func onlyAddsItems(long, short, sent List) bool {
+	next := 0 // the first item of short that is yet to be found in long
+	for _, value := range long {
+		if next < len(short) && Equivalent(value, short[next]) {
+			next++
+			continue
+		}
+
+		// An item that was sent may since have been given defaults.
+		wasSent := slices.ContainsFunc(sent, func(was Value) bool { return Has(value, was) })
+		isKept := slices.ContainsFunc(short, func(kept Value) bool { return Equivalent(kept, value) })
+		if wasSent && !isKept {
+			return false
+		}
 	}
-	floatA, errA := a.Float64()
-	floatB, errB := b.Float64()
-	return a == b || (errA == nil && errB == nil && floatA == floatB)
+
+	return next == len(short) && len(short) >= len(sent)
 }
 
-func member(object any, key string) any {
-	fields, _ := object.(map[string]any)
-	if value, ok := fields[key]; ok {
-		return value
-	}
-	return absent{}
-}
+// Lacking returns where got lacks the fields of want, which is the left side. A null in
+// want asks for null or nothing. Lists must be as long, and match item by item.
+func Lacking(want, got []byte) []Change { return lacking(nil, ValueOf(want), ValueOf(got)) }
 
-func isAbsent(value any) bool {
-	_, is := value.(absent)
-	return is
-}
+// Has reports whether got lacks nothing of want, as [Lacking] reads it.
+func Has(got, want Value) bool { return len(lacking(nil, want, got)) == 0 }
 
-func decode(raw []byte) any {
-	value, err := Decode(raw)
-	if err != nil {
-		return absent{}
-	}
-	return value
-}
+func lacking(path Path, want, got Value) []Change {
+	wantMap, wantIsMap := want.(Map)
+	_, gotIsMap := got.(Map)
+	wantList, wantIsList := want.(List)
+	gotList, gotIsList := got.(List)
 
-func encode(value any) json.RawMessage {
-	if isAbsent(value) {
-		return nil
+	var changes []Change
+	switch {
+	case wantIsMap && (gotIsMap || (got == Absent && len(wantMap) > 0)):
+		for _, key := range SortedKeys(wantMap) {
+			changes = append(changes, lacking(path.Key(key), wantMap[key], member(got, key))...)
+		}
+
+	case wantIsList && gotIsList && len(wantList) == len(gotList):
+		for i := range wantList {
+			changes = append(changes, lacking(path.Item(i), wantList[i], gotList[i])...)
+		}
+
+	case want == nil && got != nil && got != Absent:
+		changes = append(changes, changeAt(path, Absent, got))
+
+	case want != nil && !Equivalent(want, got):
+		changes = append(changes, changeAt(path, want, got))
 	}
-	return Encode(value)
+
+	return changes
 }

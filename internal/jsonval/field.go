@@ -1,40 +1,24 @@
 package jsonval
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
-// Within reports whether path is pattern or lies beneath it. In pattern, [*]
-// stands for any index or key. A map key may be written a.b or a[b] on either side.
-func Within(path, pattern string) bool {
-	path, pattern = strings.TrimPrefix(path, "."), strings.TrimPrefix(pattern, ".")
-	if pattern == "" {
-		return true
-	}
-	head, rest, wild := strings.Cut(pattern, "[*]")
-	head = dotted(head)
-	// The head may end only between two steps of the path, never inside brackets.
-	for i, inside := 0, false; i <= len(path); i++ {
-		if (i == len(path) || (!inside && (i == 0 || path[i] == '.' || path[i] == '['))) && dotted(path[:i]) == head {
-			return !wild || (i < len(path) && Within(afterStep(path[i:]), rest))
+// String returns the path as the API server names a field: spec.taints[0].key.
+func (p Path) String() string {
+	field := ""
+	for _, step := range p {
+		if step.IsItem() || step.IsAny() {
+			field += "[" + step.String() + "]"
+		} else {
+			field = Child(field, step.Key)
 		}
-		inside = i < len(path) && (path[i] == '[' || (inside && path[i] != ']'))
 	}
-	return false
+	return field
 }
 
-// afterStep drops the first index or key of a path.
-func afterStep(path string) string {
-	if path[0] == '[' {
-		_, rest, _ := strings.Cut(path, "]")
-		return rest
-	}
-	return path[1+strings.IndexAny(path[1:]+".", ".["):]
-}
-
-var brackets = strings.NewReplacer("[", ".", "]", "")
-
-func dotted(path string) string { return strings.TrimPrefix(brackets.Replace(path), ".") }
-
-// Child returns the path of a key beneath parent.
+// Child returns the field of a key beneath the field parent. A key that would read as several goes in brackets.
 func Child(parent, key string) string {
 	switch {
 	case key == "" || strings.ContainsAny(key, ".[] "):
@@ -45,8 +29,53 @@ func Child(parent, key string) string {
 	return parent + "." + key
 }
 
-// At reports whether path is pattern itself, as [Within] reads it, and not beneath it.
-func At(path, pattern string) bool {
-	parent := path[:max(strings.LastIndexAny(path, ".["), 0)]
-	return Within(path, pattern) && !Within(parent, pattern)
+// ParsePath reads a field such as spec.taints[0].key, spec.taints[*].key or
+// labels[example.com/team]. It also reads the fieldPath of a CRD's rule, such as
+// .labels['example.com/team']. Any text gives a path, since a webhook may call a field what it likes.
+func ParsePath(field string) Path {
+	var path Path
+	for {
+		field = strings.TrimLeft(field, ".")
+
+		var name string
+		switch {
+		case field == "":
+			return path
+
+		case strings.HasPrefix(field, "['") && strings.Contains(field[len("['"):], "']"):
+			name, field, _ = strings.Cut(field[len("['"):], "']")
+			path = path.Key(name)
+
+		case field[0] == '[':
+			name, field, _ = strings.Cut(field[1:], "]")
+			path = path.bracketed(name)
+
+		default:
+			end := endOfName(field)
+			path, field = path.Key(field[:end]), field[end:]
+		}
+	}
+}
+
+// bracketed adds the step that was written in brackets.
+func (p Path) bracketed(name string) Path {
+	if name == "*" {
+		return p.Any()
+	}
+
+	// Only a number as a server prints it is an index: 007 and -1 are keys.
+	index, err := strconv.Atoi(name)
+	if err == nil && index >= 0 && strconv.Itoa(index) == name {
+		return p.Item(index)
+	}
+
+	return p.Key(name)
+}
+
+// endOfName returns where the next step starts, in a field that starts with a bare name.
+func endOfName(field string) int {
+	if end := strings.IndexAny(field, ".["); end >= 0 {
+		return end
+	}
+	return len(field)
 }

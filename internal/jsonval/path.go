@@ -60,19 +60,6 @@ func (p Path) Join(rest Path) Path { return slices.Concat(p, rest) }
 // Under reports whether the path starts with key.
 func (p Path) Under(key string) bool { return len(p) > 0 && p[0].Key == key }
 
-// String returns the path as the API server names a field: spec.taints[0].key.
-func (p Path) String() string {
-	field := ""
-	for _, step := range p {
-		if step.IsItem() || step.IsAny() {
-			field += "[" + step.String() + "]"
-		} else {
-			field = Child(field, step.Key)
-		}
-	}
-	return field
-}
-
 var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
 
 // Pointer returns the path as a JSON Pointer: /spec/taints/0/key.
@@ -82,82 +69,4 @@ func (p Path) Pointer() string {
 		pointer.WriteString("/" + pointerEscapes.Replace(step.String()))
 	}
 	return pointer.String()
-}
-
-// ParsePath reads a field such as spec.taints[0].key, spec.taints[*].key or
-// labels[example.com/team]. It also reads the fieldPath of a CRD's rule, such as
-// .labels['example.com/team']. Any text gives a path, since a webhook may call a field what it likes.
-func ParsePath(field string) Path {
-	var path Path
-	for {
-		field = strings.TrimLeft(field, ".")
-
-		var name string
-		switch {
-		case field == "":
-			return path
-
-		case strings.HasPrefix(field, "['") && strings.Contains(field[len("['"):], "']"):
-			name, field, _ = strings.Cut(field[len("['"):], "']")
-			path = path.Key(name)
-
-		case field[0] == '[':
-			name, field, _ = strings.Cut(field[1:], "]")
-			path = path.bracketed(name)
-
-		default:
-			end := endOfName(field)
-			path, field = path.Key(field[:end]), field[end:]
-		}
-	}
-}
-
-// bracketed adds the step that was written in brackets.
-func (p Path) bracketed(name string) Path {
-	if name == "*" {
-		return p.Any()
-	}
-
-	// Only a number as a server prints it is an index: 007 and -1 are keys.
-	index, err := strconv.Atoi(name)
-	if err == nil && index >= 0 && strconv.Itoa(index) == name {
-		return p.Item(index)
-	}
-
-	return p.Key(name)
-}
-
-// endOfName returns where the next step starts, in a field that starts with a bare name.
-func endOfName(field string) int {
-	if end := strings.IndexAny(field, ".["); end >= 0 {
-		return end
-	}
-	return len(field)
-}
-
-// Matches reports whether field, as a server printed it, names this very path.
-//
-// The field is not parsed, because servers do not escape keys: the [*] of
-// spec.labels[*] must match spec.labels.example.com/team, and spec.labels[a]b] too.
-func (p Path) Matches(field string) bool {
-	const separators = ".[]"
-
-	field = strings.TrimLeft(field, separators)
-	if len(p) == 0 {
-		return field == ""
-	}
-
-	if !p[0].IsAny() {
-		rest, found := strings.CutPrefix(field, p[0].String())
-		endsStep := rest == "" || strings.ContainsAny(rest[:1], separators)
-		return found && endsStep && p[1:].Matches(rest)
-	}
-
-	for end := range len(field) + 1 {
-		endsStep := end == len(field) || field[end] == '.' || field[end] == ']'
-		if endsStep && p[1:].Matches(field[end:]) {
-			return true
-		}
-	}
-	return false
 }

@@ -25,17 +25,30 @@ var Absent Value = absent{}
 // Get returns the value at path, or Absent.
 func Get(value Value, path Path) Value {
 	for _, step := range path {
-		fields, _ := value.(Map)
-		items, _ := value.(List)
-		if member, has := fields[step.Key]; has && step.Index < 0 {
-			value = member
-		} else if step.Index >= 0 && step.Index < len(items) {
-			value = items[step.Index]
+		if step.IsItem() {
+			value = item(value, step.Index)
 		} else {
-			return Absent
+			value = member(value, step.Key)
 		}
 	}
 	return value
+}
+
+// member returns Absent unless parent is a map that has the key.
+func member(parent Value, key string) Value {
+	fields, _ := parent.(Map)
+	if value, has := fields[key]; has {
+		return value
+	}
+	return Absent
+}
+
+// item returns Absent unless parent is a list that is long enough.
+func item(parent Value, index int) Value {
+	if items, _ := parent.(List); index < len(items) {
+		return items[index]
+	}
+	return Absent
 }
 
 // Set returns a copy of object with value at path. It makes missing parents, appends an
@@ -44,6 +57,7 @@ func Set(object Map, path Path, value Value) Map {
 	if value == Absent && Get(object, path) == Absent {
 		return object
 	}
+
 	if changed, ok := set(object, path, value).(Map); ok {
 		return changed
 	}
@@ -57,31 +71,73 @@ func set(parent Value, path Path, value Value) Value {
 	if len(path) == 0 {
 		return value
 	}
-	step := path[0]
-	value = set(Get(parent, path[:1]), path[1:], value)
-	if step.Index < 0 {
-		old, _ := parent.(Map)
-		fields := make(Map, len(old)+1)
-		maps.Copy(fields, old)
-		if fields[step.Key] = value; value == Absent {
-			delete(fields, step.Key)
-		}
-		return fields
+
+	child := set(Get(parent, path[:1]), path[1:], value)
+	if path[0].IsItem() {
+		return withItem(parent, path[0].Index, child)
 	}
+	return withMember(parent, path[0].Key, child)
+}
+
+func withMember(parent Value, key string, value Value) Map {
+	old, _ := parent.(Map)
+	fields := make(Map, len(old)+1)
+	maps.Copy(fields, old)
+
+	if value == Absent {
+		delete(fields, key)
+	} else {
+		fields[key] = value
+	}
+	return fields
+}
+
+func withItem(parent Value, index int, value Value) List {
 	old, _ := parent.(List)
 	items := slices.Clone(old)
+
 	switch {
 	case value == Absent:
-		return slices.Delete(items, step.Index, step.Index+1)
-	case step.Index >= len(items):
+		return slices.Delete(items, index, index+1)
+	case index >= len(items):
 		return append(items, value)
 	}
-	items[step.Index] = value
+
+	items[index] = value
 	return items
 }
 
-// Equal reports whether two values are spelled alike.
+// Equal reports whether two values are spelled alike: 10 is not 10.0.
 func Equal(a, b Value) bool { return reflect.DeepEqual(a, b) }
+
+// Equivalent reports whether two values mean the same to a server: 10 is 10.0.
+func Equivalent(a, b Value) bool {
+	switch a := a.(type) {
+	case Map:
+		b, ok := b.(Map)
+		return ok && maps.EqualFunc(a, b, Equivalent)
+	case List:
+		b, ok := b.(List)
+		return ok && slices.EqualFunc(a, b, Equivalent)
+	case json.Number:
+		b, ok := b.(json.Number)
+		return ok && sameNumber(a, b)
+	}
+	return a == b
+}
+
+// sameNumber tries integers first, since two large ones may round to one float.
+func sameNumber(a, b json.Number) bool {
+	wholeA, errA := a.Int64()
+	wholeB, errB := b.Int64()
+	if errA == nil && errB == nil {
+		return wholeA == wholeB
+	}
+
+	floatA, errA := a.Float64()
+	floatB, errB := b.Float64()
+	return a == b || (errA == nil && errB == nil && floatA == floatB)
+}
 
 // Empty reports whether a value is absent, null, or of length zero.
 func Empty(value Value) bool {
@@ -95,10 +151,12 @@ func Empty(value Value) bool {
 }
 
 // SortedKeys returns the keys that any of the maps has.
-func SortedKeys(all ...Map) (keys []string) {
+func SortedKeys(all ...Map) []string {
+	var keys []string
 	for _, fields := range all {
 		keys = slices.AppendSeq(keys, maps.Keys(fields))
 	}
+
 	slices.Sort(keys)
 	return slices.Compact(keys)
 }
@@ -108,6 +166,7 @@ func Walk(value Value, visit func(key string, value Value)) { walk("", value, vi
 
 func walk(key string, value Value, visit func(string, Value)) {
 	visit(key, value)
+
 	switch value := value.(type) {
 	case Map:
 		for _, key := range SortedKeys(value) {
@@ -123,7 +182,7 @@ func walk(key string, value Value, visit func(string, Value)) {
 // Int returns a whole number as a value.
 func Int(n int64) Value { return json.Number(strconv.FormatInt(n, 10)) }
 
-// Values returns a list of what is given.
+// Values returns items, such as strings, as a List.
 func Values[T any](items []T) List {
 	values := make(List, len(items))
 	for i, item := range items {
