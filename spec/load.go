@@ -64,7 +64,7 @@ func Load(path string, options ...LoadOption) (*Suite, error) {
 	}
 
 	var written format.Suite
-	l.note(source.Decode(document, &written))
+	l.note(format.Decode(document, &written))
 	suite := l.suite(file, written)
 	l.note(dropFollowOnErrors(suite.validate(), l.errs, document))
 

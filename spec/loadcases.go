@@ -128,7 +128,7 @@ func (l *loader) caseDocument(file string, document source.Node, lines map[strin
 	}
 
 	var written format.CaseFile
-	decodeErr := source.Decode(document, &written)
+	decodeErr := format.Decode(document, &written)
 	l.note(decodeErr)
 
 	for _, each := range written.Cases {
@@ -145,7 +145,7 @@ func (l *loader) caseDocument(file string, document source.Node, lines map[strin
 	}
 	return lists.Filter(written.Cases, func(each format.Case) bool {
 		isWanted := l.keep == nil || l.keep(file, each.Name)
-		return isWanted && (decodeErr == nil || source.Decode(each.At, &format.Case{}) == nil)
+		return isWanted && (decodeErr == nil || format.Decode(each.At, &format.Case{}) == nil)
 	}), base
 }
 

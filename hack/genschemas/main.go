@@ -1,5 +1,5 @@
 // Command genschemas writes the JSON Schemas of suite and case files, from the
-// tags that the loader obeys. Run it in the repository's root:
+// declarations that the loader obeys. Run it in the repository's root:
 //
 //	go run ./hack/genschemas
 package main
@@ -10,7 +10,6 @@ import (
 	"log"
 	"path/filepath"
 	"reflect"
-	"strings"
 
 	"github.com/unhook/unhook/internal/atomicfile"
 	"github.com/unhook/unhook/internal/format"
@@ -19,24 +18,41 @@ import (
 
 const folder = "docs/schemas"
 
-var files = map[string]struct {
-	title string
-	root  reflect.Type
-}{
-	"suite.schema.json": {"unhook suite", reflect.TypeFor[format.Suite]()},
-	"cases.schema.json": {"unhook case file", reflect.TypeFor[format.CaseFile]()},
+// schemaFile is a schema to publish.
+type schemaFile struct {
+	name, title string
+	root        reflect.Type
 }
 
+var (
+	suiteSchema = schemaFile{"suite.schema.json", "unhook suite", reflect.TypeFor[format.Suite]()}
+	casesSchema = schemaFile{"cases.schema.json", "unhook case file", reflect.TypeFor[format.CaseFile]()}
+	schemaFiles = []schemaFile{suiteSchema, casesSchema}
+)
+
 func main() {
-	for name := range files {
-		content, err := generate(name)
-		if err == nil {
-			err = atomicfile.Write(filepath.Join(folder, name), content)
-		}
+	for _, file := range schemaFiles {
+		content, err := file.generate()
 		if err != nil {
 			log.Fatal(err)
 		}
+		if err := atomicfile.Write(filepath.Join(folder, file.name), content); err != nil {
+			log.Fatal(err)
+		}
 	}
+}
+
+func (f schemaFile) generate() ([]byte, error) {
+	root := describeStruct(f.root)
+	root.Dialect, root.Title = "http://json-schema.org/draft-07/schema#", f.title
+
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+
+	err := encoder.Encode(root)
+	return out.Bytes(), err
 }
 
 // schema is as much of JSON Schema as the formats need.
@@ -63,57 +79,46 @@ func (t types) MarshalJSON() ([]byte, error) {
 	return json.Marshal([]string(t))
 }
 
-func generate(name string) ([]byte, error) {
-	root := describe(files[name].root, "")
-	root.Dialect, root.Title = "http://json-schema.org/draft-07/schema#", files[name].title
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(root)
-	return out.Bytes(), err
+func describeStruct(t reflect.Type) *schema {
+	s := &schema{Type: types{"object"}, Properties: map[string]*schema{}, Others: json.RawMessage("false")}
+	if reflect.PointerTo(t).Implements(reflect.TypeFor[format.Shorthand]()) {
+		s.Type = types{"string", "object"}
+	}
+
+	for _, key := range format.KeysOf(t) {
+		property := describe(key.Field.Type, key)
+		property.Description = key.Description()
+		s.Properties[key.Name] = property
+
+		if key.RequiredInSchema {
+			s.Required = append(s.Required, key.Name)
+		}
+	}
+
+	return s
 }
 
-func describe(t reflect.Type, tag reflect.StructTag) *schema {
-	list := func(key string) []string { return strings.Fields(strings.ReplaceAll(tag.Get(key), ",", " ")) }
+// describe returns the schema of a key's value, or of a part of it, whose type is t.
+func describe(t reflect.Type, key format.Key) *schema {
 	switch kind := t.Kind(); {
 	case t == reflect.TypeFor[source.Node]():
-		return &schema{Type: list("type")}
+		return &schema{Type: key.Types}
 	case kind == reflect.Pointer:
-		return describe(t.Elem(), tag)
+		return describe(t.Elem(), key)
 	case kind == reflect.Struct:
 		return describeStruct(t)
 	case kind == reflect.Slice:
-		return &schema{Type: types{"array"}, Items: describe(t.Elem(), tag)}
+		return &schema{Type: types{"array"}, Items: describe(t.Elem(), key)}
 	case kind == reflect.Map:
-		values, _ := json.Marshal(describe(t.Elem(), "")) // a schema always marshals
+		values, _ := json.Marshal(describe(t.Elem(), format.Key{})) // a schema always marshals
 		return &schema{Type: types{"object"}, Others: values}
 	case kind == reflect.Bool:
 		return &schema{Type: types{"boolean"}}
 	case kind == reflect.Int:
 		return &schema{Type: types{"integer"}}
-	case tag.Get("enum") != "":
-		return &schema{Type: types{"string"}, Enum: list("enum")}
+	case len(key.Enum) > 0:
+		return &schema{Type: types{"string"}, Enum: key.Enum}
 	}
-	return &schema{Type: types{"string", "number", "boolean"}} // the loader takes any scalar as text
-}
 
-func describeStruct(t reflect.Type) *schema {
-	s := &schema{Type: types{"object"}, Properties: map[string]*schema{}, Others: json.RawMessage("false")}
-	if reflect.PointerTo(t).Implements(reflect.TypeFor[source.Shorthand]()) {
-		s.Type = types{"string", "object"}
-	}
-	for field := range t.Fields() {
-		key := field.Tag.Get("key")
-		if key == "" {
-			continue
-		}
-		s.Properties[key] = describe(field.Type, field.Tag)
-		s.Properties[key].Description = field.Tag.Get("doc")
-		// The schema tag marks a key whose absence the loader words itself.
-		if field.Tag.Get("required") != "" || field.Tag.Get("schema") == "required" {
-			s.Required = append(s.Required, key)
-		}
-	}
-	return s
+	return &schema{Type: types{"string", "number", "boolean"}} // the loader takes any scalar as text
 }

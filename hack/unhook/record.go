@@ -123,12 +123,12 @@ func recordingAt(path, target string) (old recordingIndex, err error) {
 	case !info.Mode().IsRegular() || info.Size() == 0:
 		return old, nil
 	}
-	file, err := os.Open(path)
+	file, err := source.Open(path)
 	if err != nil {
 		return old, err
 	}
 	defer func() { _ = file.Close() }()
-	content, err := io.ReadAll(source.Text(file))
+	content, err := io.ReadAll(file)
 	switch {
 	case err != nil:
 		return old, err

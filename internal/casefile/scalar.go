@@ -3,6 +3,8 @@ package casefile
 import (
 	"regexp"
 	"strconv"
+
+	"github.com/unhook/unhook/internal/source"
 )
 
 var (
@@ -10,8 +12,6 @@ var (
 	word = regexp.MustCompile(`^(\./|--)?[a-zA-Z][\w./=-]*$`)
 	// phrase is prose with no punctuation that YAML could take for its own: at most 10.
 	phrase = regexp.MustCompile(`^[A-Za-z/]([\w./ -]*[\w./-])?$`)
-	// keyword means something other than text to one version of YAML or another.
-	keyword = regexp.MustCompile(`(?i)^(y|n|yes|no|on|off|true|false|null)$`)
 )
 
 // Scalar returns text as YAML on one line, for a template to put after a key or
@@ -25,5 +25,5 @@ func Scalar(text string) string {
 
 // isBare reports whether text has the given form, and reads back as itself without quotes.
 func isBare(text string, form *regexp.Regexp) bool {
-	return form.MatchString(text) && !keyword.MatchString(text)
+	return form.MatchString(text) && !source.IsKeyword(text)
 }

@@ -75,7 +75,7 @@ func (p *project) walk() (objects []manifest.Object, charts []string, err error)
 // objectsIn is lenient, since most of a project's YAML is not manifests. It
 // speaks up only for a broken file that looks as if admission needs it.
 func (p *project) objectsIn(files source.Files, name string) []manifest.Object {
-	content, _ := files.Bytes(name)
+	content, _ := files.ReadFile(name)
 	objects, err := parse(name, content)
 	if text := string(content); err != nil && (strings.Contains(text, "kind: CustomResourceDefinition") || strings.Contains(text, "admissionregistration.k8s.io/")) {
 		p.Next = append(p.Next, "This file was passed over: "+err.Error())

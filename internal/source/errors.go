@@ -6,6 +6,21 @@ import (
 	"slices"
 )
 
+// Error is a mistake in a file.
+type Error struct {
+	Position
+	Err error
+}
+
+func (e *Error) Error() string {
+	if e.File == "" {
+		return e.Err.Error()
+	}
+	return e.String() + ": " + e.Err.Error()
+}
+
+func (e *Error) Unwrap() error { return e.Err }
+
 // Flatten returns the single errors inside joined ones.
 func Flatten(errs ...error) []error {
 	var flat []error
@@ -34,5 +49,6 @@ func Sorted(errs ...error) error {
 		at, bt := PositionOf(a), PositionOf(b)
 		return cmp.Or(cmp.Compare(at.File, bt.File), cmp.Compare(at.Line, bt.Line), cmp.Compare(a.Error(), b.Error()))
 	})
+
 	return errors.Join(slices.CompactFunc(flat, func(a, b error) bool { return a.Error() == b.Error() })...)
 }

@@ -1,8 +1,6 @@
 package source
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"path/filepath"
 	"regexp"
@@ -10,16 +8,20 @@ import (
 	"strings"
 )
 
-const (
-	helmAdvice  = "this looks like an unrendered Helm template; list `{command: [helm, template, CHART]}` under manifests instead"
-	depthAdvice = "nested deeper than the limit of %d levels; flatten it"
-)
+const helmAdvice = "this looks like an unrendered Helm template; " +
+	"list `{command: [helm, template, CHART]}` under manifests instead"
 
+// The YAML parser's errors have no fields, so these read its words.
 var (
 	yamlError     = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
 	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced$`)
+)
+
+// These match lines that are the likely cause of whatever the parser complains of.
+var (
 	// helmLine knows an action by what Go's templates put in one, since {{ may be JSON's or a script's.
-	helmLine     = regexp.MustCompile(`^[^#'"]*\{\{(?:-|/\*| *(?:[.$]|(?:if|range|with|end|else|define|include|template|tpl|toYaml|printf|default|required|quote)\b))`)
+	helmLine = regexp.MustCompile(`^[^#'"]*\{\{(?:-|/\*| *(?:[.$]|` +
+		`(?:if|range|with|end|else|define|include|template|tpl|toYaml|printf|default|required|quote)\b))`)
 	tabLine      = regexp.MustCompile(`^ *\t\s*[^\s#]`)
 	conflictLine = regexp.MustCompile(`^<{7} `)
 	fenceLine    = regexp.MustCompile("^```")
@@ -27,58 +29,74 @@ var (
 	controlLine  = regexp.MustCompile(`[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\x{fffe}\x{ffff}]`)
 )
 
-// explain turns the YAML parser's complaint into one that names the likely cause.
-func explain(file string, text []byte, err error) error {
-	at, complaint := Position{file, 1}, err.Error()
+// explain returns the mistake to report for text that is neither YAML nor JSON. It names the likely cause where it
+// can, since the YAML parser's complaint is often of a later line.
+func explain(file string, text []byte, notYAML, notJSON error) error {
+	at, complaint := Position{file, 1}, notYAML.Error()
 	if parts := yamlError.FindStringSubmatch(complaint); parts != nil {
-		line, _ := strconv.Atoi(parts[1])
+		line, _ := strconv.Atoi(parts[1]) // a complaint of the first line has no number
 		at.Line, complaint = max(line, 1), parts[2]
 	}
-	found := func(pattern *regexp.Regexp) bool {
-		line := firstLine(text, pattern.Match)
-		if line > 0 {
-			at.Line = line
-		}
-		return line > 0
+
+	if strings.Contains(complaint, "exceeded max depth") {
+		return tooDeep(at)
 	}
-	anchor := unknownAnchor.FindStringSubmatch(complaint)
-	switch {
-	case strings.Contains(complaint, "exceeded max depth"):
-		return at.Errorf(depthAdvice, MaxDepth)
-	case found(conflictLine):
-		return at.Errorf("a merge conflict starts here; resolve it")
-	case found(fenceLine):
-		return at.Errorf("this is a Markdown code fence; remove it")
-	case strings.Contains(complaint, "control characters") && found(controlLine):
-		return at.Errorf(`this line holds a control character; remove it, or write it as an escape such as "\u001b"`)
-	case anchor != nil && found(regexp.MustCompile(`^[^#]*\*`+regexp.QuoteMeta(anchor[1])+`(?:[^\w-]|$)`)):
-		return at.Errorf("no anchor &%s comes before this alias; define it above, or put the value in quotes if it is text", anchor[1])
-	case found(helmLine):
-		return at.Errorf(helmAdvice)
-	case found(oddSpaceLine):
-		return at.Errorf("this line has a no-break space or the like, as text from a web page may; type a plain space")
-	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok && strings.EqualFold(filepath.Ext(file), ".json") {
-		at.Line = 1 + bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))
-		return at.Errorf("not valid JSON: %w", syntax)
-	}
-	// A tab is sound inside a block scalar, so one above the complaint is not its cause.
-	if line := at.Line; strings.Contains(complaint, "tab") || strings.Contains(complaint, "cannot start any token") {
-		number := 0
-		if tabbed := firstLine(text, func(text []byte) bool { number++; return number >= line && tabLine.Match(text) }); tabbed > 0 &&
-			(tabbed == line || strings.Contains(complaint, "tab")) {
-			return Position{file, tabbed}.Errorf("a tab indents this line, which YAML forbids; indent with spaces")
+	for _, cause := range likelyCauses(complaint) {
+		if line := firstLine(text, 1, cause.line.Match); line > 0 {
+			return &Error{Position{file, line}, cause.err}
 		}
 	}
+
+	// The name has no say in how a file is read, but it tells which complaint its writer will understand.
+	if notJSON != nil && strings.EqualFold(filepath.Ext(file), ".json") {
+		return notJSON
+	}
+
+	// A tab is valid inside a block scalar, so one above the complaint is not its cause.
+	tabbed := firstLine(text, at.Line, tabLine.Match)
+	blamesTab := strings.Contains(complaint, "tab") ||
+		(strings.Contains(complaint, "cannot start any token") && tabbed == at.Line)
+	if tabbed > 0 && blamesTab {
+		return Position{file, tabbed}.Errorf("a tab indents this line, which YAML forbids; indent with spaces")
+	}
+
 	return at.Errorf("not valid YAML: %s", complaint)
 }
 
-func firstLine(text []byte, matches func([]byte) bool) int {
-	number := 0
-	for line := range bytes.Lines(text) {
-		if number++; matches(line) {
-			return number
-		}
+// likelyCause is a kind of line that breaks a file, and what to say of it.
+type likelyCause struct {
+	line *regexp.Regexp
+	err  error
+}
+
+// likelyCauses returns what may lie behind a complaint, the most certain first.
+func likelyCauses(complaint string) []likelyCause {
+	var causes []likelyCause
+	add := func(line *regexp.Regexp, advice string) {
+		causes = append(causes, likelyCause{line, errors.New(advice)})
 	}
-	return 0
+
+	add(conflictLine, "a merge conflict starts here; resolve it")
+	add(fenceLine, "this is a Markdown code fence; remove it")
+
+	if strings.Contains(complaint, "control characters") {
+		add(controlLine, `this line holds a control character; remove it, or write it as an escape such as "\u001b"`)
+	}
+	if anchor := unknownAnchor.FindStringSubmatch(complaint); anchor != nil {
+		aliasLine := regexp.MustCompile(`^[^#]*\*` + regexp.QuoteMeta(anchor[1]) + `(?:[^\w-]|$)`)
+		causes = append(causes, likelyCause{aliasLine, missingAnchorError(anchor[1])})
+	}
+
+	add(helmLine, helmAdvice)
+	add(oddSpaceLine, "this line has a no-break space or the like, as text from a web page may; type a plain space")
+
+	return causes
+}
+
+// missingAnchorError is the name of an alias that has no anchor.
+type missingAnchorError string
+
+func (name missingAnchorError) Error() string {
+	return "no anchor &" + string(name) +
+		" comes before this alias; define it above, or put the value in quotes if it is text"
 }

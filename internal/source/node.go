@@ -1,30 +1,19 @@
 package source
 
 import (
-	"encoding/json"
-	"errors"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/unhook/unhook/internal/jsonval"
-	kubeyaml "sigs.k8s.io/yaml"
 )
 
 // Node is a value in a file. The zero Node is a value that is absent.
 type Node struct {
 	File string
 	YAML *yaml.Node
-	// verbatim marks a JSON file, whose numbers keep their spelling.
-	verbatim bool
-}
-
-// Entry is one key of a map, and its value.
-type Entry struct {
-	Key   string
-	Line  int
-	Value Node
+	// isJSON marks a JSON file, whose numbers keep their spelling.
+	isJSON bool
 }
 
 // Position returns where n is written.
@@ -47,6 +36,9 @@ func (n Node) LastLine() int {
 // Errorf returns a mistake found at n.
 func (n Node) Errorf(format string, args ...any) error { return n.Position().Errorf(format, args...) }
 
+// IsJSON reports whether n is in a file that was read as JSON. Its YAML node then has no column.
+func (n Node) IsJSON() bool { return n.isJSON }
+
 // Exists reports whether n is written at all, even as null.
 func (n Node) Exists() bool { return n.YAML != nil }
 
@@ -61,12 +53,14 @@ func (n Node) IsScalar() bool { return n.target().Kind == yaml.ScalarNode }
 
 // IsNull reports whether n is written as null.
 func (n Node) IsNull() bool {
-	return n.IsScalar() && n.target().Style == 0 && slices.Contains([]string{"", "~", "null", "Null", "NULL"}, n.Text())
+	isBare := n.IsScalar() && n.target().Style == 0
+	return isBare && slices.Contains([]string{"", "~", "null", "Null", "NULL"}, n.Text())
 }
 
 // Text returns a scalar as it is written, and "" for anything else.
 func (n Node) Text() string { return n.target().Value }
 
+// target returns what an alias stands for, and for an absent value a node of no kind.
 func (n Node) target() *yaml.Node {
 	switch {
 	case n.YAML == nil:
@@ -87,6 +81,7 @@ func (n Node) Items() []Node {
 	if !n.IsList() {
 		return nil
 	}
+
 	items := make([]Node, len(n.target().Content))
 	for i, item := range n.target().Content {
 		items[i] = n.child(item)
@@ -98,6 +93,7 @@ func (n Node) Items() []Node {
 func (n Node) Get(keys ...string) Node {
 	for _, key := range keys {
 		entries, _ := n.Entries() // whoever decodes the map reports its mistakes
+
 		n.YAML = nil
 		for _, entry := range entries {
 			if entry.Key == key {
@@ -106,95 +102,6 @@ func (n Node) Get(keys ...string) Node {
 		}
 	}
 	return n
-}
-
-// Entries returns the entries of a map, with merge keys resolved. Beside an
-// error, it returns those that are sound.
-func (n Node) Entries() ([]Entry, error) {
-	if !n.IsMap() {
-		return nil, nil
-	}
-	content := n.target().Content
-	entries := make([]Entry, 0, len(content)/2)
-	index := make(map[string]int, len(content)/2)
-	written := make(map[string]int, len(content)/2)
-	set := func(entry Entry) {
-		if i, ok := index[entry.Key]; ok {
-			entries[i] = entry
-			return
-		}
-		index[entry.Key] = len(entries)
-		entries = append(entries, entry)
-	}
-	var errs []error
-	for i := 0; i+1 < len(content); i += 2 {
-		key, value := n.child(content[i]), n.child(content[i+1])
-		if key.YAML.Tag == "!!merge" {
-			// kubectl lets a merge override the keys written above it.
-			merged, err := value.merged()
-			errs = append(errs, err)
-			for _, entry := range merged {
-				set(entry)
-			}
-			continue
-		}
-		name, err := key.keyName()
-		if first, twice := written[name]; err == nil && twice {
-			err = key.Errorf("duplicate key %q, first on line %d; keep one", name, first)
-		}
-		if err != nil {
-			errs = append(errs, err)
-			continue
-		}
-		written[name] = key.YAML.Line
-		set(Entry{name, key.YAML.Line, value})
-	}
-	return entries, errors.Join(errs...)
-}
-
-// merged returns what a merge key brings, the winner of each key last.
-func (n Node) merged() ([]Entry, error) {
-	sources := []Node{n}
-	if n.IsList() {
-		sources = n.Items()
-	}
-	var all []Entry
-	for _, each := range slices.Backward(sources) {
-		if !each.IsMap() {
-			return nil, each.Errorf("<< takes a map, or a list of maps")
-		}
-		entries, err := each.Entries()
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, entries...)
-	}
-	return all, nil
-}
-
-func (n Node) keyName() (string, error) {
-	if n.IsMap() {
-		return "", n.Errorf(helmAdvice) // {{ x }} parses as a map whose key is a map
-	}
-	if !n.IsScalar() || n.IsNull() {
-		return "", n.Errorf("a key must be text; put it in quotes")
-	}
-	if n.isText() {
-		return n.Text(), nil
-	}
-	value, err := n.scalar()
-	if err != nil {
-		return "", err
-	}
-	var name string
-	if json.Unmarshal(value, &name) == nil {
-		return name, nil
-	}
-	// kubectl has its own spelling for a key that is a float.
-	if object, err := kubeyaml.YAMLToJSON([]byte(n.Text() + ": 0")); err == nil && n.target().Style == 0 {
-		return strings.TrimSuffix(string(object[len(`{"`):]), `":0}`), nil
-	}
-	return string(value), nil
 }
 
 // PositionOf returns where the value at path is written, or else its nearest

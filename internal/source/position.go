@@ -1,5 +1,3 @@
-// Package source reads the YAML and JSON files that people write, as kubectl
-// would, and keeps the line of everything so that mistakes can be placed.
 package source
 
 import (
@@ -13,6 +11,7 @@ type Position struct {
 	Line int
 }
 
+// String returns file:line, or the file alone.
 func (p Position) String() string {
 	if p.Line == 0 {
 		return p.File
@@ -24,18 +23,3 @@ func (p Position) String() string {
 func (p Position) Errorf(format string, args ...any) error {
 	return &Error{Position: p, Err: fmt.Errorf(format, args...)}
 }
-
-// Error is a mistake in a file.
-type Error struct {
-	Position
-	Err error
-}
-
-func (e *Error) Error() string {
-	if e.File == "" {
-		return e.Err.Error()
-	}
-	return e.String() + ": " + e.Err.Error()
-}
-
-func (e *Error) Unwrap() error { return e.Err }

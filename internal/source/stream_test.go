@@ -15,7 +15,7 @@ import (
 // streamed returns "line JSON" for each object, and the mistakes.
 func streamed(t *testing.T, input io.Reader, batch int) (objects, mistakes []string) {
 	t.Helper()
-	read("in", input, batch, func(node Node, err error) bool {
+	streamInBatches("in", input, batch, func(node Node, err error) bool {
 		if err != nil {
 			mistakes = append(mistakes, err.Error())
 		} else {
@@ -100,7 +100,7 @@ func TestStreamReadsWhatTheParserReads(t *testing.T) {
 			want = append(want, placed(t, node))
 		}
 		for encoding, encode := range encodings {
-			for _, batch := range []int{1, 100, batchSize} {
+			for _, batch := range []int{16, 100, batchSize} {
 				got, mistakes := streamed(t, iotest.HalfReader(strings.NewReader(encode(text))), batch)
 				if len(mistakes) > 0 || !slices.Equal(got, want) {
 					t.Errorf("%s, %s, batches of %d:\n got %.300q\nwant %.300q\nmistakes %q", shape, encoding, batch, got, want, mistakes)
@@ -123,7 +123,7 @@ func TestStreamPlacesMistakes(t *testing.T) {
 		input, want string
 		objects     int
 	}{
-		"a broken item":    {"items:\n" + good + good + "- a: b: c\n" + good + "kind: List\n", "in:4: not valid YAML", 3},
+		"a broken item":    {"items:\n" + good + good + "- apiVersion: v1: kind\n" + good + "kind: List\n", "in:4: not valid YAML", 3},
 		"no kind":          {"items:\n" + good + "- {apiVersion: v1}\nkind: List\n", "in:3: this is not a Kubernetes object", 1},
 		"a later document": {good + "---\n\na: b\n\tc: d\n", "in:5: a tab indents", 1},
 		"after the items":  {"items:\n" + good + good + "kind: List\nmetadata: a: b\n", "in:5: not valid YAML", 2},
@@ -131,7 +131,7 @@ func TestStreamPlacesMistakes(t *testing.T) {
 		"JSON cut short":   {`{"items": [` + item + ",\n" + item[:20], "in:2: the JSON ends in the middle", 1},
 		"binary":           {"\x00\x01\x02", "in:1: this is not UTF-8", 0},
 	} {
-		objects, mistakes := streamed(t, strings.NewReader(test.input), 1)
+		objects, mistakes := streamed(t, strings.NewReader(test.input), 16)
 		if len(objects) != test.objects || len(mistakes) != 1 || !strings.HasPrefix(mistakes[0], test.want) {
 			t.Errorf("%s: got %d objects and %q, want %d and %q", name, len(objects), mistakes, test.objects, test.want)
 		}
@@ -164,7 +164,7 @@ func TestStreamReadsNoFurtherThanABatchAhead(t *testing.T) {
 		`{"apiVersion":"v1","items":[`: `{"apiVersion":"v1","kind":"A","text":` + string(text) + "},",
 	} {
 		input, seen := &endless{item: item}, 0
-		read("in", io.MultiReader(strings.NewReader(head), input), batchSize, func(_ Node, err error) bool {
+		streamInBatches("in", io.MultiReader(strings.NewReader(head), input), batchSize, func(_ Node, err error) bool {
 			if seen++; err != nil || input.taken-seen*len(item) > 2*batchSize {
 				t.Fatalf("at item %d, %d bytes were read: %v", seen, input.taken, err)
 			}

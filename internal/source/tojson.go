@@ -13,78 +13,97 @@ import (
 
 // JSON returns n as the JSON that kubectl would send.
 func (n Node) JSON() (json.RawMessage, error) {
-	var c conversion
-	out := n.appendJSON(nil, &c)
-	return out, errors.Join(c.errs...)
+	var w jsonWriter
+	w.value(n)
+	return w.out, errors.Join(w.errs...)
 }
 
-// conversion is what one call of JSON has met so far.
-type conversion struct {
+type jsonWriter struct {
+	out  []byte
 	errs []error
 	// scalars spares the slow lookup of a value that aliases repeat.
 	scalars map[*yaml.Node]json.RawMessage
 }
 
-// fail keeps only the first mistakes, since aliases can repeat one a million times.
-func (c *conversion) fail(err error) {
-	if err != nil && len(c.errs) < 1000 {
-		c.errs = append(c.errs, err)
+// note keeps only the first mistakes, since aliases can repeat one a million times.
+func (w *jsonWriter) note(err error) {
+	const most = 1000
+	if err != nil && len(w.errs) < most {
+		w.errs = append(w.errs, err)
 	}
 }
 
-func (n Node) appendJSON(out []byte, c *conversion) []byte {
+func (w *jsonWriter) write(text string) { w.out = append(w.out, text...) }
+
+func (w *jsonWriter) value(n Node) {
 	switch {
 	case n.IsMap():
-		entries, err := n.Entries()
-		c.fail(err)
-		out = append(out, '{')
-		for i, entry := range entries {
-			if i > 0 {
-				out = append(out, ',')
-			}
-			out = entry.Value.appendJSON(append(appendString(out, entry.Key), ':'), c)
-		}
-		return append(out, '}')
+		w.entries(n)
 	case n.IsList():
-		out = append(out, '[')
-		for i, item := range n.Items() {
-			if i > 0 {
-				out = append(out, ',')
-			}
-			out = item.appendJSON(out, c)
-		}
-		return append(out, ']')
+		w.items(n)
 	case !n.Exists() || n.IsNull():
-		return append(out, "null"...)
+		w.write("null")
 	case n.isText():
-		return appendString(out, n.Text())
+		w.text(n.Text())
+	default:
+		w.scalar(n)
 	}
-	value, known := c.scalars[n.target()]
+}
+
+func (w *jsonWriter) entries(n Node) {
+	entries, err := n.Entries()
+	w.note(err)
+
+	w.write("{")
+	for i, entry := range entries {
+		if i > 0 {
+			w.write(",")
+		}
+		w.text(entry.Key)
+		w.write(":")
+		w.value(entry.Value)
+	}
+	w.write("}")
+}
+
+func (w *jsonWriter) items(n Node) {
+	w.write("[")
+	for i, item := range n.Items() {
+		if i > 0 {
+			w.write(",")
+		}
+		w.value(item)
+	}
+	w.write("]")
+}
+
+func (w *jsonWriter) text(text string) {
+	needsEscape := func(r rune) bool { return r < ' ' || r == '"' || r == '\\' }
+	if strings.ContainsFunc(text, needsEscape) {
+		quoted, _ := json.Marshal(text) // a string always marshals
+		w.out = append(w.out, quoted...)
+		return
+	}
+
+	w.write(`"`)
+	w.write(text)
+	w.write(`"`)
+}
+
+func (w *jsonWriter) scalar(n Node) {
+	value, known := w.scalars[n.target()]
 	if !known {
 		var err error
 		value, err = n.scalar()
-		c.fail(err)
-		if c.scalars == nil {
-			c.scalars = map[*yaml.Node]json.RawMessage{}
-		}
-		c.scalars[n.target()] = value
-	}
-	return append(out, value...)
-}
+		w.note(err)
 
-// isText is the quick test for scalars that can only be strings.
-func (n Node) isText() bool {
-	node := n.target()
-	if node.Style&yaml.TaggedStyle != 0 {
-		return node.Tag == "!!str"
+		if w.scalars == nil {
+			w.scalars = map[*yaml.Node]json.RawMessage{}
+		}
+		w.scalars[n.target()] = value
 	}
-	if node.Style != 0 || strings.ContainsAny(node.Value, " :\n") || node.Value == "-" {
-		return true
-	}
-	if node.Value == "" || strings.ContainsAny(node.Value[:1], "+-.0123456789") {
-		return false
-	}
-	return len(node.Value) > len("false") || !keyword.MatchString(node.Value)
+
+	w.out = append(w.out, value...)
 }
 
 var (
@@ -92,28 +111,41 @@ var (
 	sameInJSON = regexp.MustCompile(`^(?:true|false|0|-?[1-9]\d{0,17})$`)
 )
 
+// IsKeyword reports whether a word without quotes may be a boolean or null to some version of YAML, as no is.
+func IsKeyword(word string) bool { return len(word) <= len("false") && keyword.MatchString(word) }
+
+// isText is the quick test for scalars that can only be strings.
+func (n Node) isText() bool {
+	node := n.target()
+
+	switch {
+	case node.Style&yaml.TaggedStyle != 0:
+		return node.Tag == "!!str"
+	case node.Style != 0 || strings.ContainsAny(node.Value, " :\n") || node.Value == "-":
+		return true
+	case node.Value == "" || strings.ContainsAny(node.Value[:1], "+-.0123456789"):
+		return false
+	}
+	return !IsKeyword(node.Value)
+}
+
 // scalar asks kubectl's own YAML library what a scalar means, since it reads
 // yes, on and 0777 as YAML 1.1 does.
 func (n Node) scalar() (json.RawMessage, error) {
 	node := n.target()
-	if n.verbatim || (node.Style == 0 && sameInJSON.MatchString(node.Value)) {
+	if n.isJSON || (node.Style == 0 && sameInJSON.MatchString(node.Value)) {
 		return json.RawMessage(node.Value), nil
 	}
+
 	text := node.Value
 	if node.Style&yaml.TaggedStyle != 0 {
 		text = node.Tag + " " + strconv.Quote(text)
 	}
+
+	// The scalar is put in a list, since alone it could be a marker such as ---.
 	list, err := kubeyaml.YAMLToJSON([]byte("- " + text))
 	if err != nil {
 		return nil, n.Errorf("%q has no JSON form; put it in quotes if it is text", node.Value)
 	}
 	return list[1 : len(list)-1], nil
-}
-
-func appendString(out []byte, text string) []byte {
-	if strings.IndexFunc(text, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' }) < 0 {
-		return append(append(append(out, '"'), text...), '"')
-	}
-	quoted, _ := json.Marshal(text) // a string always marshals
-	return append(out, quoted...)
 }

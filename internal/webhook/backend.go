@@ -12,7 +12,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"strings"
 
 	"github.com/unhook/unhook/internal/limited"
@@ -51,11 +50,11 @@ func Start(ctx context.Context, target spec.Target, cluster Cluster) (*Backend, 
 		return &Backend{handler: w.Handler}, nil
 	}
 	if w.URL != "" {
-		authority, err := os.ReadFile(w.CAFile)
+		authority, err := source.ReadFile(w.CAFile)
 		if err != nil {
 			return nil, err
 		}
-		if authority, err = io.ReadAll(source.Text(bytes.NewReader(authority))); err != nil || !x509.NewCertPool().AppendCertsFromPEM(authority) {
+		if !x509.NewCertPool().AppendCertsFromPEM(authority) {
 			return nil, fmt.Errorf("%s holds no PEM certificate", w.CAFile)
 		}
 		return &Backend{url: strings.TrimSuffix(w.URL, "/"), transport: transport(clientConfig(authority, ""))}, nil
