@@ -45,8 +45,11 @@ func ExampleOpen() {
 	}
 	defer func() { _ = session.Close() }()
 
-	kiln := `{"apiVersion": "pottery.example.com/v1", "kind": "Kiln", "metadata": {"name": "north"}, "spec": {"fuel": "gas", "heat": 2000}}`
-	outcome := session.Try(context.Background(), spec.Case{Request: spec.Request{Object: []byte(kiln)}}).Outcomes["cel"]
+	kiln := `{"apiVersion": "pottery.example.com/v1", "kind": "Kiln",
+		"metadata": {"name": "north"}, "spec": {"fuel": "gas", "heat": 2000}}`
+	result := session.Try(context.Background(), spec.Case{Request: spec.Request{Object: []byte(kiln)}})
+
+	outcome := result.Outcomes["cel"]
 	fmt.Println(outcome.Verdict, outcome.Layer, outcome.Errors[0].Field)
 	// Output: rejected cel spec.heat
 }

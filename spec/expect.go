@@ -122,7 +122,7 @@ func (t *targetJudge) checkErrors(crashGaps []int) {
 	}
 
 	for _, cause := range t.outcome.Errors {
-		isListed := slices.ContainsFunc(t.c.Errors, func(expected ExpectedError) bool { return expected.Matches(cause) })
+		isListed := slices.ContainsFunc(t.c.Errors, func(e ExpectedError) bool { return e.Matches(cause) })
 		if isListed || cause.Crashed {
 			continue
 		}

@@ -22,7 +22,7 @@ func (s *Suite) report(runners []*runner, results []Result, everyCase bool) *Rep
 	}
 
 	for i, ran := range report.Targets {
-		findings := faults(ran, conclusive[ran.Name])
+		findings := faults(ran, everyCase, conclusive[ran.Name])
 		if conclusive[ran.Name] {
 			findings = append(findings, s.unused(ran)...)
 		}
@@ -44,11 +44,21 @@ func (s *Suite) report(runners []*runner, results []Result, everyCase bool) *Rep
 }
 
 // faults returns what the engine saw in a target's manifests, and the doubts about its answers.
-func faults(ran TargetReport, conclusive bool) []Finding {
-	doubts := lists.Filter(ran.Doubts, func(doubt Finding) bool {
-		return doubt.Kind == FindingBroken || (doubt.Kind == FindingUnreached && conclusive)
-	})
-	return slices.Concat(ran.Findings, doubts)
+func faults(ran TargetReport, everyCase, conclusive bool) []Finding {
+	findings := slices.Clone(ran.Findings)
+
+	for _, doubt := range ran.Doubts {
+		switch {
+		case doubt.Kind == FindingBroken, doubt.Kind == FindingUnreached && conclusive:
+			findings = append(findings, doubt)
+		case doubt.Kind == FindingUnreached && !everyCase:
+			// A shard may be right to reach little, so it is only warned. Nothing is written from it.
+			doubt.Status = StatusPass
+			findings = append(findings, doubt)
+		}
+	}
+
+	return findings
 }
 
 func (s *Suite) gapUses(results []Result) []GapUse {

@@ -26,10 +26,12 @@ func loadFiles(t *testing.T, files map[string]string) (*spec.Suite, error) {
 	dir := filepath.Join(t.TempDir(), "mes poteries d'été [1]")
 	for name, content := range files {
 		path := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
+
 	t.Chdir(dir)
 	return spec.Load(".")
 }
@@ -50,6 +52,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+
+	padded := func(text string) string { return "---\n# licence\n---\n" + text + "...\n---\n" }
 	crlf := func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
 	utf16 := func(order unicode.Endianness) func(string) string {
 		return func(text string) string {
@@ -57,6 +61,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			return saved
 		}
 	}
+
 	for name, saving := range map[string]struct {
 		extension string
 		save      func(string) string
@@ -67,7 +72,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"UTF-16 from PowerShell": {".yaml", utf16(unicode.LittleEndian), true},
 		"UTF-16, big end first":  {".yaml", utf16(unicode.BigEndian), true},
 		"no last line end":       {".yml", strings.TrimSpace, true},
-		"empty documents":        {".yaml", func(text string) string { return "---\n# licence\n---\n" + text + "...\n---\n" }, false},
+		"empty documents":        {".yaml", padded, false},
 		"JSON": {".json", func(text string) string {
 			raw, _ := kubeyaml.YAMLToJSON([]byte(text))
 			return "\ufeff" + string(raw)
@@ -76,13 +81,17 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			files := map[string]string{}
 			for path, text := range fixture.Files() {
-				files[strings.Replace(path, ".yaml", saving.extension, 1)] = saving.save(strings.ReplaceAll(text, ".yaml", saving.extension))
+				renamed := strings.NewReplacer(".yaml", saving.extension)
+				files[renamed.Replace(path)] = saving.save(renamed.Replace(text))
 			}
+
 			suite, err := loadFiles(t, files)
 			if err != nil {
 				t.Fatal(err)
 			}
-			if diff := cmp.Diff(meaningOf(clean.Cases), meaningOf(suite.Cases)); diff != "" || len(suite.Targets) != 3 || !suite.CompareErrors {
+
+			diff := cmp.Diff(meaningOf(clean.Cases), meaningOf(suite.Cases))
+			if diff != "" || len(suite.Targets) != 3 || !suite.CompareErrors {
 				t.Errorf("the suite differs: %+v\n%s", suite.Targets, diff)
 			}
 			if got, want := suite.Cases[4].Line, clean.Cases[4].Line; saving.sameLines && got != want {
@@ -95,16 +104,20 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 const inlineBase = "base: {apiVersion: v1, kind: Kiln, metadata: {name: north}}\n"
 
 func loadCaseText(text string) ([]spec.Case, error) {
-	return spec.LoadCases(fstest.MapFS{
-		"c.yaml":     {Data: []byte(text)},
-		"_list.yaml": {Data: []byte("{apiVersion: v1, kind: List, items: [{apiVersion: v1, kind: Kiln, metadata: {name: north}}]}")},
-	})
+	const list = "{apiVersion: v1, kind: List, items: [{apiVersion: v1, kind: Kiln, metadata: {name: north}}]}"
+	return spec.LoadCases(fstest.MapFS{"c.yaml": {Data: []byte(text)}, "_list.yaml": {Data: []byte(list)}})
 }
 
 func TestAnchorsMergeKeysAndListsMeanWhatTheySpell(t *testing.T) {
-	want, err := loadCaseText(inlineBase + "cases:\n- {name: a, patch: {x: 1, z: 2}, expect: rejected}\n- {name: b, patch: {x: 1, z: 3}, expect: rejected}")
-	got, gotErr := loadCaseText("base: _list.yaml\ncases:\n- &a {name: a, patch: &p {x: 1, z: 2}, expect: rejected}\n- {<<: *a, name: b, patch: {<<: *p, z: 3}}")
-	if err = errors.Join(err, gotErr); err != nil || meaningOf(got) != meaningOf(want) {
+	want, wantErr := loadCaseText(inlineBase + `cases:
+- {name: a, patch: {x: 1, z: 2}, expect: rejected}
+- {name: b, patch: {x: 1, z: 3}, expect: rejected}`)
+	got, gotErr := loadCaseText(`base: _list.yaml
+cases:
+- &a {name: a, patch: &p {x: 1, z: 2}, expect: rejected}
+- {<<: *a, name: b, patch: {<<: *p, z: 3}}`)
+
+	if err := errors.Join(wantErr, gotErr); err != nil || meaningOf(got) != meaningOf(want) {
 		t.Errorf("got %s, %v", meaningOf(got), err)
 	}
 }
@@ -168,7 +181,9 @@ cases:
 		`unhook.yaml:8: unknown key "stripCel"; did you mean "stripCEL"?`,
 		`unhook.yaml:10: no target is named "polcy"; did you mean "policy"?`,
 	}
+
 	_, err := loadFiles(t, files)
+
 	got := strings.Split(fmt.Sprint(err), "\n")
 	for i := range min(len(got), len(want)) {
 		got[i] = got[i][:min(len(got[i]), len(want[i]))]
@@ -179,14 +194,18 @@ cases:
 }
 
 func TestNoCaseIsLostInSilence(t *testing.T) {
+	const oneCase = inlineBase + "cases: [{name: a, expect: accepted}]\n"
+
 	for name, example := range map[string]struct{ text, want string }{
-		"only comments":          {"# none yet\n", "the corpus is empty"},
-		"an empty list":          {"cases: []\n", "the corpus is empty"},
-		"a list with no key":     {"- {name: a, expect: accepted}\n", "c.yaml:1: this must be a map"},
-		"a forgotten dash":       {inlineBase + "cases:\n- name: a\n  expect: accepted\n  name: b\n", `c.yaml:5: duplicate key "name"`},
-		"a key indented too far": {inlineBase + "cases:\n- name: a\n  patch:\n    expect: accepted\n", `c.yaml:3: "expect" is missing`},
-		"a name in two documents": {
-			inlineBase + "cases: [{name: a, expect: accepted}]\n---\n" + inlineBase + "cases: [{name: a, expect: accepted}]\n", "c.yaml:5: the case on line 2 is also named",
+		"only comments":           {"# none yet\n", "the corpus is empty"},
+		"an empty list":           {"cases: []\n", "the corpus is empty"},
+		"a list with no key":      {"- {name: a, expect: accepted}\n", "c.yaml:1: this must be a map"},
+		"a name in two documents": {oneCase + "---\n" + oneCase, "c.yaml:5: the case on line 2 is also named"},
+		"a forgotten dash": {
+			inlineBase + "cases:\n- name: a\n  expect: accepted\n  name: b\n", `c.yaml:5: duplicate key "name"`,
+		},
+		"a key indented too far": {
+			inlineBase + "cases:\n- name: a\n  patch:\n    expect: accepted\n", `c.yaml:3: "expect" is missing`,
 		},
 	} {
 		if _, err := loadCaseText(example.text); err == nil || !strings.Contains(err.Error(), example.want) {
@@ -197,16 +216,23 @@ func TestNoCaseIsLostInSilence(t *testing.T) {
 
 func TestAPatchCannotExhaustMemory(t *testing.T) {
 	doubling := func(times int) string {
-		return "[{op: add, path: /a, value: [" + strings.Repeat("x", 1000) + "]}" + strings.Repeat(", {op: copy, from: /a, path: /a/-}", times) + "]"
+		first := "{op: add, path: /a, value: [" + strings.Repeat("x", 1000) + "]}"
+		return "[" + first + strings.Repeat(", {op: copy, from: /a, path: /a/-}", times) + "]"
 	}
+	patched := func(patch string) string {
+		return inlineBase + "cases: [{name: a, expect: accepted, patch: " + patch + "}]"
+	}
+	deep := "[{op: copy, from: /a, path: " + strings.Repeat("/a", 256) + "}]"
+
 	many := inlineBase + "anchors: &p " + doubling(12) + "\ncases:\n"
 	for i := range 1000 {
 		many += fmt.Sprintf("- {name: n%d, patch: *p, expect: accepted}\n", i)
 	}
+
 	for text, want := range map[string]string{
-		inlineBase + "cases: [{name: a, expect: accepted, patch: " + doubling(60) + "}]":                                            "c.yaml:2: the patch does not apply: its copies add more than the limit of 8 MiB",
-		inlineBase + "cases: [{name: a, expect: accepted, patch: [{op: copy, from: /a, path: " + strings.Repeat("/a", 256) + "}]}]": "c.yaml:2: this path is deeper than the limit",
-		many: "the file's objects pass the limit of 128 MiB",
+		patched(doubling(60)): "c.yaml:2: the patch does not apply: its copies add more than the limit of 8 MiB",
+		patched(deep):         "c.yaml:2: this path is deeper than the limit",
+		many:                  "the file's objects pass the limit of 128 MiB",
 	} {
 		if _, err := loadCaseText(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %.300v, want %q", err, want)

@@ -121,7 +121,9 @@ func (l *loader) caseFile(file string) []Case {
 
 // caseDocument returns the cases of a document that are wanted and can be built, and
 // their base. lines has the line of each name that the file has used so far.
-func (l *loader) caseDocument(file string, document source.Node, lines map[string]int) ([]format.Case, json.RawMessage) {
+func (l *loader) caseDocument(
+	file string, document source.Node, lines map[string]int,
+) ([]format.Case, json.RawMessage) {
 	if document.Get("apiVersion").Exists() && !document.Get("cases").Exists() {
 		l.note(document.Errorf("this is an object, not a case file; if it is a base, start the file's name with _"))
 		return nil, nil

@@ -121,12 +121,14 @@ func applyPatch(object json.RawMessage, patch source.Node) (json.RawMessage, err
 	if patch.IsList() {
 		apply = jsonval.Patch
 	} else if !patch.IsMap() {
-		return nil, patch.Errorf("a patch must be a map (a merge patch) or a list (a JSON Patch); write {} for no change")
+		return nil, patch.Errorf(
+			"a patch must be a map (a merge patch) or a list (a JSON Patch); write {} for no change")
 	}
 
 	for _, operation := range patch.Items() {
 		if path := operation.Get("path"); strings.Count(path.Text(), "/") > source.MaxDepth {
-			return nil, path.Errorf("this path is deeper than the limit of %d levels; flatten the object", source.MaxDepth)
+			return nil, path.Errorf("this path is deeper than the limit of %d levels; flatten the object",
+				source.MaxDepth)
 		}
 	}
 

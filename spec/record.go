@@ -35,7 +35,8 @@ func RecordFile(
 		return nil, err
 	}
 	if only := suite.Targets[0]; only.Recording != "" {
-		return nil, only.errorf("%s is itself a recording; record it where it still has its manifests and webhook", target)
+		return nil, only.errorf(
+			"%s is itself a recording; record it where it still has its manifests and webhook", target)
 	}
 
 	old, err := recordingToReplace(path, target)
@@ -94,7 +95,8 @@ func newRecording(suite *Suite, report *Report, target string) (recording, error
 	})
 
 	if err := report.Trust(target); err != nil {
-		return recording{}, fmt.Errorf("nothing was recorded, since the answers of %s cannot be trusted:\n%w", target, err)
+		return recording{}, fmt.Errorf("nothing was recorded, since the answers of %s cannot be trusted:\n%w",
+			target, err)
 	}
 	if err := file.check(); err != nil {
 		return recording{}, fmt.Errorf("nothing was recorded, since %s does not always answer alike: %w", target, err)
@@ -132,9 +134,11 @@ func recordingToReplace(path, target string) (recording, error) {
 	old, err := readRecording(path)
 	switch {
 	case errors.Is(err, errDamagedRecording) || (err == nil && (old.Target == "" || old.Cases == nil)):
-		err = fmt.Errorf("%s is %w, so it is not overwritten; name another file, or remove it", path, errDamagedRecording)
+		err = fmt.Errorf("%s is %w, so it is not overwritten; name another file, or remove it",
+			path, errDamagedRecording)
 	case err == nil && old.Target != target:
-		err = fmt.Errorf("%s holds the answers of %s, not of %s; name another file, or remove it", path, old.Target, target)
+		err = fmt.Errorf("%s holds the answers of %s, not of %s; name another file, or remove it",
+			path, old.Target, target)
 	}
 
 	return old, err

@@ -48,7 +48,8 @@ func (r *replayer) answer(name string, request Request) Outcome {
 	const recordAgain = "run `unhook record` again where the recorded target still exists"
 	if r.names[name] {
 		return errored(FaultCase,
-			fmt.Sprintf("this case's request changed since %s was made; restore the request, or %s", r.path, recordAgain))
+			fmt.Sprintf("this case's request changed since %s was made; restore the request, or %s",
+				r.path, recordAgain))
 	}
 	return errored(FaultCase, fmt.Sprintf(
 		"%s has no answer to this case; %s, or keep the case in a suite without the recording", r.path, recordAgain))

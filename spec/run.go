@@ -36,8 +36,8 @@ func Run(ctx context.Context, suite *Suite, engine Engine, options ...RunOption)
 	outcomes := make([][]Outcome, len(suite.Targets))
 
 	// A target stops as soon as it is done, so two that need one port take turns.
-	suite.forEachTarget(func(t int, target Target) {
-		runners[t] = suite.start(ctx, engine, target)
+	parallel.Limited(len(suite.Targets), len(suite.Targets), func(t int) {
+		runners[t] = suite.start(ctx, engine, suite.Targets[t])
 		outcomes[t] = make([]Outcome, len(suite.Cases))
 
 		parallel.Each(len(suite.Cases), func(i int) {
@@ -59,11 +59,6 @@ func Run(ctx context.Context, suite *Suite, engine Engine, options ...RunOption)
 	})
 
 	return suite.report(runners, results, !suite.Partial), nil
-}
-
-// forEachTarget calls work for all the targets at once.
-func (s *Suite) forEachTarget(work func(int, Target)) {
-	parallel.Limited(len(s.Targets), len(s.Targets), func(i int) { work(i, s.Targets[i]) })
 }
 
 // countProgress returns the function to call after each of total answers.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/parallel"
@@ -30,7 +31,12 @@ func Open(ctx context.Context, suite *Suite, engine Engine) (*Session, error) {
 	}
 
 	s := &Session{suite: suite, runners: make([]*runner, len(suite.Targets))}
-	suite.forEachTarget(func(i int, target Target) { s.runners[i] = suite.start(ctx, engine, target) })
+	groups := suite.startGroups()
+	parallel.Limited(len(groups), len(groups), func(g int) {
+		for _, i := range groups[g] {
+			s.runners[i] = suite.start(ctx, engine, suite.Targets[i])
+		}
+	})
 	s.kubernetes = liveVersion(s.runners)
 
 	var errs []error
@@ -46,16 +52,36 @@ func Open(ctx context.Context, suite *Suite, engine Engine) (*Session, error) {
 	return s, nil
 }
 
+// startGroups returns the targets' indexes, in groups that may start at once. Those with fixed ports
+// start in the order of their ports, or two sessions could each hold one that the other waits for.
+func (s *Suite) startGroups() [][]int {
+	var groups [][]int
+	var fixed []int
+	for i, target := range s.Targets {
+		if target.fixedPort() == 0 {
+			groups = append(groups, []int{i})
+		} else {
+			fixed = append(fixed, i)
+		}
+	}
+
+	slices.SortFunc(fixed, func(a, b int) int { return s.Targets[a].fixedPort() - s.Targets[b].fixedPort() })
+	return append(groups, fixed)
+}
+
+func (t Target) fixedPort() int {
+	if t.Webhook == nil {
+		return 0
+	}
+	return t.Webhook.Port
+}
+
 // checkPorts refuses targets that cannot run at once. The second would wait for ever for the first's port.
 func (s *Suite) checkPorts() error {
 	owners := map[int]string{}
 	for _, target := range s.Targets {
-		if target.Webhook == nil || target.Webhook.Port == 0 {
-			continue
-		}
-
-		port := target.Webhook.Port
-		if owner, taken := owners[port]; taken {
+		port := target.fixedPort()
+		if owner, taken := owners[port]; taken && port != 0 {
 			return target.errorf("targets %s and %s must run at once, and both need port %d; %w",
 				owner, target.Name, port, ErrSamePort)
 		}

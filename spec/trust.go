@@ -92,9 +92,9 @@ func (r *runner) unreached(ran TargetReport, everyCase bool) []Finding {
 		}
 
 		for _, enforcer := range ofFamily {
-			add(enforcer.Position, fmt.Sprintf("%s %s of %s", enforcer.Kind, enforcer.Name, ran.Name), wording.Join("; ",
-				"check its rules, selectors and bindings, add a case, or list it under outOfScope",
-				registeredFor(enforcer)))
+			const advice = "check its rules, selectors and bindings, add a case, or list it under outOfScope"
+			add(enforcer.Position, fmt.Sprintf("%s %s of %s", enforcer.Kind, enforcer.Name, ran.Name),
+				wording.Join("; ", advice, registeredFor(enforcer)))
 		}
 	}
 
