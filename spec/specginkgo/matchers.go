@@ -23,30 +23,41 @@ func BeRejected(expected ...spec.ExpectedError) types.GomegaMatcher {
 	if len(expected) > 0 {
 		wanted = fmt.Sprintf("be rejected with just %v", expected)
 	}
+
 	return outcomeMatcher(wanted, func(o spec.Outcome) bool {
-		lacking := func(e spec.ExpectedError) bool { return !slices.ContainsFunc(o.Errors, e.Matches) }
-		surplus := func(c spec.Cause) bool {
-			return !slices.ContainsFunc(expected, func(e spec.ExpectedError) bool { return e.Matches(c) })
-		}
-		return o.Verdict == spec.Rejected && (len(expected) == 0 || (!slices.ContainsFunc(expected, lacking) && !slices.ContainsFunc(o.Errors, surplus)))
+		return o.Verdict == spec.Rejected && (len(expected) == 0 || matchEachOther(expected, o.Errors))
 	})
+}
+
+func matchEachOther(expected []spec.ExpectedError, causes []spec.Cause) bool {
+	isLacking := func(e spec.ExpectedError) bool { return !slices.ContainsFunc(causes, e.Matches) }
+	isSurplus := func(cause spec.Cause) bool {
+		return !slices.ContainsFunc(expected, func(e spec.ExpectedError) bool { return e.Matches(cause) })
+	}
+
+	return !slices.ContainsFunc(expected, isLacking) && !slices.ContainsFunc(causes, isSurplus)
 }
 
 // BeRejectedBy matches a [spec.Outcome] that was rejected at the layer.
 func BeRejectedBy(layer spec.Layer) types.GomegaMatcher {
-	return outcomeMatcher("be rejected by the "+string(layer), func(o spec.Outcome) bool { return o.Verdict == spec.Rejected && o.Layer == layer })
+	return outcomeMatcher("be rejected by the "+string(layer), func(o spec.Outcome) bool {
+		return o.Verdict == spec.Rejected && o.Layer == layer
+	})
 }
+
+const failureTemplate = "Expected the request {{.To}} {{.Data}}, and it was {{.Actual.Verdict}}" +
+	"{{with .Actual.Layer}} by the {{.}}{{end}}{{with .Actual.Errors}}: {{.}}{{end}}"
 
 // outcomeMatcher fails on an error or a crash even when it is negated, so that
 // NotTo(BeAccepted()) never passes for a dead webhook.
 func outcomeMatcher(wanted string, matches func(spec.Outcome) bool) types.GomegaMatcher {
 	return gcustom.MakeMatcher(func(o spec.Outcome) (bool, error) {
 		switch {
-		case o.Verdict != spec.Accepted && o.Verdict != spec.Rejected:
+		case !o.Answered():
 			return false, errors.New("the target gave no verdict: " + o.Message)
 		case o.Crashed:
 			return false, fmt.Errorf("an expression crashed: %v", o.Errors)
 		}
 		return matches(o), nil
-	}).WithTemplate("Expected the request {{.To}} {{.Data}}, and it was {{.Actual.Verdict}}{{with .Actual.Layer}} by the {{.}}{{end}}{{with .Actual.Errors}}: {{.}}{{end}}", wanted)
+	}).WithTemplate(failureTemplate, wanted)
 }

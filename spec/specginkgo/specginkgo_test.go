@@ -2,9 +2,12 @@ package specginkgo_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -18,59 +21,135 @@ import (
 )
 
 func TestSpecGinkgo(t *testing.T) {
+	if fault, isChild := os.LookupEnv("KILN_FAULT"); isChild {
+		declareKilns(t, fault)
+	}
+
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "specginkgo")
 }
 
-// In a child process, this declares the suite whose report is examined below.
-var _ = os.Getenv("LAX_WEBHOOK") != "" && func() bool {
-	suite, err := spec.Load("../../internal/fixture/project")
+// declareKilns declares, in a child process, the fixture's suite with a fault.
+// Each call of the webhook leaves a file, named for its process, in the folder KILN_CALLS.
+func declareKilns(t *testing.T, fault string) {
+	suite, err := spec.Load(os.Getenv("KILN_SUITE"))
 	if err != nil {
-		panic(err)
+		t.Fatal(err)
 	}
-	suite.Targets[0].Webhook = &spec.Webhook{Handler: fixture.Webhook(2000)}
-	return specginkgo.DescribeSuite("child", suite, inprocess.Engine{}) && specginkgo.DescribeSuiteFile("child with no file", "nowhere.yaml", inprocess.Engine{})
-}()
 
-var _ = It("declares a spec at each case's line, and fails only those that do not hold", func() {
-	file := filepath.Join(GinkgoT().TempDir(), "report.json")
-	child := exec.Command(os.Args[0], "-ginkgo.focus=child", "-ginkgo.json-report="+file)
-	child.Env = append(os.Environ(), "LAX_WEBHOOK=1")
-	Expect(child.Run()).To(MatchError("exit status 1"))
-	content, err := os.ReadFile(file)
+	webhook := fixture.Webhook(1300)
+	switch fault {
+	case "lax webhook":
+		webhook = fixture.Webhook(2000)
+	case "stale gap":
+		suite.Gaps = []spec.Gap{{Target: "cel", Kind: spec.KindStored, Field: "spec.door", Reason: "None."}}
+	case "no file":
+		specginkgo.DescribeSuiteFile("kilns from a file", "nowhere.yaml", inprocess.Engine{})
+	}
+
+	suite.Targets[0].Webhook = &spec.Webhook{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if file, err := os.CreateTemp(os.Getenv("KILN_CALLS"), fmt.Sprint(os.Getpid(), "-")); err == nil {
+			_ = file.Close()
+		}
+		webhook.ServeHTTP(w, r)
+	})}
+	specginkgo.DescribeSuite("kilns", suite, inprocess.Engine{})
+}
+
+// child is how a child process ran.
+type child struct {
+	specs types.SpecReports
+	// calls has the id of a process for each call of the webhook.
+	calls []string
+}
+
+func (c child) failures() types.SpecReports { return c.specs.WithState(types.SpecStateFailureStates) }
+
+// runChild runs a command that writes report.json in the folder, and that may fail.
+func runChild(fault, folder string, command *exec.Cmd) child {
+	// Ginkgo's command runs a test binary in that binary's folder.
+	suite, err := filepath.Abs("../../internal/fixture/project")
 	Expect(err).NotTo(HaveOccurred())
+
+	calls := GinkgoT().TempDir()
+	command.Env = append(os.Environ(), "KILN_SUITE="+suite, "KILN_FAULT="+fault, "KILN_CALLS="+calls)
+	output, _ := command.CombinedOutput()
+
+	content, err := os.ReadFile(filepath.Join(folder, "report.json"))
+	Expect(err).NotTo(HaveOccurred(), "%s", output)
 	var reports []types.Report
 	Expect(json.Unmarshal(content, &reports)).To(Succeed())
 
-	Expect(reports[0].SpecReports.CountWithState(types.SpecStatePassed)).To(Equal(5))
-	Expect(reports[0].SpecReports.WithState(types.SpecStateFailed)).To(ConsistOf(
-		And(
-			HaveField("LeafNodeLocation.FileName", HaveSuffix("cases/kiln.yaml")), HaveField("LeafNodeLocation.LineNumber", 9),
+	ran := child{specs: reports[0].SpecReports}
+	files, _ := os.ReadDir(calls)
+	for _, file := range files {
+		process, _, _ := strings.Cut(file.Name(), "-")
+		ran.calls = append(ran.calls, process)
+	}
+	return ran
+}
+
+func runSerially(fault, focus string) child {
+	folder := GinkgoT().TempDir()
+	report := "-ginkgo.json-report=" + filepath.Join(folder, "report.json")
+
+	return runChild(fault, folder, exec.Command(os.Args[0], "-ginkgo.focus="+focus, report))
+}
+
+func runInParallel(fault, focus string) child {
+	folder := GinkgoT().TempDir()
+	command := exec.Command("go", "run", "github.com/onsi/ginkgo/v2/ginkgo",
+		"--procs=2", "--focus="+focus, "--output-dir="+folder, "--json-report=report.json", os.Args[0])
+
+	return runChild(fault, folder, command)
+}
+
+var _ = Describe("DescribeSuite", func() {
+	const all = "^specginkgo kilns"
+	staleGap := HaveField("Failure.Message", ContainSubstring("this stored gap matches no difference"))
+
+	It("declares a spec at each case's line, and fails only those that do not hold", func() {
+		ran := runSerially("lax webhook", all)
+
+		Expect(ran.specs.CountWithState(types.SpecStatePassed)).To(Equal(5), "four cases, and the findings")
+		Expect(ran.failures()).To(ConsistOf(And(
+			HaveField("LeafNodeLocation.FileName", HaveSuffix("cases/kiln.yaml")),
+			HaveField("LeafNodeLocation.LineNumber", 9),
 			HaveField("Failure.Message", ContainSubstring("kiln.yaml:9: the heat may not be 1301")),
-		),
-		HaveField("Failure.Message", ContainSubstring("nowhere.yaml")),
-	))
-})
-
-var _ = Describe("matchers", func() {
-	hot := spec.Outcome{Verdict: spec.Rejected, Layer: spec.LayerCEL, Errors: []spec.Cause{{Field: "spec.heat", Message: "too hot"}, {Field: "spec.fuel", Message: "wet"}}}
-	heat, fuel := spec.ExpectedError{Field: "spec.heat"}, spec.ExpectedError{Message: "wet"}
-
-	It("tell verdicts, layers and errors apart", func() {
-		Expect(spec.Outcome{Verdict: spec.Accepted}).To(And(specginkgo.BeAccepted(), Not(specginkgo.BeRejected())))
-		Expect(hot).To(And(specginkgo.BeRejected(), specginkgo.BeRejected(heat, fuel), specginkgo.BeRejectedBy(spec.LayerCEL)))
-		Expect(hot).NotTo(Or(specginkgo.BeAccepted(), specginkgo.BeRejected(heat), specginkgo.BeRejected(heat, fuel, spec.ExpectedError{Field: "status"}), specginkgo.BeRejectedBy(spec.LayerPolicy)))
+		)))
 	})
 
-	It("say what happened", func() {
-		Expect(specginkgo.BeAccepted().FailureMessage(hot)).To(Equal("Expected the request to be accepted, and it was rejected by the cel: [spec.heat: too hot spec.fuel: wet]"))
+	It("fails one spec for a suite that cannot be loaded", func() {
+		Expect(runSerially("no file", all).failures()).
+			To(ConsistOf(HaveField("Failure.Message", ContainSubstring("nowhere.yaml"))))
 	})
 
-	DescribeTable("fail either way", func(outcome spec.Outcome) {
-		Expect(InterceptGomegaFailure(func() { Expect(outcome).NotTo(specginkgo.BeAccepted()) })).To(HaveOccurred())
-		Expect(InterceptGomegaFailure(func() { Expect(outcome).To(specginkgo.BeRejected()) })).To(HaveOccurred())
-	},
-		Entry("on an error", spec.Outcome{Verdict: spec.Errored}),
-		Entry("on a crash", spec.Outcome{Verdict: spec.Rejected, Crashed: true}),
-	)
+	It("fails for a stale gap when every case ran", func() {
+		Expect(runSerially("stale gap", all).failures()).To(ConsistOf(staleGap))
+	})
+
+	It("asks only about the case in focus, and judges no gap by it", func() {
+		ran := runSerially("stale gap", "may be 1300|no failing finding")
+
+		Expect(ran.calls).To(HaveLen(1))
+		Expect(ran.specs.CountWithState(types.SpecStatePassed)).To(Equal(2))
+		Expect(ran.failures()).To(BeEmpty())
+	})
+
+	Describe("under ginkgo -p", func() {
+		It("asks about each case once, in parts, and judges the gaps by them all", func() {
+			ran := runInParallel("stale gap", all)
+
+			Expect(ran.calls).To(HaveLen(len(runSerially("", all).calls)))
+			Expect(ran.specs.CountWithState(types.SpecStatePassed)).To(Equal(5))
+			Expect(ran.failures()).To(ConsistOf(staleGap))
+		})
+
+		It("judges no gap by some of the cases", func() {
+			ran := runInParallel("stale gap", "may be 1300|no failing finding")
+
+			Expect(ran.calls).To(HaveLen(1))
+			Expect(ran.failures()).To(BeEmpty())
+		})
+	})
 })

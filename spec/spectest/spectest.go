@@ -3,20 +3,25 @@
 //	func TestParity(t *testing.T) {
 //		spectest.RunFile(t, "unhook.yaml", envtest.Engine{})
 //	}
+//
+// Each case is a subtest that makes its own request, so this asks about one case alone:
+//
+//	go test -run 'TestParity/nodepool/taints/a_taint_needs_a_key'
 package spectest
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/unhook/unhook/internal/adapter"
+	"github.com/unhook/unhook/internal/parallel"
 	"github.com/unhook/unhook/spec"
-	"github.com/unhook/unhook/spec/report"
 )
 
 // RunFile loads the suite at path, which is unhook.yaml or its folder, and runs it as [Run] does.
 func RunFile(t *testing.T, path string, engine spec.Engine) *spec.Report {
 	t.Helper()
+
 	suite, err := spec.Load(path)
 	if err != nil {
 		t.Fatal(err)
@@ -24,38 +29,39 @@ func RunFile(t *testing.T, path string, engine spec.Engine) *spec.Report {
 	return Run(t, suite, engine)
 }
 
-// Run runs the suite, and reports each case as a subtest named for its file and
-// itself. A failure starts with the case's file:line. Findings that fail the run
-// fail t. It returns the report, for further checks.
+// Run starts the suite's targets, and tries each case in a subtest named for its
+// file and itself. A failure starts with the case's file:line.
+//
+// Findings that fail the run fail t. Those that need a full run, such as a stale gap,
+// are judged only if no subtest was left out. It returns the report of the cases
+// that ran, for further checks.
 func Run(t *testing.T, suite *spec.Suite, engine spec.Engine) *spec.Report {
 	t.Helper()
-	result, err := spec.Run(t.Context(), suite, engine)
+
+	run, err := adapter.Start(t.Context(), suite, engine)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, finding := range result.Findings {
-		if !finding.Status.Holds() {
-			fail(t, report.Finding(finding))
-		}
-	}
-	for _, target := range result.Targets {
-		if target.Err != nil {
-			t.FailNow() // every case would only say so again
-		}
-	}
-	for _, each := range result.Cases {
-		topic := strings.TrimSuffix(filepath.Base(each.File), filepath.Ext(each.File))
-		t.Run(strings.TrimPrefix(strings.TrimPrefix(topic, ".")+"/"+each.Name, "/"), func(t *testing.T) {
-			if !each.Status.Holds() {
-				fail(t, report.Case(result, each))
-			}
-		})
-	}
-	return result
+
+	// With t.Parallel, the subtests would start only after Run had returned.
+	names := subtestNames(suite.Cases)
+	parallel.Each(len(names), func(i int) {
+		t.Run(names[i], func(t *testing.T) { failWith(t, run.Try(t.Context(), i)) })
+	})
+
+	report := run.Finish()
+	failWith(t, adapter.Failing(report.Findings))
+
+	return report
 }
 
-// fail leaves out the Go file and line that t.Error would put before the YAML's.
-func fail(t *testing.T, text string) {
+// failWith fails t unless text is empty. It leaves out the Go file and line that
+// t.Error would put before the YAML's.
+func failWith(t *testing.T, text string) {
+	if text == "" {
+		return
+	}
+
 	_, _ = t.Output().Write([]byte(strings.TrimSuffix(text, "\n") + "\n")) // a test's log takes every write
 	t.Fail()
 }
