@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -11,13 +10,15 @@ import (
 	"github.com/unhook/unhook/spec/audit"
 )
 
-func init() { commands = append(commands, newAudit) }
+type auditCommand struct {
+	suite  suiteFlags
+	output outputFlags
+	paths  []string
+	write  string
+}
 
 func newAudit() *cobra.Command {
-	var flags suiteFlags
-	var output outputFlags
-	var paths []string
-	var write string
+	var c auditCommand
 	cmd := &cobra.Command{
 		Use:   "audit [SUITE] -f FILE",
 		Short: "Say which of your objects each target would refuse or change",
@@ -31,62 +32,69 @@ one, or targets differ; 2 bad input, nothing to judge, or a request that got no 
 		Example: `  unhook audit -f deploy/
   kubectl get nodepools -A -o yaml | unhook audit corpus -f -
   unhook audit corpus -f export.json --write corpus/audited.yaml`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(paths) == 0 {
-				return errors.New("there is nothing to audit; name a file or a folder with -f, or standard input with -f -")
-			}
-			if len(flags.cases) > 0 || flags.run != "" || flags.shard != "" {
-				return errors.New("audit runs none of the suite's cases; leave out --cases, --run and --shard")
-			}
-			engine, err := flags.engine()
-			if err == nil && write != "" {
-				err = casefile.Vacant(write)
-			}
-			if err != nil {
-				return err
-			}
-			suite, err := flags.load(args, spec.WithCases())
-			if err != nil {
-				return err
-			}
-			line := newProgress()
-			result, err := audit.Run(cmd.Context(), suite, engine, audit.Options{
-				Paths: paths, Stdin: cmd.InOrStdin(), KeepFailed: write != "", Progress: func(objects int) { line.printf("%d objects read", objects) },
-			})
-			if line.clear(); err != nil {
-				return err
-			}
-			status := printReport(cmd, &output, result.Report)
-			if write != "" {
-				if err := writeAudited(cmd, write, result.Failed); err != nil {
-					return err
-				}
-			}
-			return status
-		},
+		RunE: c.run,
 	}
-	flags.addTo(cmd)
-	output.addTo(cmd)
-	cmd.Flags().StringArrayVarP(&paths, "filename", "f", nil, "a file or folder of objects at this `path`, or - for standard input; repeatable")
-	cmd.Flags().StringVar(&write, "write", "", "write what fails as cases, with the baseline's answers, to this new `file`")
+
+	c.suite.addTo(cmd)
+	c.output.addTo(cmd)
+
+	flags := cmd.Flags()
+	flags.StringArrayVarP(&c.paths, "filename", "f", nil,
+		"a file or folder of objects at this `path`, or - for standard input; repeatable")
+	flags.StringVar(&c.write, "write", "",
+		"write what fails as cases, with the baseline's answers, to this new `file`")
 	for _, name := range []string{"cases", "run", "shard"} {
-		cmd.Flags().Lookup(name).Hidden = true
+		flags.Lookup(name).Hidden = true
 	}
+
 	return cmd
 }
 
-func writeAudited(cmd *cobra.Command, path string, failed []audit.Failed) error {
-	if len(failed) == 0 {
-		_, _ = fmt.Fprintf(cmd.ErrOrStderr(), "no object fails, so %s was not written\n", path)
-		return nil
-	}
-	cases := make([]casefile.Case, len(failed))
-	for i, each := range failed {
-		cases[i] = casefile.Case{Name: each.Case.Name, Note: "Found by unhook audit.", Request: each.Case.Request, Outcome: each.Baseline}
-	}
-	if err := casefile.Write(path, cases); err != nil {
+func (c *auditCommand) run(cmd *cobra.Command, args []string) error {
+	if err := c.checkFlags(); err != nil {
 		return err
 	}
-	_, _ = fmt.Fprintf(cmd.ErrOrStderr(), "wrote %s, which holds whole objects; read it before you commit it\n", path)
+	suite, engine, err := c.suite.prepare(args, spec.WithCases())
+	if err != nil {
+		return err
+	}
+
+	line := newProgress()
+	result, err := audit.Run(cmd.Context(), suite, engine, audit.Options{
+		Paths: c.paths, Stdin: cmd.InOrStdin(), KeepFailed: c.write != "",
+		Progress: func(objects int) { line.printf("%d objects read", objects) },
+	})
+	line.clear()
+	if err != nil {
+		return err
+	}
+
+	status := c.output.report(cmd, result.Report)
+	if c.write == "" {
+		return status
+	}
+
+	written, err := result.WriteCases(c.write)
+	switch {
+	case err != nil:
+		return err
+	case written == 0:
+		note(cmd, "no object fails, so %s was not written", c.write)
+	default:
+		note(cmd, "wrote %s, which holds whole objects; read it before you commit it", c.write)
+	}
+	return status
+}
+
+// checkFlags refuses bad flags before any work is done.
+func (c *auditCommand) checkFlags() error {
+	switch {
+	case len(c.paths) == 0:
+		return errors.New("there is nothing to audit; name a file or a folder with -f, or standard input with -f -")
+	case len(c.suite.cases) > 0 || c.suite.run != "" || c.suite.shard != "":
+		return errors.New("audit runs none of the suite's cases; leave out --cases, --run and --shard")
+	case c.write != "":
+		return casefile.Vacant(c.write)
+	}
 	return nil
 }

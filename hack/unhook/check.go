@@ -1,23 +1,27 @@
 package main
 
 import (
-	"context"
-	"fmt"
+	"cmp"
+	"errors"
 	"io"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec"
+	"github.com/unhook/unhook/spec/matrix"
 	"github.com/unhook/unhook/spec/report"
+	"github.com/unhook/unhook/spec/update"
 )
 
-func init() { commands = append(commands, newCheck) }
+type checkCommand struct {
+	suite  suiteFlags
+	output outputFlags
+	update bool
+}
 
 func newCheck() *cobra.Command {
-	var flags suiteFlags
-	var output outputFlags
-	var rewrite bool
+	var c checkCommand
 	cmd := &cobra.Command{
 		Use:   "check [SUITE]",
 		Short: "Run the corpus against every target, and compare the answers",
@@ -30,58 +34,97 @@ request that got no answer.`,
   unhook check corpus --kubernetes 1.30,1.34  # all of them, on two real servers
   unhook check corpus --update                # write the baseline's answers into the cases
   unhook check corpus --shard 2/4 --output github --report junit=report.xml`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if rewrite {
-				return checkAndUpdate(cmd, args, &flags, &output)
-			}
-			if len(flags.kubernetes) > 1 {
-				return checkMatrix(cmd, args, &flags, &output)
-			}
-			engine, err := flags.engine()
-			if err != nil {
-				return err
-			}
-			suite, err := flags.load(args)
-			if err != nil {
-				return err
-			}
-			result, err := runSuite(cmd.Context(), suite, engine)
-			if err != nil {
-				return err
-			}
-			return printReport(cmd, &output, result)
-		},
+		RunE: c.run,
 	}
-	flags.addTo(cmd)
-	output.addTo(cmd)
-	cmd.Flags().BoolVar(&rewrite, "update", false, "write the baseline's answers into the cases that lack expect or no longer hold")
+
+	c.suite.addTo(cmd)
+	c.output.addTo(cmd)
+	cmd.Flags().BoolVar(&c.update, "update", false,
+		"write the baseline's answers into the cases that lack expect or no longer hold")
+
 	return cmd
 }
 
-// runSuite runs a suite, and shows its progress.
-func runSuite(ctx context.Context, suite *spec.Suite, engine spec.Engine) (*spec.Report, error) {
-	line := newProgress()
-	defer line.clear()
-	starting := time.AfterFunc(time.Second, func() { line.printf("starting the targets") })
-	defer starting.Stop()
-	return spec.Run(ctx, suite, engine, spec.WithProgress(func(done, total int) {
-		starting.Stop()
-		line.printf("%d of %d answers", done, total)
-	}))
+func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
+	severalVersions := len(c.suite.kubernetes) > 1
+
+	switch {
+	case c.update && severalVersions:
+		return errors.New("--update records the answers of one version; give --kubernetes one")
+	case c.update:
+		return c.runUpdate(cmd, args)
+	case severalVersions:
+		return c.runMatrix(cmd, args)
+	}
+	return c.runOnce(cmd, args)
 }
 
-// printReport writes the reports, and returns the exit status.
-func printReport(cmd *cobra.Command, output *outputFlags, result *spec.Report) error {
-	err := output.write(cmd, func(w io.Writer, format report.Format, options report.Options) error {
-		return report.Write(w, format, result, options)
+func (c *checkCommand) runOnce(cmd *cobra.Command, args []string) error {
+	suite, engine, err := c.suite.prepare(args)
+	if err != nil {
+		return err
+	}
+
+	line := newRunProgress()
+	result, err := spec.Run(cmd.Context(), suite, engine, spec.WithProgress(line.answers))
+	line.clear()
+	if err != nil {
+		return err
+	}
+
+	return c.output.report(cmd, result)
+}
+
+func (c *checkCommand) runUpdate(cmd *cobra.Command, args []string) error {
+	engine, err := c.suite.engine()
+	if err != nil {
+		return err
+	}
+	load := func() (*spec.Suite, error) { return c.suite.load(args, spec.AllowUnanswered()) }
+
+	line := newRunProgress()
+	result, err := update.Run(cmd.Context(), load, engine, update.Options{
+		Progress: line.answers,
+		Written: func(path string, cases int) {
+			line.clear()
+			note(cmd, "%s: updated %s", path, wording.Count(cases, "case"))
+		},
+	})
+	line.clear()
+	if result == nil {
+		return err
+	}
+
+	// The report shows why nothing could be written.
+	return cmp.Or(err, c.output.report(cmd, result))
+}
+
+func (c *checkCommand) runMatrix(cmd *cobra.Command, args []string) error {
+	versions, err := c.suite.versions()
+	if err != nil {
+		return err
+	}
+	suite, err := c.suite.load(args)
+	if err != nil {
+		return err
+	}
+
+	line := newRunProgress()
+	table, err := matrix.Check(cmd.Context(), suite, versions, realServer, spec.WithProgress(line.answers))
+	line.clear()
+	if err != nil {
+		return err
+	}
+
+	err = c.output.write(cmd, func(w io.Writer, format report.Format, options report.Options) error {
+		return report.WriteMatrix(w, format, table, options)
 	})
 	if err != nil {
 		return err
 	}
-	for _, finding := range result.Findings {
-		if finding.Status == spec.StatusError && output.output != "text" {
-			_, _ = fmt.Fprintln(cmd.ErrOrStderr(), report.Finding(finding))
-		}
+
+	for _, run := range table.Runs {
+		c.output.repeatErrors(cmd, "Kubernetes "+run.Kubernetes+": ", run.Report)
 	}
-	return exitFor(result.Status())
+	return exitFor(table.Status())
 }

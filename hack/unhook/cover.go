@@ -10,12 +10,14 @@ import (
 	"github.com/unhook/unhook/spec/report"
 )
 
-func init() { commands = append(commands, newCover) }
+type coverCommand struct {
+	suite  suiteFlags
+	output outputFlags
+	min    float64
+}
 
 func newCover() *cobra.Command {
-	var flags suiteFlags
-	var output outputFlags
-	var options cover.Options
+	var c coverCommand
 	cmd := &cobra.Command{
 		Use:   "cover [SUITE]",
 		Short: "Show which rules no case pins, and what each CEL rule costs",
@@ -31,38 +33,47 @@ The exit status is 1 below --min, and 2 if the suite does not hold as it is.`,
 		Example: `  unhook cover
   unhook cover corpus --min 100 --report junit=cover.xml
   unhook cover --output json | jq '.rules[] | select(.pinned | not)'`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if !(options.Min >= 0 && options.Min <= 100) {
-				return fmt.Errorf("--min cannot be %v; give a percentage from 0 to 100", options.Min)
-			}
-			engine, err := flags.engine()
-			if err != nil {
-				return err
-			}
-			suite, err := flags.load(args)
-			if err != nil {
-				return err
-			}
-			line := newProgress()
-			options.Progress = func(done, total int) { line.printf("%d of %d rules", done, total) }
-			result, err := cover.Run(cmd.Context(), suite, engine, options)
-			if line.clear(); err != nil {
-				return err
-			}
-			err = output.write(cmd, func(w io.Writer, format report.Format, options report.Options) error {
-				return cover.Write(w, format, result, options)
-			})
-			if err == nil && result.Check != nil && output.output != "text" {
-				err = cover.Write(cmd.ErrOrStderr(), report.Text, result, report.Options{})
-			}
-			if err != nil {
-				return err
-			}
-			return exitFor(result.Status())
-		},
+		RunE: c.run,
 	}
-	flags.addTo(cmd)
-	output.addTo(cmd)
-	cmd.Flags().Float64Var(&options.Min, "min", 0, "fail if fewer than this `percentage` of the rules are pinned")
+
+	c.suite.addTo(cmd)
+	c.output.addTo(cmd)
+	cmd.Flags().Float64Var(&c.min, "min", 0, "fail if fewer than this `percentage` of the rules are pinned")
+
 	return cmd
+}
+
+func (c *coverCommand) run(cmd *cobra.Command, args []string) error {
+	if isPercentage := c.min >= 0 && c.min <= 100; !isPercentage {
+		return fmt.Errorf("--min cannot be %v; give a percentage from 0 to 100", c.min)
+	}
+	suite, engine, err := c.suite.prepare(args)
+	if err != nil {
+		return err
+	}
+
+	line := newProgress()
+	result, err := cover.Run(cmd.Context(), suite, engine, cover.Options{
+		Min:      c.min,
+		Progress: func(done, total int) { line.printf("%d of %d rules", done, total) },
+	})
+	line.clear()
+	if err != nil {
+		return err
+	}
+
+	err = c.output.write(cmd, func(w io.Writer, format report.Format, options report.Options) error {
+		return cover.Write(w, format, result, options)
+	})
+	if err != nil {
+		return err
+	}
+
+	// A person who reads a CI log must see why the suite does not hold.
+	if result.Check != nil && !c.output.isText() {
+		if err := cover.Write(cmd.ErrOrStderr(), report.Text, result, report.Options{}); err != nil {
+			return err
+		}
+	}
+	return exitFor(result.Status())
 }

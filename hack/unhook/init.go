@@ -11,8 +11,6 @@ import (
 	"github.com/unhook/unhook/spec/inprocess"
 )
 
-func init() { commands = append(commands, newInit) }
-
 func newInit() *cobra.Command {
 	return &cobra.Command{
 		Use:   "init [FOLDER]",
@@ -24,20 +22,28 @@ copy of today's CRDs and registrations, which is the baseline. It overwrites not
 It runs "helm template" on a chart, and none of the project's own programs.`,
 		Example: `  unhook init && unhook check`,
 		Args:    cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			summary, err := scaffold.Write(cmd.Context(), append(args, ".")[0], inprocess.Engine{})
-			if err != nil {
-				return err
-			}
-			var out strings.Builder
-			for i, lines := range [][]string{summary.Found, summary.Wrote, summary.Next} {
-				out.WriteString([]string{"Found:\n", "\nWrote:\n", "\nNext:\n"}[i])
-				for _, line := range lines {
-					out.WriteString("  " + safetext.Line(line) + "\n")
-				}
-			}
-			_, err = fmt.Fprint(cmd.OutOrStdout(), out.String())
-			return err
-		},
+		RunE:    runInit,
 	}
+}
+
+func runInit(cmd *cobra.Command, args []string) error {
+	summary, err := scaffold.Write(cmd.Context(), pathIn(args), inprocess.Engine{})
+	if err != nil {
+		return err
+	}
+
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\n%s\n%s",
+		section("Found", summary.Found), section("Wrote", summary.Wrote), section("Next", summary.Next))
+
+	return err
+}
+
+func section(title string, lines []string) string {
+	var text strings.Builder
+	text.WriteString(title + ":\n")
+
+	for _, line := range lines {
+		text.WriteString("  " + safetext.Line(line) + "\n")
+	}
+	return text.String()
 }

@@ -1,4 +1,7 @@
 // Command unhook proves that an admission webhook can be removed.
+//
+// Each subcommand reads its flags, makes one call into package spec or one below
+// it, and turns the result into reports and an exit status.
 package main
 
 import (
@@ -18,9 +21,6 @@ import (
 	"github.com/unhook/unhook/internal/safetext"
 	"github.com/unhook/unhook/spec"
 )
-
-// commands holds the constructor of each subcommand. Each file adds its own.
-var commands []func() *cobra.Command
 
 // exitStatus ends the command with a status, when all has been said.
 type exitStatus int
@@ -46,20 +46,29 @@ func exitFor(status spec.Status) error {
 func main() {
 	klog.SetLogger(logr.Discard()) // the API server's code logs what outcomes already say
 	tuneGarbageCollector()
+
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+
 	err := newRoot().ExecuteContext(ctx)
-	status, said := errors.AsType[exitStatus](err)
-	if err != nil && !said {
+	status, isStatus := errors.AsType[exitStatus](err)
+	if err != nil && !isStatus {
 		printError(err)
 		status = exitError
 	}
+
 	os.Exit(int(status))
+}
+
+// note prints a line on standard error, with what it quotes made inert.
+func note(cmd *cobra.Command, format string, args ...any) {
+	cmd.PrintErrln(safetext.Lines(fmt.Sprintf(format, args...)))
 }
 
 // printError keeps what the error quotes from files and programs short and inert.
 func printError(err error) {
 	const maxLineBytes = 2000
+
 	for line := range strings.SplitSeq(strings.TrimRight(err.Error(), "\n"), "\n") {
 		fmt.Fprintln(os.Stderr, safetext.Lines(safetext.Cut(line, maxLineBytes)))
 	}

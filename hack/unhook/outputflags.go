@@ -10,12 +10,11 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
-	"golang.org/x/term"
 
 	"github.com/unhook/unhook/internal/atomicfile"
 	"github.com/unhook/unhook/internal/source"
 	"github.com/unhook/unhook/internal/wording"
+	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/report"
 )
 
@@ -30,18 +29,25 @@ var formats = []string{"text", "json", "junit", "markdown", "github"}
 
 // addTo also has the flags checked before any work is done.
 func (f *outputFlags) addTo(cmd *cobra.Command) {
+	cmd.PreRunE = func(*cobra.Command, []string) error { return f.check(cmd) }
+
 	flags := cmd.Flags()
 	flags.StringVarP(&f.output, "output", "o", "text", "the `format` of standard output: "+strings.Join(formats, ", "))
 	flags.StringArrayVar(&f.reports, "report", nil, "write a further report, as `FORMAT=FILE`; repeatable")
-	flags.BoolVarP(&f.verbose, "verbose", "v", false, "also show the cases that a gap excuses, and the manifests that were passed over")
-	cmd.PreRunE = func(*cobra.Command, []string) error { return f.check(cmd.Flags().Lookup("write")) }
+	flags.BoolVarP(&f.verbose, "verbose", "v", false,
+		"also show the cases that a gap excuses, and the manifests that were passed over")
 }
 
-func (f *outputFlags) check(write *pflag.Flag) error {
+func (f *outputFlags) isText() bool { return report.Format(f.output) == report.Text }
+
+func (f *outputFlags) check(cmd *cobra.Command) error {
 	if !slices.Contains(formats, f.output) {
 		return fmt.Errorf("--output cannot be %q; %s", f.output, wording.Suggest(f.output, formats))
 	}
-	taken := map[string]bool{}
+
+	caseFile, _ := cmd.Flags().GetString("write") // a command with no such flag writes no cases
+	var earlier []string
+
 	for _, each := range f.reports {
 		format, file, _ := strings.Cut(each, "=")
 		if file == "" {
@@ -50,51 +56,98 @@ func (f *outputFlags) check(write *pflag.Flag) error {
 		if !slices.Contains(formats, format) {
 			return fmt.Errorf("--report has no format %q; %s", format, wording.Suggest(format, formats))
 		}
-		info, err := os.Stat(file)
-		if err == nil && info.IsDir() {
-			return fmt.Errorf("--report cannot write %s, which is a folder; name a file", file)
+
+		if err := checkReportFile(file, caseFile, earlier); err != nil {
+			return err
 		}
-		if (write != nil && filepath.Clean(write.Value.String()) == filepath.Clean(file)) || (err == nil && info.Mode().IsRegular() && isInput(file)) {
-			return fmt.Errorf("--report would replace %s, which is for cases or manifests; name another file", file)
-		}
-		if taken[filepath.Clean(file)] && (err != nil || info.Mode().IsRegular()) {
-			return fmt.Errorf("--report names %s twice, and one report would replace the other; give each its own file", file)
-		}
-		taken[filepath.Clean(file)] = true
+		earlier = append(earlier, filepath.Clean(file))
+	}
+
+	return nil
+}
+
+// checkReportFile refuses a file in which a report would replace something that is needed.
+func checkReportFile(file, caseFile string, earlier []string) error {
+	info, err := os.Stat(file)
+	exists := err == nil
+
+	switch {
+	case exists && info.IsDir():
+		return fmt.Errorf("--report cannot write %s, which is a folder; name a file", file)
+	case exists && !info.Mode().IsRegular():
+		return nil // a device or a pipe takes any number of reports
+	case filepath.Clean(file) == filepath.Clean(caseFile), exists && isInput(file):
+		return fmt.Errorf("--report would replace %s, which is for cases or manifests; name another file", file)
+	case slices.Contains(earlier, filepath.Clean(file)):
+		return fmt.Errorf(
+			"--report names %s twice, and one report would replace the other; give each its own file", file)
 	}
 	return nil
 }
 
-// isInput knows a suite, a case file, a recording or a manifest from an earlier report.
+// isInput tells a suite, a case file, a recording or a manifest from an earlier report.
 func isInput(file string) bool {
 	if !source.IsData(file) {
 		return false
 	}
 	documents, _ := source.Files{}.Read(file) // an earlier report need not be YAML
-	return slices.ContainsFunc(documents, func(d source.Node) bool {
-		return !d.Get("findings").Exists() && (d.Get("cases").Exists() || d.Get("targets").Exists() || d.Get("apiVersion").Exists())
+
+	return slices.ContainsFunc(documents, func(document source.Node) bool {
+		has := func(key string) bool { return document.Get(key).Exists() }
+		return !has("findings") && (has("cases") || has("targets") || has("apiVersion"))
 	})
 }
 
-// write calls render for standard output and for each further report.
-func (f *outputFlags) write(cmd *cobra.Command, render func(io.Writer, report.Format, report.Options) error) error {
-	color := term.IsTerminal(int(os.Stdout.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	errs := []error{render(cmd.OutOrStdout(), report.Format(f.output), report.Options{Color: color, Verbose: f.verbose, Folder: workspaceFolder()})}
+// renderer writes one command's result in a format.
+type renderer func(io.Writer, report.Format, report.Options) error
+
+// write renders standard output and each further report. A failure of one does not lose the others.
+func (f *outputFlags) write(cmd *cobra.Command, render renderer) error {
+	plain := report.Options{Verbose: f.verbose, Folder: workspaceFolder()}
+	onScreen := plain
+	onScreen.Color = isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == ""
+
+	errs := []error{render(cmd.OutOrStdout(), report.Format(f.output), onScreen)}
 	for _, each := range f.reports {
 		format, file, _ := strings.Cut(each, "=")
+
 		var content bytes.Buffer
-		err := render(&content, report.Format(format), report.Options{Verbose: f.verbose, Folder: workspaceFolder()})
+		err := render(&content, report.Format(format), plain)
 		if err == nil {
 			err = atomicfile.Write(file, content.Bytes())
 		}
 		errs = append(errs, err)
 	}
+
 	return source.Sorted(errs...)
+}
+
+// report writes the reports of a run, and returns its exit status.
+func (f *outputFlags) report(cmd *cobra.Command, result *spec.Report) error {
+	err := f.write(cmd, func(w io.Writer, format report.Format, options report.Options) error {
+		return report.Write(w, format, result, options)
+	})
+	if err != nil {
+		return err
+	}
+
+	f.repeatErrors(cmd, "", result)
+	return exitFor(result.Status())
+}
+
+// repeatErrors says on standard error why a run proves nothing, if standard output is for a program.
+func (f *outputFlags) repeatErrors(cmd *cobra.Command, prefix string, result *spec.Report) {
+	for _, finding := range result.Findings {
+		if finding.Status == spec.StatusError && !f.isText() {
+			note(cmd, "%s%s", prefix, report.Finding(finding))
+		}
+	}
 }
 
 // workspaceFolder returns the working folder as seen from the checkout of a GitHub job.
 func workspaceFolder() string {
 	here, _ := os.Getwd() // with none, as outside a job, there is no relative path
+
 	folder, err := filepath.Rel(os.Getenv("GITHUB_WORKSPACE"), here)
 	if err != nil || !filepath.IsLocal(folder) {
 		return ""

@@ -1,11 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime/debug"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -35,12 +35,21 @@ request that got no answer.`,
 		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	root.SetFlagErrorFunc(explainFlagError)
-	for _, command := range commands {
-		root.AddCommand(withCompletions(command()))
+
+	root.AddCommand(newAudit(), newCheck(), newCover(), newHunt(), newInit(), newRecord())
+	for _, command := range root.Commands() {
+		addCompletions(command)
 	}
-	// Left alone, cobra answers a misspelt shell or topic with help and status 0.
+	addBuiltInCommands(root)
+
+	return root
+}
+
+// addBuiltInCommands adds cobra's own. Left alone, they answer a misspelt shell or topic with help and status 0.
+func addBuiltInCommands(root *cobra.Command) {
 	root.InitDefaultCompletionCmd()
 	root.InitDefaultHelpCmd()
+
 	for _, command := range root.Commands() {
 		switch command.Name() {
 		case "completion":
@@ -49,7 +58,6 @@ request that got no answer.`,
 			command.Args = func(_ *cobra.Command, args []string) error { return refuseUnknownCommand(root, args) }
 		}
 	}
-	return root
 }
 
 // buildVersion falls back on what the go command knew of the module.
@@ -70,6 +78,7 @@ func refuseUnknownCommand(cmd *cobra.Command, args []string) error {
 			names = append(names, command.Name())
 		}
 	}
+
 	if len(args) == 0 || slices.Contains(names, args[0]) {
 		return nil
 	}
@@ -80,34 +89,22 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	if mistake := refuseUnknownCommand(cmd, cmd.Flags().Args()); mistake != nil && cmd.HasSubCommands() {
 		return mistake // the flag is unknown only because the command is
 	}
+
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		var names []string
-		cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-		word := unknown.GetSpecifiedShortnames() // such as -engine, with one dash
-		if word == "" {
-			word = unknown.GetSpecifiedName()
-		}
-		if near, ok := wording.Nearest(word, names); ok && len(word) > 1 {
+		if near, ok := nearestFlag(cmd, unknown); ok {
 			return fmt.Errorf("%w; did you mean --%s?", err, near)
 		}
 	}
 	return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 }
 
-// withCompletions has a shell complete the values of the flags that commands share.
-func withCompletions(cmd *cobra.Command) *cobra.Command {
-	for name, complete := range map[string]cobra.CompletionFunc{
-		"output":     cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp),
-		"report":     cobra.FixedCompletions(strings.Fields(strings.Join(formats, "= ")+"="), cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveNoSpace),
-		"engine":     cobra.FixedCompletions([]string{"inprocess", "envtest"}, cobra.ShellCompDirectiveNoFileComp),
-		"kubernetes": cobra.NoFileCompletions,
-		"run":        cobra.NoFileCompletions,
-		"shard":      cobra.NoFileCompletions,
-	} {
-		_ = cmd.RegisterFlagCompletionFunc(name, complete) // the command may lack the flag, or complete it itself
-	}
-	if cmd.ValidArgsFunction == nil && strings.Contains(cmd.Use, "[SUITE]") {
-		cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"yaml", "yml", "json"}, cobra.ShellCompDirectiveFilterFileExt)
-	}
-	return cmd
+func nearestFlag(cmd *cobra.Command, unknown *pflag.NotExistError) (string, bool) {
+	var names []string
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+
+	// With one dash, -engine is read as a row of short flags.
+	word := cmp.Or(unknown.GetSpecifiedShortnames(), unknown.GetSpecifiedName())
+	near, ok := wording.Nearest(word, names)
+
+	return near, ok && len(word) > 1
 }

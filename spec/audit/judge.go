@@ -6,47 +6,67 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
+	"github.com/unhook/unhook/internal/casefile"
 	"github.com/unhook/unhook/internal/jsonval"
-	"github.com/unhook/unhook/internal/manifest"
+	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/internal/parallel"
 	"github.com/unhook/unhook/spec"
 )
 
-// judged is what the trials of one object showed.
+// judged is what the trials of some objects showed.
 type judged struct {
 	results []spec.Result
 	changes []spec.Finding
-	failed  []Failed
+	failed  []casefile.Case
 }
 
-func (a *auditor) judge(ctx context.Context, object manifest.Object, at spec.Position, showsStatus bool) (j judged) {
-	statusSubresource := a.kinds.hasStatus(schema.FromAPIVersionAndKind(object.APIVersion, object.Kind), showsStatus)
-	name := object.String()
-	if object.Name == "" {
-		name += object.GenerateName
+// judgeBatch judges the waiting objects side by side, and keeps what they show in the order of the input.
+func (a *auditor) judgeBatch(ctx context.Context) {
+	all := make([]judged, len(a.batch))
+	parallel.Each(len(a.batch), func(i int) { all[i] = a.judge(ctx, a.batch[i]) })
+
+	for _, each := range all {
+		a.keep(each)
 	}
-	for _, t := range trials(object.JSON, statusSubresource) {
-		c := spec.Case{Position: at, Name: name + ": " + t.name, Request: t.request}
+	a.batch = nil
+}
+
+func (a *auditor) judge(ctx context.Context, o object) judged {
+	name := o.String()
+	if o.Name == "" {
+		name += o.GenerateName
+	}
+
+	var j judged
+	var changes []string
+
+	for _, t := range trials(o.JSON, o.hasStatus) {
+		c := spec.Case{Position: o.at, Name: name + ": " + t.name, Request: t.request, Purpose: t.purpose}
 		result := a.session.Try(ctx, c)
-		if t.request.Legacy && undecodable(result) {
-			// The server drops unknown fields as it reads a stored object, so no client sends them back.
+
+		// The server drops unknown fields as it reads a stored object, so no client sends them back.
+		// No case file can say that, so such a request is not kept as a case.
+		dropsFields := t.request.Legacy && undecodable(result)
+		if dropsFields {
 			c.Request.FieldValidation = "Ignore"
 			result = a.session.Try(ctx, c)
 		}
-		a.failRefusals(&result, t.refusal)
+		j.results = append(j.results, result)
+
 		if t.showsChanges {
-			for _, message := range a.changes(name, t.request, result, statusSubresource) {
-				if finding := (spec.Finding{Kind: FindingChanged, Position: at, Status: spec.StatusPass, Message: message}); !slices.Contains(j.changes, finding) {
-					j.changes = append(j.changes, finding)
-				}
-			}
+			changes = append(changes, a.changesTo(name, t.request, result, o.hasStatus)...)
 		}
-		if a.options.KeepFailed && result.Status == spec.StatusFail && c.Request.FieldValidation == "" {
-			j.failed = append(j.failed, Failed{c, result.Outcomes[a.suite.Targets[0].Name]})
+		if a.options.KeepFailed && result.Status == spec.StatusFail && !dropsFields {
+			j.failed = append(j.failed, casefile.Case{
+				Name: c.Name, Note: "Found by unhook audit.", Request: c.Request,
+				Outcome: result.Outcomes[a.suite.Targets[0].Name],
+			})
 		}
-		j.results = append(j.results, a.slim(result))
 	}
+
+	j.changes = lists.Map(lists.Distinct(changes), func(message string) spec.Finding {
+		return spec.Finding{Kind: FindingChanged, Position: o.at, Status: spec.StatusPass, Message: message}
+	})
 	return j
 }
 
@@ -59,91 +79,53 @@ func undecodable(result spec.Result) bool {
 	return false
 }
 
-// failRefusals fails a result for each refusal. No gap excuses one: a known
-// difference strands an object as surely as an unknown one.
-func (a *auditor) failRefusals(result *spec.Result, refusal string) {
-	result.SchemaOnly = false
-	for _, target := range a.suite.Targets {
-		if result.Outcomes[target.Name].Verdict != spec.Rejected {
-			continue
-		}
-		result.Failures = append(result.Failures, spec.Failure{
-			Target: target.Name, Kind: spec.KindVerdict, Message: fmt.Sprintf("%s would refuse %s; mend the object, or the rule", target.Name, refusal),
-		})
-		// Reports show a difference in place of the failure that it explains.
-		for i, difference := range result.Differences {
-			if difference.Target == target.Name && difference.Kind == spec.KindVerdict {
-				result.Differences[i].Message += ": it would refuse " + refusal
-			}
-		}
-		if result.Status != spec.StatusError {
-			result.Status = spec.StatusFail
-		}
-	}
-}
-
-// changes says what the targets would do to an object, naming together those that do the same.
-func (a *auditor) changes(name string, request spec.Request, result spec.Result, statusSubresource bool) []string {
+// changesTo says what the targets would do to an object, naming together those that do the same.
+func (a *auditor) changesTo(name string, request spec.Request, result spec.Result, hasStatus bool) []string {
 	var changes []string
 	makers := map[string][]string{}
+
 	for _, target := range a.suite.Targets {
-		change := describe(request.Object, result.Outcomes[target.Name].Stored, statusSubresource)
-		if change == "" {
-			continue
-		}
-		if makers[change] == nil {
+		change := describe(request.Object, result.Outcomes[target.Name].Stored, hasStatus)
+		if change != "" {
 			changes = append(changes, change)
+			makers[change] = append(makers[change], target.Name)
 		}
-		makers[change] = append(makers[change], target.Name)
 	}
-	for i, change := range changes {
-		changes[i] = fmt.Sprintf("%s would change %s: %s", strings.Join(makers[change], " and "), name, change)
-	}
-	return changes
+
+	return lists.Map(lists.Distinct(changes), func(change string) string {
+		return fmt.Sprintf("%s would change %s: %s", strings.Join(makers[change], " and "), name, change)
+	})
 }
 
-// serverFields are the server's to set or to hide, whatever the target.
-var serverFields = append([]string{"name", "namespace"}, jsonval.GeneratedMetadata...)
-
-func describe(sent, stored []byte, statusSubresource bool) string {
+// describe says how a stored object differs from what was sent, such as "set spec.size to 3".
+func describe(sent, stored []byte, hasStatus bool) string {
 	if stored == nil {
 		return ""
 	}
+
 	var parts []string
 	for _, change := range jsonval.Diff(sent, stored, sent) {
 		switch {
-		case slices.ContainsFunc(serverFields, func(key string) bool { return change.Path == "metadata."+key }):
-		case statusSubresource && jsonval.Within(change.Path, "status"):
-		case change.Right == nil && slices.Contains([]string{"null", "{}", "[]"}, string(change.Left)) && jsonval.Within(change.Path, "metadata"):
+		case isServersOwn(change, hasStatus):
 		case change.Right == nil:
 			parts = append(parts, "drop "+change.Path)
 		default:
 			parts = append(parts, fmt.Sprintf("set %s to %.200s", change.Path, change.Right))
 		}
 	}
+
 	return strings.Join(parts, ", ")
 }
 
-// storedBudget bounds the bytes of stored objects in a report, so that it does not grow as the input does.
-const storedBudget = 8 << 20
+// serverFields are the server's to set or to hide, whatever the target.
+var serverFields = append([]string{"name", "namespace"}, jsonval.GeneratedMetadata...)
 
-// slim lets go of what a long report cannot keep.
-func (a *auditor) slim(result spec.Result) spec.Result {
-	plain := true
-	for _, outcome := range result.Outcomes {
-		a.storedBytes.Add(int64(len(outcome.Stored)))
-		plain = plain && outcome.Verdict == spec.Accepted && len(outcome.Warnings)+len(outcome.Errors) == 0
+// isServersOwn reports whether any server would make the change, with no rule at all.
+func isServersOwn(change jsonval.Change, hasStatus bool) bool {
+	if !jsonval.Within(change.Path, "metadata") {
+		return hasStatus && jsonval.Within(change.Path, "status")
 	}
-	if a.storedBytes.Load() <= storedBudget {
-		return result
-	}
-	if plain {
-		result.Outcomes = a.allAccepted
-		return result
-	}
-	for name, outcome := range result.Outcomes {
-		outcome.Stored, outcome.Calls = nil, nil
-		result.Outcomes[name] = outcome
-	}
-	return result
+
+	dropsEmpty := change.Right == nil && slices.Contains([]string{"null", "{}", "[]"}, string(change.Left))
+	return dropsEmpty || slices.Contains(serverFields, strings.TrimPrefix(change.Path, "metadata."))
 }

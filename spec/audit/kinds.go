@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -32,46 +31,67 @@ func loadKinds(ctx context.Context, targets []spec.Target) (*kinds, error) {
 		if err != nil {
 			return nil, fmt.Errorf("target %s: %w", target.Name, err)
 		}
+
 		k.resources = append(k.resources, bundle.Resources()...)
 		for _, enforcer := range bundle.Setup("", "").Enforcers {
 			k.scopes = append(k.scopes, enforcer.Scopes...)
 		}
-		k.readsNamespaces = k.readsNamespaces || readNamespaces(bundle.ValidatingWebhooks) || readNamespaces(bundle.MutatingWebhooks) ||
-			readNamespaces(bundle.Policies) || readNamespaces(bundle.Bindings) || readNamespaces(bundle.MutatingPolicies) || readNamespaces(bundle.MutatingBindings)
+		k.readsNamespaces = k.readsNamespaces || bundle.ReadsNamespaces()
 	}
-	return k, nil
-}
 
-func readNamespaces[T any](manifests []manifest.Typed[T]) bool {
-	return slices.ContainsFunc(manifests, func(each manifest.Typed[T]) bool {
-		return bytes.Contains(each.JSON, []byte(`"namespaceSelector":{"`)) || bytes.Contains(each.JSON, []byte("namespaceObject"))
-	})
+	return k, nil
 }
 
 // judged reports whether a target has the kind's CRD or, for a built-in kind, a
 // rule that matches it. A version that is not served is judged too, and so is an error.
 func (k *kinds) judged(kind schema.GroupVersionKind) bool {
-	if slices.ContainsFunc(k.resources, func(r manifest.Resource) bool { return r.GVK().GroupKind() == kind.GroupKind() }) {
+	isKind := func(r manifest.Resource) bool { return r.GVK().GroupKind() == kind.GroupKind() }
+	if slices.ContainsFunc(k.resources, isKind) {
 		return true
 	}
-	resource, _ := meta.UnsafeGuessKindToResource(kind)
-	return scheme.Scheme.Recognizes(kind) && slices.ContainsFunc(k.scopes, func(scope spec.Scope) bool {
-		name, _, _ := strings.Cut(scope.Resource, "/")
-		return (scope.Group == "*" || scope.Group == kind.Group) && (name == "*" || name == resource.Resource)
+
+	resource, _ := meta.UnsafeGuessKindToResource(kind) // the guess is right for built-in kinds
+	isPlural := func(name string) bool { return name == resource.Resource }
+	return scheme.Scheme.Recognizes(kind) && k.matches(kind.Group, isPlural)
+}
+
+// lacksCRD reports whether a kind that was not judged is a custom one that some rule matches.
+func (k *kinds) lacksCRD(kind schema.GroupKind) bool {
+	if kind.Kind == "" || scheme.Scheme.IsGroupRegistered(kind.Group) {
+		return false
+	}
+
+	// Only the CRD knows the plural, so any near one will do: gateways and gatewaies for Gateway.
+	stem := strings.ToLower(kind.Kind[:len(kind.Kind)-1])
+	return k.matches(kind.Group, func(name string) bool {
+		ending, ok := strings.CutPrefix(name, stem)
+		return ok && len(ending) <= len("ies")
+	})
+}
+
+// matches reports whether some rule names a resource of the group that isPlural accepts.
+func (k *kinds) matches(group string, isPlural func(name string) bool) bool {
+	return slices.ContainsFunc(k.scopes, func(scope spec.Scope) bool {
+		name, _ := scope.Split()
+		return (scope.Group == "*" || scope.Group == group) && (name == "*" || isPlural(name))
 	})
 }
 
 // meant returns the known kind of which this one is likely a misspelling, in its name or in its group.
 func (k *kinds) meant(kind schema.GroupKind) (schema.GroupKind, bool) {
 	near := func(written, known string) bool {
-		_, ok := wording.Nearest(strings.ToLower(written), []string{strings.ToLower(known)})
+		_, ok := wording.Nearest(written, []string{known})
 		return ok
 	}
+
 	for _, r := range k.resources {
-		if (r.Group == kind.Group && near(kind.Kind, r.Kind)) || (r.Kind == kind.Kind && (kind.Group == "" || near(kind.Group, r.Group))) {
+		misspeltKind := r.Group == kind.Group && near(kind.Kind, r.Kind)
+		misspeltGroup := r.Kind == kind.Kind && (kind.Group == "" || near(kind.Group, r.Group))
+		if misspeltKind || misspeltGroup {
 			return r.GVK().GroupKind(), true
 		}
 	}
+
 	return kind, false
 }
 
@@ -90,11 +110,13 @@ func (k *kinds) String() string {
 	for _, resource := range k.resources {
 		names = append(names, resource.GVK().GroupKind().String())
 	}
+
 	for _, scope := range k.scopes {
 		if !slices.ContainsFunc(k.resources, func(r manifest.Resource) bool { return r.Group == scope.Group }) {
 			names = append(names, schema.GroupResource{Group: scope.Group, Resource: scope.Resource}.String())
 		}
 	}
+
 	slices.Sort(names)
 	return strings.Join(slices.Compact(names), ", ")
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -23,7 +22,9 @@ type scripted struct {
 func (s scripted) Start(_ context.Context, target spec.Target) (spec.Server, error) {
 	s.word = s.words[target.Name]
 	return s, map[string]error{
-		"refused": fmt.Errorf("the CRD is %w", spec.ErrRefused), "unserved": fmt.Errorf("policies are %w", spec.ErrNotServed), "broken": errors.New("no binaries"),
+		"refused":  fmt.Errorf("the CRD is %w", spec.ErrRefused),
+		"unserved": fmt.Errorf("policies are %w", spec.ErrNotServed),
+		"broken":   errors.New("no binaries"),
 	}[s.word]
 }
 
@@ -48,77 +49,89 @@ func (s scripted) Setup() spec.Setup {
 func (scripted) Close() error { return nil }
 
 func TestTable(t *testing.T) {
-	gap := []spec.Gap{{Target: "cel", Kind: spec.KindVerdict, Cases: []string{"bad"}, Kubernetes: "<1.30", Reason: "old servers"}}
+	gap := []spec.Gap{
+		{Target: "cel", Kind: spec.KindVerdict, Cases: []string{"bad"}, Kubernetes: "<1.30", Reason: "old servers"},
+	}
+
 	for name, test := range map[string]struct {
 		// runs are "version baseline candidate".
-		runs   []string
-		gaps   []spec.Gap
-		states []matrix.State
-		since  string
-		status spec.Status
+		runs []string
+		gaps []spec.Gap
+		// want is the candidate's states, the version since which it holds, and the table's status.
+		want string
 	}{
 		"absent on old versions": {
-			runs:   []string{"1.30 ok ok", "1.9 ok unserved", "1.34 ok ok", "1.25 ok refused"},
-			states: []matrix.State{matrix.NotServed, matrix.Refused, matrix.Holds, matrix.Holds}, since: "1.30", status: spec.StatusPass,
+			runs: []string{"1.30 ok ok", "1.9 ok unserved", "1.34 ok ok", "1.25 ok refused"},
+			want: `["not served" "CRD refused" "holds" "holds"] since "1.30": pass`,
 		},
 		"a relapse moves the oldest version": {
-			runs:   []string{"1.25 ok ok", "1.30 ok lax", "1.34 ok ok"},
-			states: []matrix.State{matrix.Holds, matrix.Differs, matrix.Holds}, since: "1.34", status: spec.StatusFail,
+			runs: []string{"1.25 ok ok", "1.30 ok lax", "1.34 ok ok"},
+			want: `["holds" "differs" "holds"] since "1.34": fail`,
 		},
 		"refused by the newest": {
-			runs: []string{"1.30 ok ok", "1.34 ok refused"}, states: []matrix.State{matrix.Holds, matrix.Refused}, status: spec.StatusFail,
+			runs: []string{"1.30 ok ok", "1.34 ok refused"}, want: `["holds" "CRD refused"] since "": fail`,
 		},
 		"dropped, though no case shows it": {
-			runs: []string{"1.23 ok dropped", "1.34 ok ok"}, states: []matrix.State{matrix.Dropped, matrix.Holds}, since: "1.34", status: spec.StatusFail,
+			runs: []string{"1.23 ok dropped", "1.34 ok ok"},
+			want: `["rules silently dropped" "holds"] since "1.34": fail`,
 		},
 		"a refused baseline proves nothing": {
-			runs: []string{"1.25 refused ok", "1.34 ok ok"}, states: []matrix.State{matrix.NoBaseline, matrix.Holds}, since: "1.34", status: spec.StatusPass,
+			runs: []string{"1.25 refused ok", "1.34 ok ok"}, want: `["no baseline" "holds"] since "1.34": pass`,
 		},
 		"nor does a dead one": {
-			runs: []string{"1.25 dead ok", "1.34 ok ok"}, states: []matrix.State{matrix.NoBaseline, matrix.Holds}, since: "1.34", status: spec.StatusError,
+			runs: []string{"1.25 dead ok", "1.34 ok ok"}, want: `["no baseline" "holds"] since "1.34": error`,
 		},
 		"any other failure to start is an error": {
-			runs: []string{"1.25 ok broken", "1.34 ok ok"}, states: []matrix.State{matrix.Errored, matrix.Holds}, since: "1.34", status: spec.StatusError,
+			runs: []string{"1.25 ok broken", "1.34 ok ok"}, want: `["error" "holds"] since "1.34": error`,
 		},
 		"a gap holds on its versions": {
-			runs: []string{"1.25 ok lax", "1.34 ok ok"}, gaps: gap, states: []matrix.State{matrix.Holds, matrix.Holds}, since: "1.25", status: spec.StatusGap,
+			runs: []string{"1.25 ok lax", "1.34 ok ok"}, gaps: gap, want: `["holds" "holds"] since "1.25": gap`,
 		},
 		"and on no others": {
-			runs: []string{"1.25 ok lax", "1.34 ok lax"}, gaps: gap, states: []matrix.State{matrix.Holds, matrix.Differs}, status: spec.StatusFail,
+			runs: []string{"1.25 ok lax", "1.34 ok lax"}, gaps: gap, want: `["holds" "differs"] since "": fail`,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			manifests := []spec.Manifest{{Path: "unread"}}
-			suite := &spec.Suite{
-				Cases: []spec.Case{{Name: "bad", Expect: spec.Rejected, Request: spec.Request{Object: []byte(`{"apiVersion":"v1","kind":"A"}`)}}}, Gaps: test.gaps,
-				Targets: []spec.Target{{Name: "webhook", Manifests: manifests}, {Name: "cel", Manifests: manifests}, {Name: "policy", Manifests: manifests}},
-			}
-			var runs []matrix.Run
-			for _, run := range test.runs {
-				words := strings.Fields(run)
-				engine := scripted{kubernetes: words[0], words: map[string]string{"webhook": words[1], "cel": words[2]}}
-				if words[0] == "1.25" {
-					engine.words["policy"] = "unserved"
-				}
-				report, err := spec.Run(t.Context(), suite, engine)
-				if err != nil {
-					t.Fatal(err)
-				}
-				runs = append(runs, matrix.Run{Kubernetes: words[0], Report: report})
-			}
-			table, err := matrix.New(suite, runs)
-			if err != nil {
-				t.Fatal(err)
-			}
+			table := tabulate(t, test.runs, test.gaps)
+
 			var states []matrix.State
 			for _, cell := range table.Targets[1].Cells {
 				states = append(states, cell.State)
 			}
-			if !slices.Equal(states, test.states) || table.Targets[1].Since != test.since || table.Status() != test.status {
-				t.Errorf("got %q since %q, %s; want %q since %q, %s", states, table.Targets[1].Since, table.Status(), test.states, test.since, test.status)
+
+			got := fmt.Sprintf("%q since %q: %s", states, table.Targets[1].Since, table.Status())
+			if got != test.want {
+				t.Errorf("got  %s\nwant %s", got, test.want)
 			}
 		})
 	}
+}
+
+// tabulate runs one invalid case on three targets. The third is not served on 1.25, and otherwise holds.
+func tabulate(t *testing.T, runs []string, gaps []spec.Gap) *matrix.Table {
+	request := spec.Request{Object: []byte(`{"apiVersion":"v1","kind":"A"}`)}
+	suite := &spec.Suite{Cases: []spec.Case{{Name: "bad", Expect: spec.Rejected, Request: request}}, Gaps: gaps}
+	for _, name := range []string{"webhook", "cel", "policy"} {
+		suite.Targets = append(suite.Targets, spec.Target{Name: name, Manifests: []spec.Manifest{{Data: []byte("\n")}}})
+	}
+
+	var versions []string
+	engines := map[string]spec.Engine{}
+	for _, run := range runs {
+		words := strings.Fields(run)
+		engine := scripted{kubernetes: words[0], words: map[string]string{"webhook": words[1], "cel": words[2]}}
+		if engine.kubernetes == "1.25" {
+			engine.words["policy"] = "unserved"
+		}
+		versions, engines[engine.kubernetes] = append(versions, engine.kubernetes), engine
+	}
+
+	engineFor := func(version string) spec.Engine { return engines[version] }
+	table, err := matrix.Check(t.Context(), suite, versions, engineFor)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return table
 }
 
 func TestAReportOfAnotherSuiteIsRefused(t *testing.T) {

@@ -1,0 +1,166 @@
+package audit
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/internal/source"
+	"github.com/unhook/unhook/spec"
+)
+
+// storedBudget bounds the bytes of stored objects in a report, so that it does not grow as the input does.
+const storedBudget = 8 << 20
+
+// output is what has been judged so far, in the order of the input.
+type output struct {
+	judged
+	storedBytes int
+	// bareAcceptances is shared by the results past the budget that have no more to say.
+	bareAcceptances map[string]spec.Outcome
+}
+
+func (o *output) keep(j judged) {
+	for _, result := range j.results {
+		for _, outcome := range result.Outcomes {
+			o.storedBytes += len(outcome.Stored)
+		}
+		if o.storedBytes > storedBudget {
+			result.Outcomes = o.withoutObjects(result.Outcomes)
+		}
+		o.results = append(o.results, result)
+	}
+
+	o.changes = append(o.changes, j.changes...)
+	o.failed = append(o.failed, j.failed...)
+}
+
+// withoutObjects returns the outcomes less what a long report cannot keep.
+func (o *output) withoutObjects(outcomes map[string]spec.Outcome) map[string]spec.Outcome {
+	small, isBare := map[string]spec.Outcome{}, true
+	for name, outcome := range outcomes {
+		outcome.Stored, outcome.Calls = nil, nil
+		small[name] = outcome
+
+		hasMoreToSay := len(outcome.Warnings)+len(outcome.Errors) > 0 || outcome.Retried
+		isBare = isBare && outcome.Verdict == spec.Accepted && !hasMoreToSay
+	}
+
+	if !isBare {
+		return small
+	}
+	if o.bareAcceptances == nil {
+		o.bareAcceptances = small
+	}
+	return o.bareAcceptances
+}
+
+// report adds the audit's own findings to the session's. whole is the suite with its recordings.
+func (a *auditor) report(whole *spec.Suite) *spec.Report {
+	report := a.session.Report(a.results)
+
+	findings := append([]spec.Finding{}, a.changes...)
+	for _, finding := range report.Findings {
+		switch finding.Kind {
+		case spec.FindingUncovered: // this asks for a case, and an audit has none
+		case spec.FindingUnreached:
+			findings = append(findings, aboutObjects(finding, report))
+		default:
+			findings = append(findings, finding)
+		}
+	}
+
+	report.Findings = slices.Concat(lists.Distinct(findings), a.leftOut(whole), a.unreadable())
+	return report
+}
+
+// aboutObjects words the advice on a target that was never called for an audit, which has no cases.
+func aboutObjects(unreached spec.Finding, report *spec.Report) spec.Finding {
+	target, _ := report.Target(unreached.Target)
+	if slices.ContainsFunc(target.Calls, func(count spec.CallCount) bool { return count.Calls > 0 }) {
+		return unreached
+	}
+
+	return spec.Finding{
+		Kind: unreached.Kind, Target: unreached.Target, Status: unreached.Status,
+		Message: "no object reached its webhook or its policies, so they refused nothing; " +
+			"if they are meant for these objects, check their rules",
+	}
+}
+
+// leftOut says what the audit did not see.
+func (a *auditor) leftOut(whole *spec.Suite) []spec.Finding {
+	var findings []spec.Finding
+	add := func(at spec.Position, status spec.Status, message string) {
+		findings = append(findings, spec.Finding{
+			Kind: FindingPassedOver, Position: at, Status: status, Message: message,
+		})
+	}
+
+	for _, target := range whole.Targets {
+		if target.Recording != "" {
+			add(target.Position, spec.StatusPass,
+				target.Name+" was not asked, since a recording knows only its own cases")
+		}
+	}
+
+	if len(a.passedOver) > 0 {
+		add(spec.Position{}, spec.StatusPass,
+			fmt.Sprintf("judged %d of %d objects, and passed over other kinds: %s", a.taken, a.read, a.otherKinds()))
+	}
+	for _, kind := range a.passedOverKinds() {
+		if a.kinds.lacksCRD(kind) {
+			add(spec.Position{}, spec.StatusError, fmt.Sprintf(
+				"a webhook or policy matches %s, which was not judged, since no target has its CRD; "+
+					"add that to the targets' manifests, or take the kind out of the input", kind))
+		}
+	}
+
+	if a.kinds.readsNamespaces {
+		add(spec.Position{}, spec.StatusPass, "a rule depends on namespaces, which are taken from the targets' "+
+			"manifests and never from the input; list the cluster's Namespaces there")
+	}
+
+	return findings
+}
+
+func (a *auditor) unreadable() []spec.Finding {
+	mistakes := a.mistakes
+	if len(mistakes) >= maxMistakes {
+		mistakes = append(mistakes, errors.New("the rest of the input was not read, after so many mistakes"))
+	}
+
+	return lists.Map(mistakes, func(mistake error) spec.Finding {
+		finding := spec.Finding{Kind: FindingUnreadable, Status: spec.StatusError, Message: mistake.Error()}
+		if placed, ok := errors.AsType[*source.Error](mistake); ok {
+			finding.Position, finding.Message = spec.Position(placed.Position), placed.Err.Error()
+		}
+		return finding
+	})
+}
+
+func (a *auditor) nothingToJudge() error {
+	found := "no objects"
+	if a.read > 0 {
+		found = "only " + a.otherKinds()
+	}
+	return fmt.Errorf("there is nothing to judge: the input holds %s, and the targets know %s", found, a.kinds)
+}
+
+// otherKinds returns such as "2 ConfigMap, 1 Deployment.apps".
+func (a *auditor) otherKinds() string {
+	return strings.Join(lists.Map(a.passedOverKinds(), func(kind schema.GroupKind) string {
+		return fmt.Sprintf("%d %s", a.passedOver[kind], kind)
+	}), ", ")
+}
+
+func (a *auditor) passedOverKinds() []schema.GroupKind {
+	return slices.SortedFunc(maps.Keys(a.passedOver), func(a, b schema.GroupKind) int {
+		return strings.Compare(a.String(), b.String())
+	})
+}
