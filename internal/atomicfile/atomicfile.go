@@ -14,48 +14,44 @@ import (
 // Write replaces the file at path, or leaves it as it was. It keeps the file's
 // mode, writes through a link, and makes missing folders.
 func Write(path string, data []byte) error {
-	if err := write(path, data); err != nil {
-		if inner, ok := errors.AsType[*fs.PathError](err); ok {
-			err = inner.Err // its path is that of the temporary file
-		}
-		return fmt.Errorf("%s was not written: %w", path, err)
+	err := write(path, data)
+	if err == nil {
+		return nil
 	}
-	return nil
+
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err // its path is that of the temporary file
+	}
+	return fmt.Errorf("%s was not written: %w", path, err)
 }
 
 func write(path string, data []byte) error {
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
-		// Opening first also respects a file that is read-only, which a rename would not.
-		existing, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
-		if err != nil {
+	info, err := os.Stat(path)
+	if err != nil {
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
 		}
-		// A device or a pipe cannot be replaced, nor the file behind a stream.
-		if mode = info.Mode().Perm(); !info.Mode().IsRegular() || isStream(path) {
-			_, err = existing.Write(data)
-			return cmp.Or(err, existing.Close())
-		}
-		_ = existing.Close() // nothing was written
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
+		return replace(path, data)
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".unhook-*")
+
+	// Opening the file respects one that is read-only, which a rename would not.
+	existing, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Chmod(mode), file.Sync(), file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
+
+	// A device or a pipe cannot be replaced, nor the file behind a stream.
+	if !info.Mode().IsRegular() || isStream(path) {
+		_, err := existing.Write(data)
+		return cmp.Or(err, existing.Close())
 	}
+	_ = existing.Close() // nothing was written
+
+	target, err := filepath.EvalSymlinks(path)
 	if err != nil {
-		_ = os.Remove(file.Name())
+		return err
 	}
-	return err
+	return replace(target, data)
 }
 
 func isStream(path string) bool {

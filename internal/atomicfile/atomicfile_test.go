@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 
@@ -37,11 +36,15 @@ func TestMakesMissingFolders(t *testing.T) {
 func TestKeepsTheLinkAndTheMode(t *testing.T) {
 	dir := t.TempDir()
 	file, link := filepath.Join(dir, "file"), filepath.Join(dir, "link")
-	must(t, os.WriteFile(file, []byte("old and longer"), 0o600), os.Symlink("file", link), atomicfile.Write(link, []byte("new")))
+	must(t, os.WriteFile(file, []byte("old and longer"), 0o600), os.Chmod(file, 0o662), os.Symlink("file", link))
+
+	must(t, atomicfile.Write(link, []byte("new")))
+
 	wantContent(t, file, "new")
 	info, err := os.Stat(file)
 	_, linkErr := os.Readlink(link)
-	if must(t, err, linkErr); info.Mode().Perm() != 0o600 {
+	must(t, err, linkErr)
+	if info.Mode().Perm() != 0o662 {
 		t.Errorf("the mode became %v", info.Mode())
 	}
 }
@@ -50,7 +53,10 @@ func TestAddsToAStreamThatIsAFile(t *testing.T) {
 	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
 	must(t, err)
 	_, err = log.WriteString("so far, ")
-	must(t, err, atomicfile.Write(fmt.Sprintf("/dev/fd/%d", log.Fd()), []byte("and more")), log.Close())
+	must(t, err)
+
+	must(t, atomicfile.Write(fmt.Sprintf("/dev/fd/%d", log.Fd()), []byte("and more")), log.Close())
+
 	wantContent(t, log.Name(), "so far, and more")
 }
 
@@ -59,12 +65,13 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 	path := filepath.Join(dir, "cases.yaml")
 	var limit syscall.Rlimit
 	must(t, os.WriteFile(path, []byte("old"), 0o644), syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit))
+
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: limit.Max}))
 	err := atomicfile.Write(path, make([]byte, 2<<20))
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit))
 
-	if err == nil || !strings.HasPrefix(err.Error(), path+" was not written: ") || strings.Contains(err.Error(), ".unhook-") {
-		t.Errorf("got %v", err)
+	if want := path + " was not written: file too large"; err == nil || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
 	}
 	wantContent(t, path, "old")
 	if left, _ := os.ReadDir(dir); len(left) != 1 {
