@@ -108,7 +108,7 @@ func checkUpdate(t *testing.T, before, after []byte, cases []spec.Case, want goa
 
 	for i, c := range reloaded {
 		if !expects(c, want[c.Name]) || c.Note != cases[i].Note || !reflect.DeepEqual(c.Request, cases[i].Request) {
-			t.Fatalf("case %s changed, or does not expect %v, after\n%s\nbecame\n%s", c.Name, want[c.Name], before, after)
+			t.Fatalf("case %s changed, or lacks %v, after\n%s\nbecame\n%s", c.Name, want[c.Name], before, after)
 		}
 	}
 

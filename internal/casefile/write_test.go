@@ -76,7 +76,9 @@ func TestAnswersAreWritten(t *testing.T) {
 	}
 	unset := casefile.Case{
 		Name: "defaulted", Note: "Why.", Base: base, Request: spec.Request{Object: widget(`{"size":null}`)},
-		Outcome: spec.Outcome{Verdict: spec.Accepted, Stored: widget(`{"size":3}`), Warnings: []string{"size is unset"}},
+		Outcome: spec.Outcome{
+			Verdict: spec.Accepted, Stored: widget(`{"size":3}`), Warnings: []string{"size is unset"},
+		},
 	}
 
 	data, err := casefile.Marshal([]casefile.Case{tooLarge, unset})

@@ -24,24 +24,32 @@ func Map[T, U any](items []T, convert func(T) U) []U {
 }
 
 // Interleave takes one from each list in turn, so that any prefix draws on all of them.
-func Interleave[T any](lists ...[]T) (mixed []T) {
-	for i, more := 0, true; more; i++ {
-		more = false
+func Interleave[T any](lists ...[]T) []T {
+	longest := 0
+	for _, list := range lists {
+		longest = max(longest, len(list))
+	}
+
+	var mixed []T
+	for i := range longest {
 		for _, list := range lists {
 			if i < len(list) {
-				mixed, more = append(mixed, list[i]), true
+				mixed = append(mixed, list[i])
 			}
 		}
 	}
 	return mixed
 }
 
-// Distinct returns the first of each, in order. Values must be scalars.
-func Distinct[T comparable](items []T) (distinct []T) {
+// Distinct returns the first of each item, in order. Items that are interfaces must hold no map or slice.
+func Distinct[T comparable](items []T) []T {
+	var distinct []T
 	seen := make(map[T]bool, len(items))
+
 	for _, item := range items {
 		if !seen[item] {
-			seen[item], distinct = true, append(distinct, item)
+			seen[item] = true
+			distinct = append(distinct, item)
 		}
 	}
 	return distinct

@@ -20,7 +20,8 @@ func Parse(file string, data []byte) ([]Node, error) {
 
 func parseText(file string, text []byte) ([]Node, error) {
 	if isBinary(text) {
-		return nil, Position{file, firstLine(text, 1, isBinary)}.Errorf("this is not UTF-8 text; save the file as UTF-8")
+		at := Position{file, firstLine(text, 1, isBinary)}
+		return nil, at.Errorf("this is not UTF-8 text; save the file as UTF-8")
 	}
 	if err := checkValueCount(file, text); err != nil {
 		return nil, err

@@ -22,11 +22,14 @@ func Nearest(word string, choices []string) (string, bool) {
 	if len(word) > longest {
 		return "", false
 	}
-	best, least := "", min(len(word)/3+2, 4)
+
+	// A short word is near to too much, so it is allowed fewer edits: 1 up to two letters, 2 up to five, then 3.
+	best, mostEdits := "", min(len(word)/3+1, 3)
 	for _, choice := range choices {
-		if d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(choice)); d < least {
-			best, least = choice, d
+		if edits := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(choice)); edits <= mostEdits {
+			best, mostEdits = choice, edits-1
 		}
 	}
+
 	return best, best != ""
 }

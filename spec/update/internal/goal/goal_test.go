@@ -85,7 +85,8 @@ var examples = []struct {
 	},
 	{
 		"a stored list of another length is replaced", storing(`{"shelves":[{"a":1,"b":2}]}`),
-		"expect: accepted, stored: {spec: {shelves: []}}", "expect: accepted, stored: {spec: {shelves: [{a: 1, b: 2}]}}",
+		"expect: accepted, stored: {spec: {shelves: []}}",
+		"expect: accepted, stored: {spec: {shelves: [{a: 1, b: 2}]}}",
 	},
 	{
 		"only the stale warning goes", warning("gas is costly", "new"),
