@@ -123,7 +123,8 @@ func TestSmallestObjectPrefersTheStorageVersion(t *testing.T) {
 		"it is not served": {"served: true", "storage: true", "example.com/v1"},
 		"none is served":   {"served: false", "storage: true", nil},
 	} {
-		crd := crdOf(t, fmt.Sprintf("[{name: v1, %s, %s}, {name: v2, %s, %s}]", test.first, schema, test.second, schema))
+		const versions = "[{name: v1, %s, " + schema + "}, {name: v2, %s, " + schema + "}]"
+		crd := crdOf(t, fmt.Sprintf(versions, test.first, test.second))
 
 		if got := crdschema.SmallestObject(crd)["apiVersion"]; got != test.want {
 			t.Errorf("%s: got %v", name, got)

@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"context"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
@@ -24,4 +25,17 @@ func Limited(n, limit int, work func(i int)) {
 	}
 
 	_ = group.Wait() // no call returns an error
+}
+
+// UntilError is as [Limited], for work that can fail. It returns the first error,
+// which also ends the context that the other calls were given.
+func UntilError(ctx context.Context, n, limit int, work func(ctx context.Context, i int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(limit)
+
+	for i := range n {
+		group.Go(func() error { return work(ctx, i) })
+	}
+
+	return group.Wait()
 }

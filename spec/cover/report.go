@@ -1,8 +1,10 @@
 package cover
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/unhook/unhook/internal/dump"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -69,6 +71,9 @@ type Rule struct {
 	Cost *Cost `json:"cost,omitempty"`
 }
 
+// Format prints the whole of r for %+v, and its position for %v.
+func (r Rule) Format(state fmt.State, verb rune) { dump.Format(state, verb, r) }
+
 // Status is what the weakenings show of a rule.
 type Status string
 
@@ -115,12 +120,15 @@ type Case struct {
 	spec.Position
 }
 
+// Format prints the whole of c for %+v, and its position for %v.
+func (c Case) Format(state fmt.State, verb rune) { dump.Format(state, verb, c) }
+
 // Cost is what an expression costs, in the API server's units.
 type Cost struct {
 	// Estimated is what a server holds against Budget when the CRD is installed. A policy has neither.
 	Estimated uint64 `json:"estimated,omitempty"`
 	Budget    uint64 `json:"budget,omitempty"`
-	// Highest is the dearest single evaluation in the corpus, which was in Case. One above Limit crashes.
+	// Highest is the cost of the most expensive evaluation, which was in Case. One above Limit crashes.
 	Highest uint64 `json:"highest"`
 	Limit   uint64 `json:"limit"`
 	Case    *Case  `json:"case,omitempty"`
@@ -130,28 +138,37 @@ func (r Rule) has(fate Fate) bool {
 	return slices.ContainsFunc(r.Weakenings, func(w Weakening) bool { return w.Fate == fate })
 }
 
+// statusByFates is the status that the rule's weakenings give it.
+func (r Rule) statusByFates() Status {
+	switch {
+	case r.has(Survived):
+		return Unpinned
+	case r.has(Noticed):
+		return Pinned
+	case r.has(Waived):
+		return Excused
+	}
+	return Untried
+}
+
+// tally gives each rule its status, and fills in the summary.
 func (r *Report) tally() {
 	r.Summary = Summary{
 		Rules:      map[Status]int{Pinned: 0, Unpinned: 0, Excused: 0, Untried: 0},
 		Weakenings: map[Fate]int{Noticed: 0, Survived: 0, Waived: 0, Refused: 0},
 	}
+
 	for i := range r.Rules {
 		rule := &r.Rules[i]
-		switch {
-		case rule.has(Survived):
-			rule.Status = Unpinned
-		case rule.has(Noticed):
-			rule.Status, rule.Pinned = Pinned, true
-		case rule.has(Waived):
-			rule.Status = Excused
-		default:
-			rule.Status = Untried
-		}
+		rule.Status = rule.statusByFates()
+		rule.Pinned = rule.Status == Pinned
+
 		r.Summary.Rules[rule.Status]++
 		for _, weakening := range rule.Weakenings {
 			r.Summary.Weakenings[weakening.Fate]++
 		}
 	}
+
 	if pinned := r.Summary.Rules[Pinned]; pinned > 0 {
 		r.Summary.Percent = 100 * float64(pinned) / float64(pinned+r.Summary.Rules[Unpinned])
 	}

@@ -74,7 +74,8 @@ func (c *Compiler) Matcher(policyName string) matchconditions.Matcher {
 
 // Validations returns the policy's validations.
 func (c *Compiler) Validations() cel.ConditionEvaluator {
-	return c.Composited.CompileCondition(lists.Map(c.policy.Validations, ofValidation), c.policy.conditionScope(), stored)
+	validations := lists.Map(c.policy.Validations, ofValidation)
+	return c.Composited.CompileCondition(validations, c.policy.conditionScope(), stored)
 }
 
 // Messages returns the messageExpression of each validation.

@@ -1,177 +1,171 @@
 package rules
 
 import (
-	"maps"
-	"slices"
+	"fmt"
+	"strings"
 
-	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/unhook/unhook/internal/crdschema"
+	"github.com/unhook/unhook/internal/crdschema/crdcel"
 	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/manifest"
+	"github.com/unhook/unhook/spec"
+	"github.com/unhook/unhook/spec/cover/internal/screen"
+	"github.com/unhook/unhook/spec/cover/internal/weaken"
 )
 
-// node is one schema within a version of a CRD.
-type node struct {
-	crd   *manifest.Object
-	gvk   schema.GroupVersionKind
-	label string
-	// props is a copy, and shares its children with the original.
-	props  apiextensionsv1.JSONSchemaProps
-	parent *node
-	// key is the property's name, unless each is set: for a list's items or a map's values.
-	key      string
-	each     bool
-	path     string
-	at       pointer
-	children []*node
-}
+// crdGroups returns the keywords and the CEL rules of a CRD's served versions.
+func crdGroups(crd manifest.Typed[apiextensionsv1.CustomResourceDefinition]) ([]*Group, error) {
+	keywords, expressions := &Group{Manifest: crd.Object}, &Group{Manifest: crd.Object, isCEL: true}
 
-// ofCRD returns two groups: the schema, and the CEL rules, which a target may strip.
-func ofCRD(crd manifest.Typed[apiextensionsv1.CustomResourceDefinition]) ([]*Group, error) {
-	constraints, expressions := &Group{Manifest: crd.Object, Stage: Constraint}, &Group{Manifest: crd.Object, Stage: CEL}
-	s := crd.Value.Spec
-	for i, version := range s.Versions {
-		if !version.Served || version.Schema == nil || version.Schema.OpenAPIV3Schema == nil {
+	for _, root := range crdschema.Roots(crd.Value) {
+		if !root.Version.Served {
 			continue
 		}
-		root := &node{
-			crd: &crd.Object, gvk: schema.GroupVersionKind{Group: s.Group, Version: version.Name, Kind: s.Names.Kind}, label: s.Names.Kind,
-			props: *version.Schema.OpenAPIV3Schema, at: pointer{"spec", "versions"}.item(i).to("schema", "openAPIV3Schema"),
+
+		v := version{crd: crd.Object, label: crd.Value.Spec.Names.Kind}
+		if len(crd.Value.Spec.Versions) > 1 {
+			v.label += "/" + root.Version.Name
 		}
-		if len(s.Versions) > 1 {
-			root.label += "/" + version.Name
-		}
-		root.grow()
-		var sites []*site
-		for _, n := range root.all() {
-			constraints.Rules = append(constraints.Rules, n.constraints()...)
-			found, err := n.site()
+
+		var written []*screen.CRDRule
+		for _, node := range root.All() {
+			field := screen.FieldOf(crd.Value, node)
+			keywords.Rules = append(keywords.Rules, v.keywordRules(field)...)
+
+			compiled, err := field.CRDRules()
 			if err != nil {
-				return nil, crd.Refusal(err)
+				return nil, crd.Refusal(fmt.Errorf("%s: %w", node, err))
 			}
-			if found != nil {
-				sites, expressions.Rules = append(sites, found), append(expressions.Rules, found.rules...)
+			written = append(written, compiled...)
+		}
+
+		expressions.Rules = append(expressions.Rules, lists.Map(written, v.celRule)...)
+		expressions.Advice = append(expressions.Advice, v.advice(written)...)
+	}
+
+	return []*Group{keywords, expressions}, nil
+}
+
+// version is one version of a CRD.
+type version struct {
+	crd manifest.Object
+	// label is the kind, with the version if the CRD has several.
+	label string
+}
+
+func (v version) positionOf(path jsonval.Path) spec.Position {
+	return spec.Position(v.crd.Node.PositionOf(path))
+}
+
+func (v version) keywordRules(field screen.Field) []*Rule {
+	var rules []*Rule
+	for _, constraint := range weaken.Schema(field.Node.Schema) {
+		if isDefault(constraint) && field.Node.Parent == nil {
+			continue // the object itself is never absent
+		}
+		rules = append(rules, v.keywordRule(field, constraint))
+	}
+	return rules
+}
+
+func isDefault(constraint weaken.Constraint) bool { return constraint.At.Under("default") }
+
+func (v version) keywordRule(field screen.Field, constraint weaken.Constraint) *Rule {
+	node, at := field.Node, field.Node.Pointer()
+	rule := &Rule{
+		Position: v.positionOf(at.Join(constraint.At)),
+		Kind:     Constraint, Object: v.label, Path: node.String(), Text: constraint.Text,
+		at: at, alters: []string{at.Pointer()},
+	}
+	if constraint.Field != "" {
+		rule.Path = jsonval.Child(node.Path(), constraint.Field)
+	}
+
+	var likely screen.Func
+	if isDefault(constraint) {
+		rule.Kind, likely = Default, screen.ChecksStored
+		rule.alters = append(rule.alters, node.Parent.Pointer().Pointer()) // the parent may require the field
+	}
+
+	rule.Changes = func() []*Change {
+		return lists.Map(constraint.Edits, func(edit weaken.Edit) *Change {
+			return &Change{
+				Rule: rule, Description: edit.Description, MayAlter: field.Edit(edit), Likely: likely,
+				apply: func(crd jsonval.Map) jsonval.Map {
+					return jsonval.Set(crd, at, edit.Apply(jsonval.Get(crd, at).(jsonval.Map)))
+				},
+			}
+		})
+	}
+	return rule
+}
+
+// entryOf returns where a CEL rule is written in its CRD.
+func entryOf(rule crdcel.Rule) jsonval.Path {
+	return rule.Node.Pointer().Key("x-kubernetes-validations").Item(rule.Index)
+}
+
+func (v version) celRule(written *screen.CRDRule) *Rule {
+	at, text := entryOf(written.Rule), written.Node.Rules()[written.Index].Rule
+	rule := &Rule{
+		Position: v.positionOf(at.Key("rule")),
+		Kind:     CEL, Object: v.label, Path: written.Node.String(), Text: strings.TrimSpace(text),
+		Estimate: &written.Estimate, Cost: written.Cost,
+		at: at, alters: []string{at.Pointer()}, noEffect: written.HasNoEffect,
+	}
+
+	rule.Changes = func() []*Change { return celChanges(rule, written) }
+	return rule
+}
+
+func celChanges(rule *Rule, written *screen.CRDRule) []*Change {
+	removal := weaken.Rewrite{Description: "remove the rule", Text: "true"}
+	rewrites := append([]weaken.Rewrite{removal}, weaken.Expression(rule.Text)...)
+
+	optionalOldSelf := written.Node.Rules()[written.Index].OptionalOldSelf
+	candidates := lists.Map(rewrites, func(rewrite weaken.Rewrite) apiextensionsv1.ValidationRule {
+		// A rule that no longer named oldSelf would begin to run on create, and to ratchet.
+		if written.UsesOldSelf {
+			rewrite.Text = "(" + rewrite.Text + ") || size([oldSelf]) == 0"
+		}
+		return apiextensionsv1.ValidationRule{Rule: rewrite.Text, OptionalOldSelf: optionalOldSelf}
+	})
+
+	// The candidates are compiled together, since making their environment is the slow part.
+	compiled, err := crdcel.Compile(written.Node, candidates)
+
+	changes := make([]*Change, len(rewrites))
+	for i, rewrite := range rewrites {
+		change := &Change{Rule: rule, Description: rewrite.Description}
+		changes[i] = change
+
+		switch {
+		case err != nil:
+			change.Refusal = err.Error()
+		case compiled[i].Error != nil:
+			change.Refusal = oneLine(compiled[i].Error.Detail)
+		case compiled[i].Estimate > max(written.Estimate, crdcel.RuleBudget):
+			change.Refusal = "its estimated cost is over the budget"
+		default:
+			change.MayAlter = written.Rewrite(compiled[i].Program)
+			change.apply = func(crd jsonval.Map) jsonval.Map {
+				crd = jsonval.Set(crd, rule.at.Key("rule"), candidates[i].Rule)
+				return keepMessage(crd, rule.at, written.Message)
 			}
 		}
-		expressions.Advice = append(expressions.Advice, advise(sites)...)
 	}
-	return []*Group{constraints, expressions}, nil
+	return changes
 }
 
-func (n *node) grow() {
-	add := func(props apiextensionsv1.JSONSchemaProps, key string, each bool, path string, at ...string) {
-		child := &node{crd: n.crd, gvk: n.gvk, label: n.label, props: props, parent: n, key: key, each: each, path: path, at: n.at.to(at...)}
-		n.children = append(n.children, child)
-		child.grow()
-	}
-	for _, name := range slices.Sorted(maps.Keys(n.props.Properties)) {
-		add(n.props.Properties[name], name, false, jsonval.Child(n.path, name), "properties", name)
-	}
-	if items := n.props.Items; items != nil && items.Schema != nil {
-		add(*items.Schema, "", true, n.path+"[*]", "items")
-	}
-	if values := n.props.AdditionalProperties; values != nil && values.Schema != nil {
-		add(*values.Schema, "", true, n.path+"[*]", "additionalProperties")
-	}
-}
+// advice says how to bring all the CEL rules of the version within the cost budget.
+func (v version) advice(written []*screen.CRDRule) []Advice {
+	compiled := lists.Map(written, func(rule *screen.CRDRule) crdcel.Rule { return rule.Rule })
+	lineOf := func(node *crdschema.Node) int { return v.positionOf(node.Pointer()).Line }
 
-// all returns n and everything beneath it.
-func (n *node) all() []*node {
-	nodes := []*node{n}
-	for _, child := range n.children {
-		nodes = append(nodes, child.all()...)
-	}
-	return nodes
-}
-
-func (n *node) name() string {
-	if n.path == "" {
-		return "."
-	}
-	return n.path
-}
-
-// rule starts a rule that is written at a place within n.
-func (n *node) rule(kind Kind, text string, at ...string) *Rule {
-	return &Rule{Position: n.at.to(at...).in(n.crd.Node), Kind: kind, Object: n.label, Path: n.name(), Text: text}
-}
-
-// pair is a value, and the one that it replaces if the server can tell which that is.
-type pair struct{ self, old any }
-
-// values returns what an object has at n, nulls included.
-func (n *node) values(object, old map[string]any) []pair {
-	switch {
-	case object == nil:
-		return nil
-	case n.parent == nil && old == nil:
-		return []pair{{self: object}}
-	case n.parent == nil:
-		return []pair{{object, old}}
-	}
-	var found []pair
-	for _, parent := range n.parent.values(object, old) {
-		switch container := parent.self.(type) {
-		case map[string]any:
-			before, _ := parent.old.(map[string]any)
-			if value, present := container[n.key]; present && !n.each {
-				found = append(found, pair{value, before[n.key]})
-			} else if n.each {
-				for key, value := range container {
-					found = append(found, pair{value, before[key]})
-				}
-			}
-		case []any:
-			if n.each {
-				found = append(found, correlate(container, parent.old, n.parent.props.XListMapKeys)...)
-			}
-		}
-	}
-	return found
-}
-
-// correlate pairs the items of a list by their keys, if they have any.
-func correlate(items []any, old any, keys []string) []pair {
-	before := map[string]any{}
-	if list, ok := old.([]any); ok && len(keys) > 0 {
-		for _, item := range list {
-			before[identity(item, keys)] = item
-		}
-	}
-	pairs := make([]pair, len(items))
-	for i, item := range items {
-		if pairs[i].self = item; len(before) > 0 {
-			pairs[i].old = before[identity(item, keys)]
-		}
-	}
-	return pairs
-}
-
-// identity returns what makes an item unique: its keys, or all of it.
-func identity(item any, keys []string) string {
-	object, ok := item.(map[string]any)
-	if !ok || len(keys) == 0 {
-		return string(jsonval.Encode(item))
-	}
-	values := make([]any, len(keys))
-	for i, key := range keys {
-		values[i] = object[key]
-	}
-	return string(jsonval.Encode(values))
-}
-
-func internal(props *apiextensionsv1.JSONSchemaProps) (*apiextensions.JSONSchemaProps, error) {
-	converted := &apiextensions.JSONSchemaProps{}
-	return converted, apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(props, converted, nil)
-}
-
-func structural(props *apiextensionsv1.JSONSchemaProps) (*structuralschema.Structural, error) {
-	converted, err := internal(props)
-	if err != nil {
-		return nil, err
-	}
-	return structuralschema.NewStructural(converted)
+	return lists.Map(crdcel.Advise(compiled, v.label, lineOf), func(advice crdcel.Advice) Advice {
+		return Advice{Position: v.positionOf(entryOf(advice.Rule).Key("rule")), Message: advice.Message}
+	})
 }

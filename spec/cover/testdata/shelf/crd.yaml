@@ -19,6 +19,7 @@ spec:
               required: [wood, label]
               x-kubernetes-validations:
                 - rule: "!has(self.low) || !has(self.high) || self.low <= self.high"
+                - rule: "self.label != 'void'"
               properties:
                 wood:
                   type: string
