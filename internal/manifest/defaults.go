@@ -12,41 +12,52 @@ func (b *Bundle) setDefaults() {
 	for _, crd := range b.CRDs {
 		apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(crd.Value)
 	}
+
 	for _, hook := range b.Hooks() {
-		orDefault(hook.FailurePolicy, admissionv1.Fail)
-		orDefault(hook.MatchPolicy, admissionv1.Equivalent)
-		orDefault(hook.NamespaceSelector, metav1.LabelSelector{})
-		orDefault(hook.ObjectSelector, metav1.LabelSelector{})
-		orDefault(hook.TimeoutSeconds, 10)
-		for i := range hook.Rules {
-			orDefault(&hook.Rules[i].Scope, admissionv1.AllScopes)
+		defaultHook(hook)
+	}
+	for _, registration := range b.MutatingWebhooks {
+		for i := range registration.Value.Webhooks {
+			orDefault(&registration.Value.Webhooks[i].ReinvocationPolicy, admissionv1.NeverReinvocationPolicy)
 		}
 	}
-	for _, configuration := range b.MutatingWebhooks {
-		for i := range configuration.Value.Webhooks {
-			orDefault(&configuration.Value.Webhooks[i].ReinvocationPolicy, admissionv1.NeverReinvocationPolicy)
-		}
+
+	for _, policy := range b.AllPolicies() {
+		defaultPolicy(policy)
 	}
-	for _, policy := range b.Policies {
-		orDefault(&policy.Value.Spec.FailurePolicy, admissionv1.Fail)
-		defaultMatch(policy.Value.Spec.MatchConstraints)
-	}
-	for _, policy := range b.MutatingPolicies {
-		orDefault(&policy.Value.Spec.FailurePolicy, admissionv1.Fail)
-		defaultMatch(policy.Value.Spec.MatchConstraints)
-	}
-	for _, binding := range b.Bindings {
-		defaultBinding(binding.Object, binding.Value.Spec.MatchResources, binding.Value.Spec.ParamRef)
-	}
-	for _, binding := range b.MutatingBindings {
-		defaultBinding(binding.Object, binding.Value.Spec.MatchResources, binding.Value.Spec.ParamRef)
+	for _, binding := range b.AllBindings() {
+		defaultBinding(binding)
 	}
 }
 
-func defaultBinding(object Object, match *admissionv1.MatchResources, param *admissionv1.ParamRef) {
-	defaultMatch(match)
-	if param != nil && object.APIVersion == admissionv1.GroupName+"/v1alpha1" {
-		orDefault(&param.ParameterNotFoundAction, admissionv1.DenyAction)
+func defaultHook(hook Hook) {
+	orDefault(hook.FailurePolicy, admissionv1.Fail)
+	orDefault(hook.MatchPolicy, admissionv1.Equivalent)
+	orDefault(hook.NamespaceSelector, metav1.LabelSelector{})
+	orDefault(hook.ObjectSelector, metav1.LabelSelector{})
+	orDefault(hook.TimeoutSeconds, 10)
+
+	for i := range hook.Rules {
+		orDefault(&hook.Rules[i].Scope, admissionv1.AllScopes)
+	}
+}
+
+func defaultPolicy(policy Policy) {
+	defaultMatch(policy.MatchConstraints)
+
+	if policy.Validating != nil {
+		orDefault(&policy.Validating.Spec.FailurePolicy, admissionv1.Fail)
+	} else {
+		orDefault(&policy.Mutating.Spec.FailurePolicy, admissionv1.Fail)
+	}
+}
+
+func defaultBinding(binding Binding) {
+	defaultMatch(binding.MatchResources)
+
+	// The later versions require this field.
+	if binding.ParamRef != nil && binding.APIVersion == admissionV1alpha1 {
+		orDefault(&binding.ParamRef.ParameterNotFoundAction, admissionv1.DenyAction)
 	}
 }
 
@@ -54,9 +65,11 @@ func defaultMatch(match *admissionv1.MatchResources) {
 	if match == nil {
 		return
 	}
+
 	orDefault(&match.MatchPolicy, admissionv1.Equivalent)
 	orDefault(&match.NamespaceSelector, metav1.LabelSelector{})
 	orDefault(&match.ObjectSelector, metav1.LabelSelector{})
+
 	for _, rules := range [][]admissionv1.NamedRuleWithOperations{match.ResourceRules, match.ExcludeResourceRules} {
 		for i := range rules {
 			orDefault(&rules[i].Scope, admissionv1.AllScopes)

@@ -5,6 +5,7 @@ import (
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 
+	"github.com/unhook/unhook/internal/celexpr"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec"
 )
@@ -78,7 +79,7 @@ func (p Policy) IgnoresFailures() bool { return p.FailurePolicy == admissionv1.I
 // RuleExpressions returns the CEL of the policy's validations, or of its mutations.
 func (p Policy) RuleExpressions() []string {
 	if p.Mutating != nil {
-		return lists.Map(p.Mutating.Spec.Mutations, MutationExpression)
+		return lists.Map(p.Mutating.Spec.Mutations, celexpr.MutationText)
 	}
 	return lists.Map(p.Validating.Spec.Validations, func(v admissionv1.Validation) string { return v.Expression })
 }

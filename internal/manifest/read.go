@@ -1,4 +1,3 @@
-// Package manifest reads a target's manifests, and sorts out what admission needs.
 package manifest
 
 import (
@@ -28,8 +27,8 @@ type Object struct {
 	// Node is the object as it is written.
 	Node source.Node
 	JSON json.RawMessage
-	// flaw is why JSON is not all that was written, such as a repeated key.
-	flaw error
+	// jsonErr is why JSON is not all that was written, such as a repeated key.
+	jsonErr error
 }
 
 // GroupKind returns the object's group and kind.
@@ -49,59 +48,68 @@ func (o Object) Position() spec.Position { return spec.Position(o.Node.Position(
 func Read(ctx context.Context, target spec.Target) ([]Object, error) {
 	var objects []Object
 	var errs []error
+
 	for _, entry := range target.Manifests {
-		documents, err := documents(ctx, target.Dir, entry)
-		nodes, listErr := source.Objects(documents)
-		if err = errors.Join(err, listErr); err == nil && len(nodes) == 0 {
-			err = source.Position(target.Position).Errorf("%s holds no manifests; mend it, or remove it from the target", entryName(entry))
+		contents, readErr := contentsOf(ctx, target.Dir, entry)
+		parsed, parseErr := parse(contents...)
+
+		err := errors.Join(readErr, parseErr)
+		if err == nil && len(parsed) == 0 {
+			err = source.Position(target.Position).Errorf(
+				"%s holds no manifests; mend it, or remove it from the target", entryName(entry))
 		}
+
+		objects = append(objects, parsed...)
 		errs = append(errs, err)
-		for _, node := range nodes {
-			raw, err := node.JSON()
-			object := Object{Head: jsonval.HeadOf(raw), Node: node, JSON: raw, flaw: err}
-			if objects = append(objects, object); object.isAdmission() || !json.Valid(raw) {
-				errs = append(errs, err)
-			}
-		}
 	}
+
 	return objects, source.Sorted(errs...)
 }
 
 func entryName(entry spec.Manifest) string {
-	if len(entry.Command) > 0 {
+	if entry.Data == nil && len(entry.Command) > 0 {
 		return "the output of `" + strings.Join(entry.Command, " ") + "`"
 	}
 	return entry.Path
 }
 
-func documents(ctx context.Context, dir string, entry spec.Manifest) ([]source.Node, error) {
-	if entry.Data != nil {
-		return source.Parse(entry.Path, entry.Data)
-	}
-	if len(entry.Command) > 0 {
+// contentsOf returns the bytes that an entry stands for, as entries that have Data.
+// dir is where a command runs.
+func contentsOf(ctx context.Context, dir string, entry spec.Manifest) ([]spec.Manifest, error) {
+	switch {
+	case entry.Data != nil:
+		return []spec.Manifest{entry}, nil
+
+	case len(entry.Command) > 0:
 		output, err := commandOutput(ctx, dir, entry.Command)
 		if err != nil {
 			return nil, err
 		}
-		return source.Parse(entryName(entry), output)
+		return []spec.Manifest{{Path: entryName(entry), Data: output}}, nil
 	}
-	files, err := source.Files{}.Expand(entry.Path)
-	var all []source.Node
-	for _, file := range files {
-		read, readErr := source.Files{}.Read(file)
-		if file != entry.Path && len(read) == 1 && isKustomization(read[0]) {
-			for _, key := range []string{"patches", "patchesStrategicMerge", "patchesJson6902", "components", "replacements", "transformers"} {
-				if changes := read[0].Get(key); len(changes.Items()) > 0 {
-					err = errors.Join(err, changes.Errorf("these %s would be left out, so the test would not be of what ships; list `{command: [kustomize, build, FOLDER]}` under manifests instead", key))
-				}
-			}
-			continue
-		}
-		all, err = append(all, read...), errors.Join(err, readErr)
-	}
-	return all, err
+
+	files, listErr := listFiles(entry.Path)
+	contents, readErr := readFiles(files)
+	return contents, errors.Join(listErr, readErr)
 }
 
+func readFiles(files []string) ([]spec.Manifest, error) {
+	var contents []spec.Manifest
+	var errs []error
+
+	for _, file := range files {
+		data, err := source.ReadFile(file)
+		if err != nil {
+			errs = append(errs, err)
+			continue
+		}
+		contents = append(contents, spec.Manifest{Path: file, Data: data})
+	}
+
+	return contents, errors.Join(errs...)
+}
+
+// commandOutput returns what a command prints. It is not nil unless the command fails.
 func commandOutput(ctx context.Context, dir string, command []string) ([]byte, error) {
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Dir = dir
@@ -114,11 +122,34 @@ func commandOutput(ctx context.Context, dir string, command []string) ([]byte, e
 	if err != nil {
 		return nil, fmt.Errorf("`%s` failed: %w", strings.Join(command, " "), err)
 	}
+	if output == nil {
+		output = []byte{}
+	}
 	return output, nil
 }
 
-// isKustomization knows the file that lists a folder's manifests, and may have no kind.
-func isKustomization(document source.Node) bool {
-	name := strings.ToLower(document.File)
-	return strings.HasSuffix(name, "kustomization.yaml") || strings.HasSuffix(name, "kustomization.yml") || strings.HasSuffix(name, "kustomizeconfig.yaml")
+// parse returns the objects in entries that have Data.
+func parse(contents ...spec.Manifest) ([]Object, error) {
+	var objects []Object
+	var errs []error
+
+	for _, content := range contents {
+		documents, parseErr := source.Parse(content.Path, content.Data)
+		nodes, listErr := source.Objects(documents)
+		errs = append(errs, parseErr, listErr)
+
+		for _, node := range nodes {
+			raw, err := node.JSON()
+			object := Object{Head: jsonval.HeadOf(raw), Node: node, JSON: raw, jsonErr: err}
+			objects = append(objects, object)
+
+			// Helm would install a Deployment with a repeated key, so that is no
+			// mistake until the object turns out to be needed.
+			if err != nil && (object.isAdmission() || !json.Valid(raw)) {
+				errs = append(errs, err)
+			}
+		}
+	}
+
+	return objects, errors.Join(errs...)
 }

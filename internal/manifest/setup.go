@@ -1,0 +1,81 @@
+package manifest
+
+import (
+	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/spec"
+)
+
+// Setup describes the bundle, as an engine runs it.
+func (b *Bundle) Setup(engine, kubernetes string) spec.Setup {
+	served := servedResources(b.Resources())
+	var enforcers []spec.Enforcer
+
+	for _, crd := range b.CRDs {
+		if scopes := ruleScopes(crd.Value); len(scopes) > 0 {
+			enforcers = append(enforcers, served.enforcer(crd.Object, spec.CRDRules, crd.Name, scopes))
+		}
+	}
+
+	for _, hook := range b.Hooks() {
+		scopes := served.scopes(hook.Rules, **hook.MatchPolicy)
+		enforcers = append(enforcers, served.enforcer(hook.Object, hook.Kind, hook.Name, scopes))
+	}
+
+	for _, policy := range slices.Concat(b.PoliciesOf(spec.MutatingPolicy), b.PoliciesOf(spec.ValidatingPolicy)) {
+		enforcer := served.enforcer(policy.Object, policy.Enforcer, policy.Name, served.policyScopes(policy))
+		enforcer.Advisory = policy.Validating != nil && !slices.ContainsFunc(policy.Bindings, Binding.Denies)
+		enforcers = append(enforcers, enforcer)
+	}
+
+	return spec.Setup{
+		Engine: engine, Kubernetes: kubernetes, Enforcers: enforcers, Skipped: b.Skipped, Findings: b.Findings,
+	}
+}
+
+func (served servedResources) enforcer(at Object, kind spec.EnforcerKind, name string, in []spec.Scope) spec.Enforcer {
+	return spec.Enforcer{Position: at.Position(), Kind: kind, Name: name, Scopes: in, Kinds: served.kindsOf(in)}
+}
+
+// kindsOf returns the kinds that the scopes name, or nil if one names no known kind.
+func (served servedResources) kindsOf(scopes []spec.Scope) []string {
+	var kinds []string
+	for _, scope := range scopes {
+		plural, _ := scope.Split()
+		kind, known := served.kindOf(schema.GroupResource{Group: scope.Group, Resource: plural})
+		if !known {
+			return nil
+		}
+		kinds = append(kinds, kind.String())
+	}
+
+	slices.Sort(kinds)
+	return lists.Distinct(kinds)
+}
+
+func (served servedResources) kindOf(name schema.GroupResource) (schema.GroupKind, bool) {
+	for _, resource := range served {
+		if resource.GroupResource() == name {
+			return resource.GVK().GroupKind(), true
+		}
+	}
+
+	kind, known := builtInKinds()[name]
+	return kind, known
+}
+
+// builtInKinds has the kind of each resource that Kubernetes itself defines.
+var builtInKinds = sync.OnceValue(func() map[schema.GroupResource]schema.GroupKind {
+	kinds := map[schema.GroupResource]schema.GroupKind{}
+	for kind := range scheme.Scheme.AllKnownTypes() {
+		resource, _ := meta.UnsafeGuessKindToResource(kind) // the guess is right for built-in kinds
+		kinds[resource.GroupResource()] = kind.GroupKind()
+	}
+	return kinds
+})
