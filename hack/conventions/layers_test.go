@@ -30,6 +30,7 @@ var layers = []layer{
 		"internal/atomicfile", "internal/celexpr/...", "internal/crdschema/...", "internal/document/...",
 		"internal/dump", "internal/format", "internal/jsonval", "internal/lists", "internal/parallel",
 		"internal/proc", "internal/safetext", "internal/source/...", "internal/wildcard", "internal/wording",
+		"internal/cachedir", "internal/limited",
 	}},
 	{"the core", []string{"spec"}},
 	{"what engines and features share", []string{
