@@ -1,5 +1,3 @@
-// Package webhook runs a target's webhook, and stands between it and the API
-// server, so that every call is counted and every failure is seen.
 package webhook
 
 import (
@@ -11,9 +9,9 @@ import (
 	"crypto/x509/pkix"
 	"encoding/pem"
 	"net"
-	"slices"
 	"time"
 
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/manifest"
 )
 
@@ -27,28 +25,40 @@ func Mint(names ...string) (Certificate, error) {
 	if err != nil {
 		return Certificate{}, err
 	}
-	template := &x509.Certificate{
-		Subject:   pkix.Name{CommonName: "unhook"},
-		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().AddDate(1, 0, 0),
-		DNSNames: append([]string{"localhost"}, names...), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
-		KeyUsage: x509.KeyUsageDigitalSignature | x509.KeyUsageCertSign, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
-		IsCA: true, BasicConstraintsValid: true,
-	}
-	cert, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	encodedKey, err := x509.MarshalPKCS8PrivateKey(key)
 	if err != nil {
 		return Certificate{}, err
 	}
-	secret, err := x509.MarshalPKCS8PrivateKey(key)
+
+	template := &x509.Certificate{
+		Subject:               pkix.Name{CommonName: "unhook"},
+		NotBefore:             time.Now().Add(-time.Hour),
+		NotAfter:              time.Now().AddDate(1, 0, 0),
+		DNSNames:              append([]string{"localhost"}, names...),
+		IPAddresses:           []net.IP{net.IPv4(127, 0, 0, 1)},
+		KeyUsage:              x509.KeyUsageDigitalSignature | x509.KeyUsageCertSign,
+		ExtKeyUsage:           []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
+		IsCA:                  true,
+		BasicConstraintsValid: true,
+	}
+	encodedCert, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	if err != nil {
+		return Certificate{}, err
+	}
+
 	return Certificate{
-		Cert: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert}),
-		Key:  pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: secret}),
-	}, err
+		Cert: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: encodedCert}),
+		Key:  pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: encodedKey}),
+	}, nil
 }
 
 // ServerConfig returns the configuration of a server that presents c.
 func (c Certificate) ServerConfig() (*tls.Config, error) {
 	pair, err := tls.X509KeyPair(c.Cert, c.Key)
-	return &tls.Config{Certificates: []tls.Certificate{pair}, MinVersion: tls.VersionTLS12}, err
+	if err != nil {
+		return nil, err
+	}
+	return &tls.Config{Certificates: []tls.Certificate{pair}, MinVersion: tls.VersionTLS12}, nil
 }
 
 // ServiceNames returns the names by which a cluster would reach the bundle's webhooks.
@@ -56,10 +66,9 @@ func ServiceNames(bundle *manifest.Bundle) []string {
 	var names []string
 	for _, config := range bundle.ClientConfigs() {
 		if service := config.Service; service != nil {
-			if name := service.Name + "." + service.Namespace + ".svc"; !slices.Contains(names, name) {
-				names = append(names, name, name+".cluster.local")
-			}
+			name := service.Name + "." + service.Namespace + ".svc"
+			names = append(names, name, name+".cluster.local")
 		}
 	}
-	return names
+	return lists.Distinct(names)
 }

@@ -3,7 +3,6 @@ package webhook
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"maps"
 	"os"
 	"os/exec"
@@ -11,53 +10,90 @@ import (
 	"slices"
 	"strings"
 
+	clientcmdv1 "k8s.io/client-go/tools/clientcmd/api/v1"
+
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/proc"
 	"github.com/unhook/unhook/spec"
 )
 
-// goSettings let `go run` work under a private HOME as it does under the user's.
-var goSettings = []string{"GOCACHE", "GOMODCACHE", "GOPATH", "GOPROXY", "GONOPROXY", "GOPRIVATE", "GOSUMDB", "GONOSUMDB", "GOINSECURE", "GOTOOLCHAIN", "GOFLAGS"}
+// privateFolder holds all that a webhook's command is given on disk.
+type privateFolder string
 
-// prepare lays out the program's private folder, and returns its command and its
-// whole environment, which has nothing that leads to the user's cluster or cloud.
-func prepare(ctx context.Context, dir, port string, w *spec.Webhook, cluster Cluster) (command, environment []string, err error) {
-	home, temp, kubeconfig := filepath.Join(dir, "home"), filepath.Join(dir, "tmp"), filepath.Join(dir, "kubeconfig")
-	certDir := filepath.Join(temp, "k8s-webhook-server", "serving-certs") // controller-runtime's default
-	for path, content := range map[string][]byte{
-		kubeconfig:                        cluster.Kubeconfig,
-		filepath.Join(certDir, "tls.crt"): cluster.Certificate.Cert,
-		filepath.Join(certDir, "tls.key"): cluster.Certificate.Key,
-		filepath.Join(certDir, "ca.crt"):  cluster.Certificate.Cert,
-		// In a new HOME, go would start a telemetry process that outlives it.
-		filepath.Join(home, ".config", "go", "telemetry", "mode"):                        []byte("off"),
-		filepath.Join(home, "Library", "Application Support", "go", "telemetry", "mode"): []byte("off"),
-	} {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, content, 0o600)); err != nil {
-			return nil, nil, err
-		}
-	}
-	fill := strings.NewReplacer("$(PORT)", port, "$(CERT_DIR)", certDir, "$(KUBECONFIG)", kubeconfig)
-	values := goEnvironment(ctx)
-	maps.Copy(values, map[string]string{"HOME": home, "TMPDIR": temp, "PATH": os.Getenv("PATH")})
-	for key, value := range w.Env {
-		values[key] = fill.Replace(value)
-	}
-	maps.Copy(values, map[string]string{"KUBECONFIG": kubeconfig, "AWS_EC2_METADATA_DISABLED": "true"})
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		environment = append(environment, key+"="+values[key])
-	}
-	for _, word := range w.Command {
-		command = append(command, fill.Replace(word))
-	}
-	return command, environment, nil
+func (f privateFolder) home() string       { return filepath.Join(string(f), "home") }
+func (f privateFolder) temp() string       { return filepath.Join(string(f), "tmp") }
+func (f privateFolder) kubeconfig() string { return filepath.Join(string(f), "kubeconfig") }
+
+// certDir is where controller-runtime looks by default.
+func (f privateFolder) certDir() string {
+	return filepath.Join(f.temp(), "k8s-webhook-server", "serving-certs")
 }
 
-// goEnvironment asks go, which also reads its own configuration file. Where there is no go, no program needs it.
+func (f privateFolder) fill(cluster Cluster) error {
+	files := map[string][]byte{
+		f.kubeconfig():                        cluster.Kubeconfig,
+		filepath.Join(f.certDir(), "tls.crt"): cluster.Certificate.Cert,
+		filepath.Join(f.certDir(), "tls.key"): cluster.Certificate.Key,
+		filepath.Join(f.certDir(), "ca.crt"):  cluster.Certificate.Cert,
+	}
+
+	// In a new HOME, go would start a telemetry process that outlives it.
+	for _, settings := range []string{".config", "Library/Application Support"} {
+		files[filepath.Join(f.home(), settings, "go", "telemetry", "mode")] = []byte("off")
+	}
+
+	for path, content := range files {
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, content, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// command returns the webhook's command with its placeholders filled in. Its
+// environment has nothing that leads to the user's cluster or cloud.
+func (f privateFolder) command(ctx context.Context, w *spec.Webhook, port string) *exec.Cmd {
+	placeholders := strings.NewReplacer("$(PORT)", port, "$(CERT_DIR)", f.certDir(), "$(KUBECONFIG)", f.kubeconfig())
+
+	environment := goEnvironment(ctx)
+	environment["HOME"] = f.home()
+	environment["TMPDIR"] = f.temp()
+	environment["PATH"] = os.Getenv("PATH")
+	for key, value := range w.Env {
+		environment[key] = placeholders.Replace(value)
+	}
+
+	// These come last, so that no suite can change them.
+	environment["KUBECONFIG"] = f.kubeconfig()
+	environment["AWS_EC2_METADATA_DISABLED"] = "true"
+
+	words := lists.Map(w.Command, placeholders.Replace)
+	cmd := exec.Command(words[0], words[1:]...)
+	for _, key := range slices.Sorted(maps.Keys(environment)) {
+		cmd.Env = append(cmd.Env, key+"="+environment[key])
+	}
+	return cmd
+}
+
+// goSettings let `go run` work under a private HOME as it does under the user's.
+var goSettings = []string{
+	"GOCACHE", "GOMODCACHE", "GOPATH", "GOPROXY", "GONOPROXY", "GOPRIVATE",
+	"GOSUMDB", "GONOSUMDB", "GOINSECURE", "GOTOOLCHAIN", "GOFLAGS",
+}
+
+// goEnvironment returns the goSettings that have a value. It asks go, which also reads
+// its own configuration file. Where there is no go, no program needs them.
 func goEnvironment(ctx context.Context) map[string]string {
 	values := map[string]string{}
-	if output, err := proc.Output(ctx, exec.Command("go", append([]string{"env", "-json"}, goSettings...)...), 1<<20); err == nil {
-		_ = json.Unmarshal(output, &values) // as if there were no go
+
+	output, err := proc.Output(ctx, exec.Command("go", append([]string{"env", "-json"}, goSettings...)...), 1<<20)
+	if err != nil || json.Unmarshal(output, &values) != nil {
+		return map[string]string{}
 	}
+
 	maps.DeleteFunc(values, func(_, value string) bool { return value == "" })
 	return values
 }
@@ -68,14 +104,20 @@ func NeedsCluster(w *spec.Webhook) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(word, "$(KUBECONFIG)") })
 }
 
-// Kubeconfig returns a kubeconfig for a server on loopback.
+// Kubeconfig returns a kubeconfig for a server on loopback. It is JSON, which a
+// program can read with no library for YAML.
 func Kubeconfig(server string, authority []byte, token string) []byte {
-	type fields = map[string]any
-	config, _ := json.Marshal(fields{ // maps of strings always marshal
-		"apiVersion": "v1", "kind": "Config", "current-context": "unhook",
-		"clusters": []fields{{"name": "unhook", "cluster": fields{"server": server, "certificate-authority-data": authority}}},
-		"users":    []fields{{"name": "unhook", "user": fields{"token": token}}},
-		"contexts": []fields{{"name": "unhook", "context": fields{"cluster": "unhook", "user": "unhook"}}},
+	const name = "unhook"
+
+	config, _ := json.Marshal(clientcmdv1.Config{ // strings and bytes always marshal
+		APIVersion: "v1", Kind: "Config", CurrentContext: name,
+		Clusters: []clientcmdv1.NamedCluster{
+			{Name: name, Cluster: clientcmdv1.Cluster{Server: server, CertificateAuthorityData: authority}},
+		},
+		AuthInfos: []clientcmdv1.NamedAuthInfo{{Name: name, AuthInfo: clientcmdv1.AuthInfo{Token: token}}},
+		Contexts: []clientcmdv1.NamedContext{
+			{Name: name, Context: clientcmdv1.Context{Cluster: name, AuthInfo: name}},
+		},
 	})
 	return config
 }

@@ -6,11 +6,13 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"math"
 	"net"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/unhook/unhook/internal/cachedir"
 	"github.com/unhook/unhook/internal/proc"
@@ -19,104 +21,145 @@ import (
 
 // program is a webhook's command, running.
 type program struct {
-	process *proc.Process
-	scratch *proc.Scratch
-	output  *proc.Tail
-	address string
-	timeout time.Duration
-	release func()
+	address      string
+	startTimeout time.Duration
+	output       *proc.Tail
+
+	// These are nil until the start has come so far. unlockPort stays so for a port that is not fixed.
+	unlockPort func()
+	scratch    *proc.Scratch
+	process    *proc.Process
 }
 
-func startProgram(ctx context.Context, target spec.Target, cluster Cluster) (_ *program, err error) {
-	w := target.Webhook
-	p := &program{output: &proc.Tail{}, timeout: cmp.Or(w.StartTimeout, time.Minute), release: func() {}}
-	if filepath.Base(w.Command[0]) == "go" {
-		p.timeout = cmp.Or(w.StartTimeout, 15*time.Minute)
-	}
-	defer func() {
-		if err != nil {
-			err = errors.Join(err, p.stop())
-		}
-	}()
-	port, err := p.reserve(ctx, w.Port)
-	if err != nil {
-		return nil, err
-	}
-	if p.scratch, err = proc.NewScratch(""); err != nil {
-		return nil, err
-	}
-	words, environment, err := prepare(ctx, p.scratch.Dir, port, w, cluster)
-	if err != nil {
-		return nil, err
-	}
-	cmd := exec.Command(words[0], words[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = target.Dir, environment, p.output, p.output
-	if p.process, err = proc.Start(cmd); err != nil {
-		return nil, fmt.Errorf("the webhook's command cannot start: %w", err)
+func startProgram(ctx context.Context, target spec.Target, cluster Cluster) (*program, error) {
+	p := &program{startTimeout: startTimeout(target.Webhook), output: &proc.Tail{}}
+	if err := p.start(ctx, target, cluster); err != nil {
+		return nil, errors.Join(err, p.stop())
 	}
 	return p, nil
 }
 
-// reserve finds a free port, or waits for its turn at a fixed one.
-func (p *program) reserve(ctx context.Context, port int) (string, error) {
-	if port != 0 {
+func startTimeout(w *spec.Webhook) time.Duration {
+	if filepath.Base(w.Command[0]) == "go" {
+		return cmp.Or(w.StartTimeout, 15*time.Minute) // it may have to compile
+	}
+	return cmp.Or(w.StartTimeout, time.Minute)
+}
+
+func (p *program) start(ctx context.Context, target spec.Target, cluster Cluster) error {
+	port, err := p.reservePort(ctx, target.Webhook.Port)
+	if err != nil {
+		return err
+	}
+
+	p.scratch, err = proc.NewScratch("")
+	if err != nil {
+		return err
+	}
+	folder := privateFolder(p.scratch.Dir)
+	if err := folder.fill(cluster); err != nil {
+		return err
+	}
+
+	cmd := folder.command(ctx, target.Webhook, port)
+	cmd.Dir = target.Dir
+	cmd.Stdout, cmd.Stderr = p.output, p.output
+
+	p.process, err = proc.Start(cmd)
+	if err != nil {
+		return fmt.Errorf("the webhook's command cannot start: %w", err)
+	}
+	return nil
+}
+
+// reservePort waits for its turn at a fixed port, or finds a free one if fixed is zero.
+func (p *program) reservePort(ctx context.Context, fixed int) (port string, err error) {
+	if fixed != 0 {
 		locks, err := cachedir.Make("ports")
 		if err != nil {
 			return "", err
 		}
-		unlock, err := cachedir.Lock(ctx, filepath.Join(locks, strconv.Itoa(port)))
+
+		p.unlockPort, err = cachedir.Lock(ctx, filepath.Join(locks, strconv.Itoa(fixed)))
 		if err != nil {
 			return "", err
 		}
-		p.release = unlock
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(port))
+
+	listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(fixed))
 	if err != nil {
 		return "", fmt.Errorf("the webhook's port is not free; stop the program that holds it: %w", err)
 	}
+
 	p.address = listener.Addr().String()
-	_, number, _ := net.SplitHostPort(p.address) // a listener's address has a port
-	return number, listener.Close()
+	_, port, _ = net.SplitHostPort(p.address) // a listener's address has a port
+	return port, listener.Close()
 }
 
-// awaitServing returns once the program presents a certificate that unhook, or
-// its own registrations, vouch for. Another program on the port has neither.
+// startBackoff notices a quick program at once, and does not keep a core from a slow one.
+var startBackoff = wait.Backoff{
+	Duration: 2 * time.Millisecond, Factor: 1.25, Cap: 100 * time.Millisecond, Steps: math.MaxInt,
+}
+
+// awaitServing returns once the program serves, with the configuration by which to call it.
 func (p *program) awaitServing(ctx context.Context, cluster Cluster) (*tls.Config, error) {
-	name := cmp.Or(append(cluster.Names, "localhost")...)
-	deadline := time.After(p.timeout)
-	for pause := 2 * time.Millisecond; ; pause = min(pause*5/4, 100*time.Millisecond) {
-		config := clientConfig(cluster.Certificate.Cert, name)
-		err := p.shakeHands(ctx, config)
-		if _, foreign := errors.AsType[*tls.CertificateVerificationError](err); foreign {
-			var authorities []byte
-			if authorities, err = cluster.OwnAuthorities(ctx); err == nil {
-				config = clientConfig(authorities, name)
-				err = p.shakeHands(ctx, config)
-			}
-		}
-		if err == nil {
-			return config, nil
-		}
-		select {
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		case <-p.process.Exited():
-			return nil, fmt.Errorf("the webhook %s before it served; %s", p.exit(), p.output)
-		case <-deadline:
-			return nil, fmt.Errorf("the webhook did not serve within %s (%w); pass it $(PORT) and $(CERT_DIR), or set port or startTimeout; %s", p.timeout, err, p.output)
-		case <-time.After(pause):
-		}
+	waiting, cancel := context.WithTimeout(ctx, p.startTimeout)
+	defer cancel()
+
+	// A try is not cut short by startTimeout, so that its failure says what is wrong.
+	var config *tls.Config
+	lastErr := context.DeadlineExceeded
+	_ = startBackoff.DelayFunc().Until(waiting, true, true, func(context.Context) (bool, error) {
+		config, lastErr = p.connect(ctx, cluster)
+		return lastErr == nil || p.hasExited(), nil
+	})
+
+	switch {
+	case lastErr == nil:
+		return config, nil
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case p.hasExited():
+		return nil, fmt.Errorf("the webhook %s before it served; %s", p.describeExit(), p.output)
 	}
+	return nil, fmt.Errorf("the webhook did not serve within %s (%w); "+
+		"pass it $(PORT) and $(CERT_DIR), or set port or startTimeout; %s", p.startTimeout, lastErr, p.output)
 }
 
-func (p *program) shakeHands(ctx context.Context, config *tls.Config) error {
+// connect succeeds if the program presents a certificate that unhook, or its own
+// registrations, vouch for. Another program on the port has neither.
+func (p *program) connect(ctx context.Context, cluster Cluster) (*tls.Config, error) {
+	name := "localhost"
+	if len(cluster.Names) > 0 {
+		name = cluster.Names[0]
+	}
+
+	config := clientConfig(cluster.Certificate.Cert, name)
+	err := p.handshake(ctx, config)
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); !untrusted {
+		return config, err
+	}
+
+	authorities, err := cluster.OwnAuthorities(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	config = clientConfig(authorities, name)
+	return config, p.handshake(ctx, config)
+}
+
+func (p *program) handshake(ctx context.Context, config *tls.Config) error {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
+
 	connection, err := (&tls.Dialer{Config: config}).DialContext(ctx, "tcp", p.address)
-	if err == nil {
-		_ = connection.Close()
+	if err != nil {
+		return err
 	}
-	return err
+
+	_ = connection.Close() // the handshake is all that matters
+	return nil
 }
 
 func (p *program) hasExited() bool {
@@ -138,15 +181,19 @@ func (p *program) isExiting() bool {
 	}
 }
 
-func (p *program) exit() string {
+// describeExit returns such as "exited (exit status 1)".
+func (p *program) describeExit() string {
 	if err := p.process.Err(); err != nil {
 		return fmt.Sprintf("exited (%s)", err)
 	}
 	return "exited"
 }
 
+// stop releases whatever the start came to hold.
 func (p *program) stop() error {
-	defer p.release()
+	if p.unlockPort != nil {
+		defer p.unlockPort()
+	}
 	if p.process != nil {
 		p.process.Stop()
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -18,31 +17,28 @@ import (
 	"github.com/unhook/unhook/spec"
 )
 
-// Keys in the requester's extra information, by which the relay knows a request.
-const (
-	// TraceKey holds the id of a Trace.
-	TraceKey = "unhook/trace"
-	// ProbeKey marks a request that unhook makes for its own ends.
-	ProbeKey = "unhook/probe"
-	// SystemProbe, under ProbeKey, marks one that no rule of the target may touch.
-	SystemProbe = "system"
-	// TraceProbe starts the value under ProbeKey of a repeat that only policies need judge.
-	TraceProbe = "trace"
-)
+// Echo starts the paths at which the relay allows a request, and warns with the path.
+// By them an engine sees that the server has begun to call its registrations.
+const Echo = "/echo/"
 
-// Relay is the webhook that the API server calls. It passes calls on to a Backend.
+// Relay is the webhook that the API server calls. It passes calls on to a [Backend].
+// The zero value is ready, and safe for concurrent use.
 type Relay struct {
 	backend atomic.Pointer[Backend]
-	lastID  atomic.Int64
-	traces  sync.Map // of id to *Trace
 
-	mutex  sync.RWMutex
-	routes []route
+	mutex sync.RWMutex
+	// routes are by the relay's own path.
+	routes map[string]route
+	// traces are by ID, and traceCount makes those.
+	traces     map[string]*Trace
+	traceCount int
 }
 
+// route is one registered webhook, and its path on the backend.
 type route struct {
-	kind       spec.EnforcerKind
-	name, path string
+	kind spec.EnforcerKind
+	name string
+	path string
 }
 
 // Connect says where calls go.
@@ -54,65 +50,45 @@ func (r *Relay) Close() error { return r.backend.Load().Close() }
 // Route returns the path at which the relay stands for a webhook. Only the path
 // of config is used: no address in a manifest is ever called.
 func (r *Relay) Route(kind spec.EnforcerKind, name string, config admissionv1.WebhookClientConfig) string {
-	var path string
-	if config.Service != nil && config.Service.Path != nil {
-		path = *config.Service.Path
-	} else if config.URL != nil {
-		if address, err := url.Parse(*config.URL); err == nil {
-			path = address.EscapedPath()
-		}
-	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.routes = append(r.routes, route{kind, name, "/" + strings.TrimPrefix(path, "/")})
-	return "/" + strconv.Itoa(len(r.routes)-1)
+
+	if r.routes == nil {
+		r.routes = map[string]route{}
+	}
+
+	own := "/" + strconv.Itoa(len(r.routes))
+	r.routes[own] = route{kind: kind, name: name, path: "/" + strings.TrimPrefix(pathOf(config), "/")}
+	return own
+}
+
+func pathOf(config admissionv1.WebhookClientConfig) string {
+	if config.Service != nil && config.Service.Path != nil {
+		return *config.Service.Path
+	}
+	if config.URL == nil {
+		return ""
+	}
+
+	address, err := url.Parse(*config.URL)
+	if err != nil {
+		return ""
+	}
+	return address.EscapedPath()
 }
 
 // Redirect points the bundle's registrations at the relay, which is served at
 // base. They are made to fail closed, so that a dead webhook is never an acceptance.
 func (r *Relay) Redirect(bundle *manifest.Bundle, base string, authority []byte) {
 	for _, hook := range bundle.Hooks() {
-		*hook.ClientConfig = admissionv1.WebhookClientConfig{URL: new(base + r.Route(hook.Kind, hook.Name, *hook.ClientConfig)), CABundle: authority}
+		address := base + r.Route(hook.Kind, hook.Name, *hook.ClientConfig)
+		*hook.ClientConfig = admissionv1.WebhookClientConfig{URL: &address, CABundle: authority}
 		*hook.FailurePolicy = new(admissionv1.Fail)
 	}
 }
 
-// review is what the relay reads of an AdmissionReview.
-type review struct {
-	APIVersion string `json:"apiVersion"`
-	Request    struct {
-		UID      string `json:"uid"`
-		UserInfo struct {
-			Extra map[string][]string `json:"extra"`
-		} `json:"userInfo"`
-	} `json:"request"`
-}
-
-func (v review) extra(key string) string { return strings.Join(v.Request.UserInfo.Extra[key], "") }
-
-// allow answers in place of the webhook.
-func (v review) allow(warnings ...string) []byte {
-	answer, _ := json.Marshal(map[string]any{ // strings always marshal
-		"apiVersion": v.APIVersion, "kind": "AdmissionReview",
-		"response": map[string]any{"uid": v.Request.UID, "allowed": true, "warnings": warnings},
-	})
-	return answer
-}
-
-// Echo starts the paths at which the relay allows a request, and warns with the path.
-const Echo = "/echo/"
-
 func (r *Relay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	body, err := io.ReadAll(io.LimitReader(request.Body, MaxAnswerSize))
-	if err == nil {
-		body, err = r.answer(request.Context(), request.URL.Path, body)
-	}
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusBadGateway)
-		return
-	}
-	w.Header().Set("Content-Type", "application/json")
-	_, _ = w.Write(body) // the server reports an answer that it did not get
+	serve(w, request, func(body []byte) ([]byte, error) { return r.answer(request.Context(), request.URL.Path, body) })
 }
 
 func (r *Relay) answer(ctx context.Context, path string, body []byte) ([]byte, error) {
@@ -123,24 +99,27 @@ func (r *Relay) answer(ctx context.Context, path string, body []byte) ([]byte, e
 	if strings.HasPrefix(path, Echo) {
 		return asked.allow(path), nil
 	}
-	index, err := strconv.Atoi(strings.TrimPrefix(path, "/"))
+
 	r.mutex.RLock()
-	routes := r.routes
+	to, routed := r.routes[path]
+	trace := r.traces[asked.extra(TraceKey)]
 	r.mutex.RUnlock()
-	if err != nil || index < 0 || index >= len(routes) {
+
+	switch {
+	case !routed:
 		return nil, errors.New("no such webhook")
-	}
-	to := routes[index]
-	if probe := asked.extra(ProbeKey); probe == SystemProbe || (strings.HasPrefix(probe, TraceProbe) && to.kind == spec.ValidatingWebhook) {
+	case asked.bypasses(to.kind):
 		return asked.allow(), nil
+	case trace == nil:
+		return r.forward(ctx, to.path, body)
 	}
-	finish := func([]byte, error) {}
-	if trace, ok := r.traces.Load(asked.extra(TraceKey)); ok {
-		finish = trace.(*Trace).begin(to)
-	}
+
+	call := trace.beginCall(to)
 	answer, err := r.forward(ctx, to.path, body)
+
+	// If the server has given up, the call stays unanswered, whatever came later.
 	if ctx.Err() == nil {
-		finish(answer, err)
+		trace.endCall(call, answer, err)
 	}
 	return answer, err
 }

@@ -22,20 +22,23 @@ var ErrNoAnswer = errors.New("it did not answer within its timeoutSeconds")
 // Trace is what the webhooks did with one request. The API server calls the
 // validating ones at once and tells of one, which would hide another's failure.
 type Trace struct {
-	ID      string
-	mutex   sync.Mutex
-	entries []*entry
+	ID string
+
+	// mutex guards calls, and what they point to.
+	mutex sync.Mutex
+	calls []*tracedCall
 }
 
-type entry struct {
-	call    spec.Call
+// tracedCall is one call of one webhook.
+type tracedCall struct {
+	spec.Call
 	failure error
 	denial  *metav1.Status
 }
 
-// Summary is a finished trace, in the order of the webhooks' names.
+// Summary is a finished trace, in the order of the webhooks' kinds and names.
 type Summary struct {
-	// Calls have no scopes.
+	// Calls has one entry for each webhook that was called. They have no scopes.
 	Calls   []spec.Call
 	Denials []Denial
 	// Failure is that of the first call to fail.
@@ -48,85 +51,98 @@ type Denial struct {
 	metav1.Status
 }
 
-// Begin starts a trace, whose ID the request must carry under TraceKey.
+// Begin starts a trace, whose ID the request must carry under [TraceKey].
 func (r *Relay) Begin() *Trace {
-	trace := &Trace{ID: strconv.FormatInt(r.lastID.Add(1), 10)}
-	r.traces.Store(trace.ID, trace)
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+
+	if r.traces == nil {
+		r.traces = map[string]*Trace{}
+	}
+
+	r.traceCount++
+	trace := &Trace{ID: strconv.Itoa(r.traceCount)}
+	r.traces[trace.ID] = trace
 	return trace
 }
 
-// End finishes a trace.
-func (r *Relay) End(trace *Trace) (summary Summary) {
-	r.traces.Delete(trace.ID)
+// End finishes a trace. A call that is still running has failed with [ErrNoAnswer].
+func (r *Relay) End(trace *Trace) Summary {
+	r.mutex.Lock()
+	delete(r.traces, trace.ID)
+	r.mutex.Unlock()
+
 	trace.mutex.Lock()
 	defer trace.mutex.Unlock()
-	slices.SortStableFunc(trace.entries, func(a, b *entry) int {
-		return cmp.Or(cmp.Compare(a.call.Kind, b.call.Kind), cmp.Compare(a.call.Name, b.call.Name))
+
+	slices.SortStableFunc(trace.calls, func(a, b *tracedCall) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
 	})
-	for _, each := range trace.entries {
-		if each.failure != nil && summary.Failure == nil {
-			summary.Failure = fmt.Errorf("failed calling webhook %q: %w", each.call.Name, each.failure)
-		}
-		if each.denial != nil {
-			summary.Denials = append(summary.Denials, Denial{each.call.Name, *each.denial})
-		}
-		// A mutating webhook may be called again, which is still one case.
-		if last := len(summary.Calls) - 1; last >= 0 && summary.Calls[last].Kind == each.call.Kind && summary.Calls[last].Name == each.call.Name {
-			summary.Calls[last].Changed = summary.Calls[last].Changed || each.call.Changed
-			summary.Calls[last].Objected = summary.Calls[last].Objected || each.call.Objected
-		} else {
-			summary.Calls = append(summary.Calls, each.call)
-		}
+
+	var summary Summary
+	for _, call := range trace.calls {
+		summary.add(call)
 	}
 	return summary
 }
 
-// begin notes a call as unanswered, and returns what notes its answer.
-func (t *Trace) begin(to route) (finish func(answer []byte, err error)) {
-	e := &entry{call: spec.Call{Kind: to.kind, Name: to.name}, failure: ErrNoAnswer}
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	t.entries = append(t.entries, e)
-	return func(answer []byte, err error) {
-		t.mutex.Lock()
-		defer t.mutex.Unlock()
-		if e.failure = err; err == nil {
-			e.failure = e.read(answer)
-		}
+func (s *Summary) add(call *tracedCall) {
+	if call.failure != nil && s.Failure == nil {
+		s.Failure = fmt.Errorf("failed calling webhook %q: %w", call.Name, call.failure)
 	}
+	if call.denial != nil {
+		s.Denials = append(s.Denials, Denial{Webhook: call.Name, Status: *call.denial})
+	}
+
+	// A mutating webhook may be called again, which is still one case.
+	i := slices.IndexFunc(s.Calls, func(c spec.Call) bool { return c.Kind == call.Kind && c.Name == call.Name })
+	if i < 0 {
+		s.Calls = append(s.Calls, call.Call)
+		return
+	}
+
+	s.Calls[i].Changed = s.Calls[i].Changed || call.Changed
+	s.Calls[i].Objected = s.Calls[i].Objected || call.Objected
 }
 
-func (e *entry) read(answer []byte) error {
+// beginCall notes a call, as unanswered until endCall.
+func (t *Trace) beginCall(to route) *tracedCall {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+
+	call := &tracedCall{Call: spec.Call{Kind: to.kind, Name: to.name}, failure: ErrNoAnswer}
+	t.calls = append(t.calls, call)
+	return call
+}
+
+func (t *Trace) endCall(call *tracedCall, answer []byte, err error) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+
+	if err == nil {
+		err = call.read(answer)
+	}
+	call.failure = err
+}
+
+// read notes what an answer does, and returns an error if it is no verdict.
+func (c *tracedCall) read(answer []byte) error {
 	var review admissionv1.AdmissionReview
 	if json.Unmarshal(answer, &review) != nil || review.Response == nil {
 		return fmt.Errorf("its answer is no AdmissionReview: %.200q", answer)
 	}
+
 	response := review.Response
-	e.call.Changed, e.call.Objected = changes(response.Patch), !response.Allowed || len(response.Warnings) > 0
+	c.Changed = changesObject(response.Patch)
+	c.Objected = !response.Allowed || len(response.Warnings) > 0
 	if response.Allowed {
 		return nil
 	}
-	if e.denial = cmp.Or(response.Result, &metav1.Status{}); e.denial.Code >= http.StatusInternalServerError {
-		return fmt.Errorf("it denied the request with code %d: %s", e.denial.Code, e.denial.Message)
+
+	// Frameworks turn a panic, or a failure to reach something else, into a denial with such a code.
+	c.denial = cmp.Or(response.Result, &metav1.Status{})
+	if c.denial.Code >= http.StatusInternalServerError {
+		return fmt.Errorf("it denied the request with code %d: %s", c.denial.Code, c.denial.Message)
 	}
 	return nil
-}
-
-// changes reports whether a patch adds more than the empty values that a round
-// trip through Go types does.
-func changes(patch []byte) bool {
-	var operations []struct {
-		Op, Path string
-		Value    json.RawMessage
-	}
-	if json.Unmarshal(patch, &operations) != nil {
-		return false // there is no patch, or the server will refuse it
-	}
-	for _, operation := range operations {
-		empty := operation.Op == "add" && (string(operation.Value) == "null" || (operation.Path == "/status" && string(operation.Value) == "{}"))
-		if !empty && operation.Op != "test" {
-			return true
-		}
-	}
-	return false
 }
