@@ -1,6 +1,7 @@
 version: "2"
 run:
   tests: true
+  build-tags: [slow]
 linters:
   default: standard
   enable: [errorlint, ginkgolinter, gocritic, lll, misspell, revive, unconvert]

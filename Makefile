@@ -9,7 +9,7 @@ KUBERNETES ?= 1.23,1.25,1.29,1.30,1.34
 RACE := ./spec ./spec/audit/... ./spec/spectest ./spec/specginkgo ./envtest/... \
 	./internal/enginetest ./internal/parallel ./internal/webhook/...
 
-.PHONY: help parity test test-all test-race test-modules build generate lint api cover hunt matrix exact bench dist
+.PHONY: help parity test test-all test-slow test-race test-modules build generate lint api cover hunt matrix exact bench dist
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -21,7 +21,10 @@ parity: build ## Compare the webhook, the CEL CRDs and the policies, in process 
 test: ## Run the tests, real servers included
 	go test ./...
 
-test-all: test test-race test-modules ## Run those, the race detector and the side modules
+test-all: test test-slow test-race test-modules ## Run those, the slow ones, the race detector and the side modules
+
+test-slow: ## Run the tests that compile knative
+	go test -tags slow -timeout 20m -run Knative ./hack/unhook
 
 # The race detector slows a server so much that two at once can time out, so the
 # packages take turns. -p 1 would also compile on one core, so the build comes first.

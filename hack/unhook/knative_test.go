@@ -1,6 +1,7 @@
 //go:build slow
 
-// knative's dependencies take minutes to compile, so only `make test-all` runs this file.
+// knative's dependencies take minutes to compile, so only `make test-slow` runs this file. It picks
+// the tests by "Knative" in their names.
 
 package main_test
 
