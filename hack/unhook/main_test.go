@@ -9,12 +9,14 @@
 package main_test
 
 import (
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 
@@ -76,23 +78,56 @@ func installPrograms() error {
 	return errors.Join(errs...)
 }
 
-// installMailroom puts the example operator on PATH. It is slow to link, so it waits for a test that needs it.
+// installMailroom puts the example operator on PATH, for the tests that need it.
+//
+// The operator is slow to link. Go keeps a linked tool in its build cache, as long as
+// the source stays in one place, so it is built in testdata, with go.mod in an overlay.
 var installMailroom = sync.OnceValue(func() error {
-	dir := filepath.Join(binDir, "mailroom-source")
-	if err := mailroomModule().writeTo(dir); err != nil {
+	source, err := filepath.Abs("testdata/mailroom")
+	if err != nil {
 		return err
 	}
 
-	return build("mailroom", filepath.Join(dir, "cmd"))
+	module := mailroomModule()
+	overlay, err := json.Marshal(map[string]map[string]string{"Replace": {
+		filepath.Join(source, "go.mod"): filepath.Join(binDir, "mailroom.mod"),
+		filepath.Join(source, "go.sum"): filepath.Join(binDir, "mailroom.sum"),
+	}})
+	if err != nil {
+		return err
+	}
+
+	err = files{
+		"mailroom.mod": module["go.mod"] + "\ntool example.com/mailroom/cmd\n",
+		"mailroom.sum": module["go.sum"],
+		"overlay.json": string(overlay),
+	}.writeTo(binDir)
+	if err != nil {
+		return err
+	}
+
+	linked, err := runGo(source, "tool", "-overlay", filepath.Join(binDir, "overlay.json"), "-n", "cmd")
+	if err != nil {
+		return err
+	}
+	return os.Symlink(linked, filepath.Join(binDir, "mailroom"))
 })
 
 // build puts the main package in dir on PATH.
 func build(name, dir string) error {
-	cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", filepath.Join(binDir, name))
-	cmd.Dir = dir
+	_, err := runGo(dir, "build", "-buildvcs=false", "-ldflags=-s -w", "-o", filepath.Join(binDir, name))
+	return err
+}
 
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("building %s: %w\n%s", name, err, output)
+// runGo returns what the go command prints.
+func runGo(dir string, args ...string) (string, error) {
+	var stderr strings.Builder
+	cmd := exec.Command("go", args...)
+	cmd.Dir, cmd.Stderr = dir, &stderr
+
+	output, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("go %s in %s: %w\n%s", args[0], dir, err, &stderr)
 	}
-	return nil
+	return strings.TrimSpace(string(output)), nil
 }

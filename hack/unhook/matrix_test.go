@@ -9,6 +9,7 @@ import (
 	"github.com/unhook/unhook/spec/matrix"
 )
 
+// The golden files have the matrix of a live webhook, and of a policy that is not served.
 func TestMatrixOnRealServers(t *testing.T) {
 	t.Parallel()
 
@@ -22,20 +23,18 @@ compare: errors
 targets:
   - {name: webhook, recording: webhook.json}
   - {name: cel, manifests: [crd.yaml]}
-  - {name: policy, manifests: [crd.yaml, policy.yaml], stripCEL: true}
 `}.writeTo(dir))
 
 	args := []string{"check", "--kubernetes", "1.34,1.23,1.25"}
 	for _, format := range []string{"json", "junit", "markdown", "github"} {
 		args = append(args, "--report", format+"="+format+".out")
 	}
-	run := unhook(t, dir, args...).want(t, 1,
-		"cel can replace webhook from Kubernetes 1.34.", "policy can replace webhook from Kubernetes 1.34.")
+	run := unhook(t, dir, args...).want(t, 1, "cel can replace webhook from Kubernetes 1.34.")
 
 	wantIn(t, strings.Join(strings.Fields(run.stdout), " "),
-		"1.23 holds rules silently dropped not served 1.25 holds CRD refused not served 1.34 holds holds holds")
+		"1.23 holds rules silently dropped 1.25 holds CRD refused 1.34 holds holds")
 	wantIn(t, read(t, dir, "markdown.out"),
-		"## unhook: FAIL", "| 1.25 | holds | CRD refused | not served |", "quantity")
+		"## unhook: FAIL", "| 1.25 | holds | CRD refused |", "quantity")
 	wantIn(t, read(t, dir, "github.out"), "::error file=crd.yaml,line=1,", "on 1.23", "from Kubernetes 1.34")
 
 	report := decode[struct {
