@@ -2,6 +2,7 @@ package admit
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -9,14 +10,17 @@ import (
 	"slices"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
-	utilnet "k8s.io/apimachinery/pkg/util/net"
 
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/webhook"
 	"github.com/unhook/unhook/spec"
 )
 
 // Admin makes the requests of a case that names no user.
 var Admin = spec.User{Name: "admin", Groups: []string{"system:masters", "system:authenticated"}}
+
+// UserAgent is how unhook names itself to a server, which takes the field manager from it.
+const UserAgent = "unhook"
 
 // Call is one dry-run request.
 type Call struct {
@@ -27,9 +31,20 @@ type Call struct {
 	FieldValidation string
 	// Trace and Probe go in the requester's extra information; see package webhook.
 	Trace, Probe string
-	// Preparing says that this is not the call under test, so that only its verdict
-	// and object matter. Given says that it creates a given object, which may exist.
-	Preparing, Given bool
+	// Preparing says that this is not the call under test, so that only its verdict and object matter.
+	Preparing bool
+	// Given says that the call creates a given object, which may exist.
+	Given bool
+}
+
+// AsUpdate turns the create of a given object into an update of the one that exists at resourceVersion.
+func (c Call) AsUpdate(resourceVersion string) Call {
+	c.Operation, c.Given = spec.Update, false
+	c.Object.JSON = jsonval.EditMetadata(c.Object.JSON, func(metadata map[string]json.RawMessage) {
+		metadata["resourceVersion"] = quoted(resourceVersion)
+		delete(metadata, "uid") // the server would take it for a precondition
+	})
+	return c
 }
 
 // Path returns the path of the object, or of its collection if name is empty.
@@ -41,7 +56,9 @@ func (o Object) Path(name string) string {
 	if o.Namespace != "" {
 		path += "/namespaces/" + o.Namespace
 	}
-	if path += "/" + o.Resource.Resource; name != "" {
+
+	path += "/" + o.Resource.Resource
+	if name != "" {
 		path += "/" + url.PathEscape(name)
 	}
 	return path
@@ -58,69 +75,34 @@ func (c Call) Request(ctx context.Context, base string) (*http.Request, error) {
 	case c.Subresource != "":
 		path += "/" + c.Subresource
 	}
-	request, err := http.NewRequestWithContext(ctx, method, base+path+"?dryRun=All&fieldValidation="+url.QueryEscape(c.FieldValidation), bytes.NewReader(body))
+
+	address := base + path + "?dryRun=All&fieldValidation=" + url.QueryEscape(c.FieldValidation)
+	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
-	request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}, "User-Agent": {"unhook"}}
-	if c.User == nil && c.Trace == "" && c.Probe == "" {
-		return request, nil
+
+	request.Header = http.Header{
+		"Content-Type": {"application/json"}, "Accept": {"application/json"}, "User-Agent": {UserAgent},
 	}
-	user := Admin
-	if c.User != nil {
-		user = *c.User
-	}
-	request.Header.Set(authenticationv1.ImpersonateUserHeader, user.Name)
-	if len(user.Groups) > 0 {
-		request.Header[authenticationv1.ImpersonateGroupHeader] = slices.Clone(user.Groups)
-	}
-	for key, value := range map[string]string{webhook.TraceKey: c.Trace, webhook.ProbeKey: c.Probe} {
-		if value != "" {
-			request.Header.Set(authenticationv1.ImpersonateUserExtraHeaderPrefix+url.PathEscape(key), value)
-		}
+	if c.User != nil || c.Trace != "" || c.Probe != "" {
+		c.impersonate(request.Header)
 	}
 	return request, nil
 }
 
-// Response is the server's answer to a call.
-type Response struct {
-	Code     int
-	Body     json.RawMessage
-	Warnings []string
-	Policies PolicyTrace
-	Webhooks webhook.Summary
-}
-
-// NewResponse reads an HTTP answer.
-func NewResponse(code int, header http.Header, body []byte) Response {
-	response := Response{Code: code, Body: body}
-	warnings, _ := utilnet.ParseWarningHeaders(header["Warning"]) // the server writes only sound ones
-	for _, warning := range warnings {
-		response.Warnings = append(response.Warnings, warning.Text)
+// impersonate names the call's user. Admin impersonates itself, since only so
+// can a request carry extra information.
+func (c Call) impersonate(header http.Header) {
+	user := cmp.Or(c.User, &Admin)
+	header.Set(authenticationv1.ImpersonateUserHeader, user.Name)
+	if len(user.Groups) > 0 {
+		header[authenticationv1.ImpersonateGroupHeader] = slices.Clone(user.Groups)
 	}
-	return response
-}
 
-// PolicyTrace is what the policies did with a call, which the answer does not tell.
-type PolicyTrace struct {
-	// Reached has no scopes.
-	Reached []spec.Call
-	// Failures are in the order of the policies' names, and of their validations.
-	Failures []PolicyFailure
-}
-
-// Reach notes a policy, once.
-func (t *PolicyTrace) Reach(kind spec.EnforcerKind, name string) {
-	if call := (spec.Call{Kind: kind, Name: name}); !slices.Contains(t.Reached, call) {
-		t.Reached = append(t.Reached, call)
+	for key, value := range map[string]string{webhook.TraceKey: c.Trace, webhook.ProbeKey: c.Probe} {
+		if value != "" {
+			header.Set(authenticationv1.ImpersonateUserExtraHeaderPrefix+url.PathEscape(key), value)
+		}
 	}
-}
-
-// PolicyFailure is a validation that failed, or an expression that crashed.
-type PolicyFailure struct {
-	Policy, Binding string
-	Message         string
-	Crashed         bool
-	// Denies is false under a binding that only warns or audits, and for an ignored crash.
-	Denies bool
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,63 +14,48 @@ import (
 	"github.com/unhook/unhook/spec"
 )
 
-// Each pattern is anchored, since an object's own text is quoted further on.
-var (
-	webhookDenial  = regexp.MustCompile(`(?s)^admission webhook "[^"]*" denied the request(?:: (.*)| without explanation)$`)
-	webhookFailure = regexp.MustCompile(`(?s)^Internal error occurred: (?:failed calling webhook|admission webhook)`)
-	policyDenial   = regexp.MustCompile(`(?s)^ValidatingAdmissionPolicy '[^']*' (?:with binding '[^']*' )?denied request: (.*)$`)
-	mutationDenial = regexp.MustCompile(`(?s)^policy (?:'[^']*'|"[^"]*") (?:with binding '[^']*' )?denied request: (.*)$`)
-	undecodable    = regexp.MustCompile(`(?s)^\S+ in version "[^"]*" cannot be handled as a \S+: (.*)$`)
-	unknownField   = regexp.MustCompile(`(?:unknown|duplicate) field "((?:[^"\\]|\\.)*)"`)
-	relayAddress   = regexp.MustCompile(`Post "https://[^"]*": `)
-)
-
-// Status returns the status of a response that is no success.
-func (r Response) Status() metav1.Status {
-	var status metav1.Status
-	if json.Unmarshal(r.Body, &status) != nil || status.Kind != "Status" {
-		status = metav1.Status{Message: fmt.Sprintf("HTTP %d: %.200s", r.Code, strings.TrimSpace(string(r.Body)))}
-	}
-	if status.Details == nil {
-		status.Details = &metav1.StatusDetails{}
-	}
-	return status
-}
-
-// OK reports whether the call was accepted.
-func (r Response) OK() bool { return r.Code >= http.StatusOK && r.Code < http.StatusMultipleChoices }
-
+// classify reads a response. Equal requests give equal outcomes: what a server
+// makes up is masked, and what it lists in random order is sorted.
 func (a *Asker) classify(call Call, response Response) spec.Outcome {
 	outcome := spec.Outcome{Verdict: spec.Accepted}
-	mask := maskGeneratedName(call.Object)
 	if !response.OK() {
 		outcome = a.refusal(call, response)
-	} else if call.Operation != spec.Delete && !call.Preparing {
-		if outcome.Stored = withoutGenerated(response.Body); call.Object.Name == "" {
-			outcome.Stored = json.RawMessage(mask(string(outcome.Stored)))
-		}
 	}
 	if outcome.Verdict == spec.Errored {
 		outcome.TimedOut = response.Code == http.StatusGatewayTimeout
 		return outcome
 	}
-	if outcome.Layer != spec.LayerDecode && outcome.Layer != spec.LayerSchema {
-		for _, failure := range response.Policies.Failures {
-			if failure.Crashed && !failure.Denies {
-				outcome.Errors = append(outcome.Errors, policyCause(failure))
-			}
-		}
+
+	if response.OK() && call.Operation != spec.Delete && !call.Preparing {
+		outcome.Stored = withoutGenerated(response.Body)
 	}
-	outcome.Message = mask(outcome.Message)
-	for i, cause := range outcome.Errors {
-		outcome.Errors[i].Message = mask(cause.Message)
-		outcome.Crashed = outcome.Crashed || cause.Crashed
+	if outcome.Layer.ReachedRules() {
+		outcome.Errors = append(outcome.Errors, ignoredCrashes(response.Policies)...)
+	}
+	outcome.Crashed = slices.ContainsFunc(outcome.Errors, func(cause spec.Cause) bool { return cause.Crashed })
+	outcome.Warnings = append(outcome.Warnings, response.Warnings...)
+
+	if call.Object.Name == "" {
+		outcome = masked(outcome, generatedNameMask(call.Object))
 	}
 	outcome.Errors = sortCauses(outcome.Errors)
-	for _, warning := range response.Warnings {
-		outcome.Warnings = append(outcome.Warnings, mask(warning))
-	}
 	slices.Sort(outcome.Warnings)
+	return outcome
+}
+
+// masked returns the outcome with mask applied to each of its texts.
+func masked(outcome spec.Outcome, mask func(string) string) spec.Outcome {
+	outcome.Message = mask(outcome.Message)
+	if outcome.Stored != nil {
+		outcome.Stored = json.RawMessage(mask(string(outcome.Stored)))
+	}
+
+	for i, cause := range outcome.Errors {
+		outcome.Errors[i].Message = mask(cause.Message)
+	}
+	for i, warning := range outcome.Warnings {
+		outcome.Warnings[i] = mask(warning)
+	}
 	return outcome
 }
 
@@ -79,121 +63,70 @@ func (a *Asker) classify(call Call, response Response) spec.Outcome {
 // rejection is an error.
 func (a *Asker) refusal(call Call, response Response) spec.Outcome {
 	status := response.Status()
-	rejected := func(layer spec.Layer, causes []spec.Cause) spec.Outcome {
-		return spec.Outcome{Verdict: spec.Rejected, Layer: layer, Message: status.Message, Errors: causes}
-	}
-	var first string
-	if len(status.Details.Causes) > 0 && status.Details.Causes[0].Field == "" {
-		first = status.Details.Causes[0].Message
-	}
-	denial := webhookDenial.FindStringSubmatch(status.Message)
-	switch {
+	hasOwnCauses := len(status.Details.Causes) > 0 && status.Details.Kind == call.Object.Resource.Kind
+
+	switch code := response.Code; {
 	case webhookFailure.MatchString(status.Message):
-		return Errored(failure{spec.FaultWebhook, relayAddress.ReplaceAllString(status.Message, "")})
-	case denial != nil && (response.Code >= http.StatusInternalServerError || strings.HasPrefix(denial[1], "panic: ")):
-		return Errored(failure{spec.FaultWebhook, status.Message})
-	case denial != nil && len(response.Webhooks.Denials) > 1:
-		return webhookRefusals(response.Webhooks.Denials)
-	case denial != nil:
-		return rejected(spec.LayerWebhook, webhookCauses(denial[1], status.Details.Causes))
-	case response.Code >= http.StatusInternalServerError:
-	case policyDenial.MatchString(first) || mutationDenial.MatchString(first):
+		return errored(spec.FaultWebhook, relayAddress.ReplaceAllString(status.Message, ""))
+	case webhookDenial.MatchString(status.Message):
+		return webhookRefusal(response, status)
+	case code < http.StatusInternalServerError && isPolicyRefusal(status):
 		return policyRefusal(status, response.Policies)
-	case response.Code == http.StatusBadRequest && undecodable.MatchString(status.Message):
-		return rejected(spec.LayerDecode, decodeCauses(undecodable.FindStringSubmatch(status.Message)[1]))
-	case response.Code == http.StatusUnprocessableEntity && len(status.Details.Causes) > 0 && status.Details.Kind == call.Object.Resource.Kind:
-		layer, causes, message := a.rules.sortOut(call, status)
-		status.Message = message
-		return rejected(layer, causes)
-	case response.Code == http.StatusBadRequest || response.Code == http.StatusRequestEntityTooLarge:
-		return Errored(failure{spec.FaultCase, status.Message})
+	case code == http.StatusBadRequest && undecodable.MatchString(status.Message):
+		return rejected(spec.LayerDecode, status.Message, decodeCauses(status.Message))
+	case code == http.StatusUnprocessableEntity && hasOwnCauses:
+		return a.rules.refusal(call, status)
+	case code == http.StatusBadRequest || code == http.StatusRequestEntityTooLarge:
+		return errored(spec.FaultCase, status.Message)
+	default:
+		return errored(spec.FaultServer, status.Message)
 	}
-	return Errored(failure{spec.FaultServer, status.Message})
 }
 
-// webhookRefusals joins several webhooks' denials, of which the server tells one at random.
-func webhookRefusals(denials []webhook.Denial) spec.Outcome {
-	outcome := spec.Outcome{Verdict: spec.Rejected, Layer: spec.LayerWebhook}
-	for _, denial := range denials {
-		text := cmp.Or(denial.Message, string(denial.Reason))
-		outcome.Message = cmp.Or(outcome.Message, fmt.Sprintf("admission webhook %q denied the request: %s", denial.Webhook, text))
-		outcome.Errors = append(outcome.Errors, webhookCauses(text, cmp.Or(denial.Details, &metav1.StatusDetails{}).Causes)...)
-	}
-	return outcome
+func rejected(layer spec.Layer, message string, causes []spec.Cause) spec.Outcome {
+	return spec.Outcome{Verdict: spec.Rejected, Layer: layer, Message: message, Errors: causes}
 }
 
-// IsMisconfigured reports whether a policy's message says that it could not be configured.
-func IsMisconfigured(text string) bool {
-	return strings.HasPrefix(text, "failed to configure ") || strings.HasPrefix(text, "compilation error")
+func webhookRefusal(response Response, status metav1.Status) spec.Outcome {
+	text := webhookDenial.FindStringSubmatch(status.Message)[1]
+
+	switch {
+	case response.Code >= http.StatusInternalServerError || strings.HasPrefix(text, recoveredPanic):
+		return errored(spec.FaultWebhook, status.Message)
+	case len(response.Webhooks.Denials) > 1:
+		return joinDenials(response.Webhooks.Denials)
+	default:
+		return rejected(spec.LayerWebhook, status.Message, webhookCauses(text, status.Details.Causes))
+	}
 }
 
-func policyText(message string) (string, bool) {
-	for _, pattern := range []*regexp.Regexp{policyDenial, mutationDenial} {
-		if parts := pattern.FindStringSubmatch(message); parts != nil {
-			return parts[1], true
-		}
-	}
-	return "", false
-}
+// joinDenials joins several webhooks' denials, of which the server tells one at random.
+func joinDenials(denials []webhook.Denial) spec.Outcome {
+	textOf := func(denial webhook.Denial) string { return cmp.Or(denial.Message, string(denial.Reason)) }
 
-var policyCrash = regexp.MustCompile(`(?s)^\[?(?:expression '.*' resulted in error: |failed messageExpression|compilation error|` +
-	`validation failed due to running out of cost budget|runtime cost could not be calculated|unexpected internal error|valueExpression )`)
-
-func policyRefusal(status metav1.Status, trace PolicyTrace) spec.Outcome {
-	outcome := spec.Outcome{Verdict: spec.Rejected, Layer: spec.LayerPolicy, Message: status.Message}
-	first := status.Details.Causes[0].Message
-	mutating := mutationDenial.MatchString(first)
-	for _, cause := range status.Details.Causes {
-		text, _ := policyText(cause.Message)
-		if IsMisconfigured(text) {
-			return Errored(failure{spec.FaultServer, cause.Message})
-		}
-		// A mutating policy has no way to deny but to fail.
-		outcome.Errors = append(outcome.Errors, policyCause(PolicyFailure{Message: text, Crashed: mutating || policyCrash.MatchString(text)}))
-	}
-	denials := slices.DeleteFunc(slices.Clone(trace.Failures), func(f PolicyFailure) bool { return !f.Denies })
-	if mutating || len(denials) == 0 {
-		return outcome
-	}
-	// The server names one failing policy at random. Name the first, as it might have.
-	outcome.Message = strings.TrimSuffix(status.Message, first) +
-		fmt.Sprintf("ValidatingAdmissionPolicy '%s' with binding '%s' denied request: %s", denials[0].Policy, denials[0].Binding, denials[0].Message)
-	for _, denial := range denials {
-		outcome.Errors = append(outcome.Errors, policyCause(denial))
-	}
-	return outcome
-}
-
-func policyCause(failure PolicyFailure) spec.Cause {
-	if failure.Crashed {
-		return spec.Cause{Message: failure.Message, Crashed: true}
-	}
-	return withField(spec.Cause{Message: failure.Message})
-}
-
-func decodeCauses(text string) []spec.Cause {
 	var causes []spec.Cause
-	if strings.HasPrefix(text, "strict decoding error: ") {
-		for _, unknown := range unknownField.FindAllStringSubmatch(text, -1) {
-			causes = append(causes, spec.Cause{Field: unknown[1], Message: "strict decoding error: " + unknown[0]})
+	for _, denial := range denials {
+		details := cmp.Or(denial.Details, &metav1.StatusDetails{})
+		causes = append(causes, webhookCauses(textOf(denial), details.Causes)...)
+	}
+
+	message := fmt.Sprintf("admission webhook %q denied the request: %s", denials[0].Webhook, textOf(denials[0]))
+	return rejected(spec.LayerWebhook, message, causes)
+}
+
+// decodeCauses returns a cause for each unknown or repeated field, or else the decoder's complaint.
+func decodeCauses(message string) []spec.Cause {
+	complaint := undecodable.FindStringSubmatch(message)[1]
+
+	var causes []spec.Cause
+	if strings.HasPrefix(complaint, strictDecoding) {
+		for _, unknown := range unknownField.FindAllStringSubmatch(complaint, -1) {
+			causes = append(causes, spec.Cause{Field: unknown[1], Message: strictDecoding + unknown[0]})
 		}
 	}
+
 	if causes == nil {
-		return []spec.Cause{{Message: text}}
+		return []spec.Cause{{Message: complaint}}
 	}
 	return causes
-}
-
-// PassedTheCRD reports whether a call got as far as the validating policies.
-func (r Response) PassedTheCRD() bool {
-	return r.OK() || r.DeniedByPolicy() || webhookDenial.MatchString(r.Status().Message)
-}
-
-// DeniedByPolicy reports whether a validating policy denied a call.
-func (r Response) DeniedByPolicy() bool {
-	if r.OK() {
-		return false
-	}
-	causes := r.Status().Details.Causes
-	return len(causes) > 0 && policyDenial.MatchString(causes[0].Message)
 }

@@ -8,30 +8,69 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
+	"k8s.io/apiserver/pkg/storage/names"
 
 	"github.com/unhook/unhook/internal/jsonval"
 )
 
-// succeeding returns raw as the next version of stored, or as a new object if
-// there is none, whatever version and uid an export left in it.
-func succeeding(raw, stored json.RawMessage, version string) json.RawMessage {
-	if stored == nil && !mentions(raw, "resourceVersion") {
+// asNew returns raw as a create can take it, whatever version and uid an export left in it.
+func asNew(raw json.RawMessage) json.RawMessage {
+	if !mentions(raw, "resourceVersion") {
 		return raw
 	}
+
 	return jsonval.EditMetadata(raw, func(metadata map[string]json.RawMessage) {
 		delete(metadata, "resourceVersion")
 		delete(metadata, "uid")
-		if stored == nil {
-			return
-		}
-		// A client updates what it has read, and mutators tell an update by these.
-		metadata["resourceVersion"] = json.RawMessage(strconv.Quote(version))
-		for key, value := range metadataOf(stored) {
-			if key == "uid" || ((key == "creationTimestamp" || key == "generation") && (metadata[key] == nil || string(metadata[key]) == "null")) {
-				metadata[key] = value
+	})
+}
+
+// asNextVersion returns raw as a client would send it that had read old.
+// Mutators tell an update by these fields.
+func asNextVersion(raw json.RawMessage, old storedObject) json.RawMessage {
+	read := metadataOf(old.JSON)
+
+	return jsonval.EditMetadata(raw, func(metadata map[string]json.RawMessage) {
+		metadata["resourceVersion"] = quoted(old.resourceVersion)
+		delete(metadata, "uid")
+
+		for _, key := range []string{"uid", "creationTimestamp", "generation"} {
+			if !isSet(metadata[key]) && read[key] != nil {
+				metadata[key] = read[key]
 			}
 		}
 	})
+}
+
+// asStored gives an object what the server would have. It keeps what written
+// has and only a stored object can, such as the mark of a deletion under way.
+func asStored(object Object, written json.RawMessage) Object {
+	original := metadataOf(written)
+	kept := []string{"uid", "generation", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds"}
+	defaults := map[string]json.RawMessage{
+		"uid":               quoted(uuid.NewString()),
+		"generation":        json.RawMessage("1"),
+		"creationTimestamp": quoted("2020-01-01T00:00:00Z"),
+	}
+
+	return object.with(jsonval.EditMetadata(object.JSON, func(metadata map[string]json.RawMessage) {
+		for _, key := range kept {
+			if isSet(original[key]) {
+				metadata[key] = original[key]
+			}
+		}
+		for key, value := range defaults {
+			if !isSet(metadata[key]) {
+				metadata[key] = value
+			}
+		}
+
+		delete(metadata, "resourceVersion")
+		delete(metadata, "namespace")
+		if object.Namespace != "" {
+			metadata["namespace"] = quoted(object.Namespace)
+		}
+	}))
 }
 
 func metadataOf(raw json.RawMessage) map[string]json.RawMessage {
@@ -42,27 +81,13 @@ func metadataOf(raw json.RawMessage) map[string]json.RawMessage {
 	return object.Metadata
 }
 
-// asStored gives an object what the server would have, and keeps what only a
-// stored object can have, such as the mark of a deletion under way.
-func asStored(object Object, written json.RawMessage) json.RawMessage {
-	original := metadataOf(written)
-	return jsonval.EditMetadata(object.JSON, func(metadata map[string]json.RawMessage) {
-		for key, fallback := range map[string]string{
-			"uid": strconv.Quote(uuid.NewString()), "generation": "1", "creationTimestamp": `"2020-01-01T00:00:00Z"`,
-			"deletionTimestamp": "", "deletionGracePeriodSeconds": "",
-		} {
-			if value := original[key]; value != nil && string(value) != "null" {
-				metadata[key] = value
-			} else if value := metadata[key]; fallback != "" && (value == nil || string(value) == "null") {
-				metadata[key] = json.RawMessage(fallback)
-			}
-		}
-		delete(metadata, "resourceVersion")
-		if delete(metadata, "namespace"); object.Namespace != "" {
-			metadata["namespace"] = json.RawMessage(strconv.Quote(object.Namespace))
-		}
-	})
-}
+func isSet(value json.RawMessage) bool { return value != nil && string(value) != "null" }
+
+// quoted returns as JSON a text that needs no escapes, such as a namespace or a uid.
+func quoted(text string) json.RawMessage { return json.RawMessage(strconv.Quote(text)) }
+
+// mentions is the quick test for a key that is not there.
+func mentions(raw json.RawMessage, key string) bool { return bytes.Contains(raw, quoted(key)) }
 
 func hasStatus(raw json.RawMessage) bool {
 	return mentions(raw, "status") && jsonval.Object(raw)["status"] != nil
@@ -74,12 +99,10 @@ func withStatusOf(written, object json.RawMessage) json.RawMessage {
 	if !hasStatus(written) || fields == nil {
 		return object
 	}
+
 	fields["status"] = jsonval.Object(written)["status"]
 	return jsonval.Encode(fields)
 }
-
-// mentions is the quick test for a key that is not there.
-func mentions(raw json.RawMessage, key string) bool { return bytes.Contains(raw, []byte(`"`+key+`"`)) }
 
 // withoutGenerated returns an accepted object less what the server generates.
 func withoutGenerated(raw json.RawMessage) json.RawMessage {
@@ -89,6 +112,7 @@ func withoutGenerated(raw json.RawMessage) json.RawMessage {
 	for _, key := range jsonval.GeneratedMetadata {
 		delete(metadata, key)
 	}
+
 	stored := jsonval.Encode(object)
 	if uuid.Validate(uid) == nil && bytes.Contains(stored, []byte(uid)) {
 		stored = bytes.ReplaceAll(stored, []byte(uid), []byte("<uid>")) // a Job's labels hold it, for one
@@ -96,19 +120,16 @@ func withoutGenerated(raw json.RawMessage) json.RawMessage {
 	return stored
 }
 
-// maskGeneratedName returns what hides the random end of a name that the server made up.
-func maskGeneratedName(object Object) func(string) string {
-	if object.Name != "" {
+// generatedNameMask returns what hides the random end of a name that the server
+// made up: with the generateName "kiln-", it turns kiln-b7z2q into kiln-xxxxx.
+func generatedNameMask(object Object) func(string) string {
+	prefix := jsonval.HeadOf(object.JSON).GenerateName
+	prefix = strings.ToValidUTF8(prefix[:min(len(prefix), names.MaxGeneratedNameLength)], "")
+	if prefix == "" {
 		return func(text string) string { return text }
 	}
-	const longestPrefix = 58
-	prefix := jsonval.HeadOf(object.JSON).GenerateName
-	prefix = strings.ToValidUTF8(prefix[:min(len(prefix), longestPrefix)], "")
-	generated := regexp.MustCompile(`(^|[^\w.-])(` + regexp.QuoteMeta(prefix) + `)[bcdfghjklmnpqrstvwxz2456789]{5}\b`)
-	return func(text string) string {
-		if prefix == "" {
-			return text
-		}
-		return generated.ReplaceAllString(text, "${1}${2}xxxxx")
-	}
+
+	const randomEnd = `[bcdfghjklmnpqrstvwxz2456789]{5}\b`
+	generated := regexp.MustCompile(`(^|[^\w.-])(` + regexp.QuoteMeta(prefix) + `)` + randomEnd)
+	return func(text string) string { return generated.ReplaceAllString(text, "${1}${2}xxxxx") }
 }

@@ -129,7 +129,11 @@ func (s *stage) Send(ctx context.Context, call admit.Call) (admit.Response, erro
 	if err != nil {
 		return admit.Response{}, err
 	}
-	return s.serve(req)
+	response, err := s.serve(req)
+	if call.Given && response.Code == http.StatusConflict {
+		return s.Send(ctx, call.AsUpdate(strconv.Itoa(storedVersion)))
+	}
+	return response, err
 }
 
 func (s *stage) serve(req *http.Request) (response admit.Response, err error) {

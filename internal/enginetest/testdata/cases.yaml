@@ -81,6 +81,16 @@ cases:
   - {name: a custom parameter has its defaults, note: policy, given: [*mill], patch: *milled, expect: rejected}
   - {name: a custom parameter, given: [{<<: *mill, widest: 20}], patch: *milled, expect: accepted}
   - {name: a missing parameter is never ignored, note: "server: failed to configure", patch: *milled, expect: accepted}
+  - name: a given object whose admission fails
+    note: "server: Loom elm cannot be stored"
+    given: [{apiVersion: weaving.example.com/v1, kind: Loom, metadata: {name: elm, labels: {milled: "yes"}}}]
+    expect: accepted
+  - name: a given object that a rule refuses is stored
+    note: "policy: has the shafts of another"
+    given: [{apiVersion: weaving.example.com/v1, kind: Loom, metadata: {name: elm}, spec: {colour: mauve}}]
+    patch: {metadata: {labels: {unique: "yes"}}}
+    expect: rejected
+  - {name: the later of two given objects counts, given: [*mill, {<<: *mill, widest: 20}], patch: *milled, expect: accepted}
   - {name: the old object is a parameter, note: policy, oldPatch: {metadata: {labels: {unique: "yes"}}}, expect: rejected}
   - {name: and then it is not, patch: {metadata: {labels: {unique: "yes"}}}, expect: accepted}
   - {name: a given sibling of the same name, note: "server: already exists", given: [*mill], object: *mill, expect: accepted}

@@ -1,0 +1,178 @@
+package admit
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/spec"
+)
+
+// storedObject is an object that a stage holds. The zero value stands for none.
+type storedObject struct {
+	Object
+	resourceVersion string
+}
+
+// Prepare stores what the request needs, and returns the call under test.
+func (a *Asker) Prepare(ctx context.Context, stage Stage, request spec.Request) (Call, error) {
+	call := Call{
+		Operation: request.Effect(), Subresource: request.Subresource, User: request.User,
+		FieldValidation: cmp.Or(request.FieldValidation, metav1.FieldValidationStrict),
+	}
+
+	if err := a.Give(ctx, stage, request.Given...); err != nil {
+		return Call{}, err
+	}
+
+	old, err := a.storeOld(ctx, stage, request, call.FieldValidation)
+	if err != nil {
+		return Call{}, err
+	}
+	if call.Operation == spec.Delete {
+		call.Object = old.Object
+		return call, nil
+	}
+
+	object, err := locate(ctx, stage, request.Object, false)
+	if err != nil {
+		return Call{}, err
+	}
+	if call.Subresource != "" && !object.Resource.Status {
+		return Call{}, CaseError(fmt.Errorf(
+			"%s has no status subresource; add it to the CRD, or remove subresource from the case",
+			object.Resource.Kind))
+	}
+
+	if request.OldObject == nil {
+		call.Object = object.with(asNew(object.JSON))
+	} else {
+		call.Object = object.with(asNextVersion(object.JSON, old))
+	}
+	return call, nil
+}
+
+// Give makes objects exist on the stage, the namespaces first.
+func (a *Asker) Give(ctx context.Context, stage Stage, objects ...json.RawMessage) error {
+	isNamespace := func(raw json.RawMessage) bool { return jsonval.HeadOf(raw).Kind == "Namespace" }
+	isOther := func(raw json.RawMessage) bool { return !isNamespace(raw) }
+
+	for _, raw := range slices.Concat(lists.Filter(objects, isNamespace), lists.Filter(objects, isOther)) {
+		if err := a.give(ctx, stage, raw); err != nil {
+			head := jsonval.HeadOf(raw)
+			return fmt.Errorf("%s %s cannot be stored: %w", head.Kind, head.Name, err)
+		}
+	}
+	return nil
+}
+
+// give stores an object as admission would leave it. One that a rule refuses is
+// stored as it is written, since it is given; one that is malformed is a mistake.
+func (a *Asker) give(ctx context.Context, stage Stage, written json.RawMessage) error {
+	object, err := locate(ctx, stage, written, true)
+	if err != nil {
+		return err
+	}
+
+	outcome, response := a.send(ctx, stage, Call{
+		Operation: spec.Create, Object: object.with(asNew(written)),
+		FieldValidation: metav1.FieldValidationStrict, Preparing: true, Given: true,
+	})
+
+	switch {
+	case outcome.Verdict == spec.Accepted:
+		object.JSON = withStatusOf(written, response.Body)
+	case outcome.Fault == spec.FaultServer && response.forbiddenByServer():
+		// The server's own plugins, such as PodSecurity, are rules too.
+	case outcome.Verdict == spec.Errored:
+		// The object may lack a default, and so change the verdict of the case.
+		return failureOf(outcome)
+	case !outcome.Layer.ReachedRules():
+		return CaseError(errors.New(outcome.Message))
+	}
+
+	return stage.Give(ctx, asStored(object, written))
+}
+
+// storeOld stores the request's old object, if it has one. Unless it is legacy,
+// it goes through admission: first itself, and then its status.
+func (a *Asker) storeOld(
+	ctx context.Context, stage Stage, request spec.Request, fieldValidation string,
+) (storedObject, error) {
+	written := request.OldObject
+	if written == nil {
+		return storedObject{}, nil
+	}
+
+	object, err := locate(ctx, stage, written, false)
+	if err != nil {
+		return storedObject{}, err
+	}
+	if request.Legacy {
+		return store(ctx, stage, object.with(jsonval.Respell(written)), written)
+	}
+
+	call := Call{
+		Operation: spec.Create, Object: object.with(asNew(written)), FieldValidation: fieldValidation, Preparing: true,
+	}
+	created, err := a.admitOld(ctx, stage, call, written)
+	if err != nil || !object.Resource.Status || !hasStatus(written) {
+		return created, err
+	}
+
+	call.Operation, call.Subresource = spec.Update, "status"
+	call.Object.JSON = asNextVersion(withStatusOf(written, created.JSON), created)
+	return a.admitOld(ctx, stage, call, written)
+}
+
+// admitOld makes a call about the old object, and stores what comes back.
+func (a *Asker) admitOld(ctx context.Context, stage Stage, call Call, written json.RawMessage) (storedObject, error) {
+	outcome, response := a.send(ctx, stage, call)
+
+	switch outcome.Verdict {
+	case spec.Rejected:
+		return storedObject{}, CaseError(fmt.Errorf(
+			"the old object is refused; mend it, or add `legacy: true` if it is meant to be invalid: %s",
+			outcome.Message))
+	case spec.Errored:
+		return storedObject{}, fmt.Errorf("the old object cannot be stored: %w", failureOf(outcome))
+	}
+
+	return store(ctx, stage, call.Object.with(response.Body), written)
+}
+
+func store(ctx context.Context, stage Stage, object Object, written json.RawMessage) (storedObject, error) {
+	object = asStored(object, written)
+	resourceVersion, err := stage.Store(ctx, object)
+	return storedObject{Object: object, resourceVersion: resourceVersion}, err
+}
+
+// locate finds the address of an object, and makes sure that its namespace exists.
+func locate(ctx context.Context, stage Stage, raw json.RawMessage, given bool) (Object, error) {
+	head := jsonval.HeadOf(raw)
+	resource, err := stage.Resolve(ctx, schema.FromAPIVersionAndKind(head.APIVersion, head.Kind), given)
+	if err != nil {
+		return Object{}, CaseError(err)
+	}
+
+	object := Object{Resource: resource, Name: head.Name, JSON: raw}
+	if !resource.Namespaced {
+		return object, nil
+	}
+
+	object.Namespace = cmp.Or(head.Namespace, metav1.NamespaceDefault)
+	if len(validation.IsDNS1123Label(object.Namespace)) > 0 {
+		return Object{}, CaseError(fmt.Errorf(
+			"no namespace can be named %q; use lowercase letters, digits and hyphens", object.Namespace))
+	}
+	return object, stage.EnsureNamespace(ctx, object.Namespace)
+}
