@@ -3,143 +3,145 @@ package envtest
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"net/http"
 	"slices"
-	"time"
 
 	"golang.org/x/sync/errgroup"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/unhook/unhook/envtest/internal/policytrace"
 	"github.com/unhook/unhook/internal/admit"
 	"github.com/unhook/unhook/internal/manifest"
-	"github.com/unhook/unhook/internal/source"
+	"github.com/unhook/unhook/internal/webhook"
 	"github.com/unhook/unhook/spec"
 )
 
-const crdPath = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
-
-type typedCRD = manifest.Typed[apiextensionsv1.CustomResourceDefinition]
-
-// refusal places a server's refusal at the manifest that caused it.
-func refusal(object manifest.Object, err error) error {
-	if _, refused := errors.AsType[refusedError](err); refused {
-		return object.Refusal(err)
+// install puts each thing in place before what needs it, and returns once all of it is enforced.
+func (s *server) install(ctx context.Context, target spec.Target) error {
+	serviceNames := webhook.ServiceNames(s.bundle)
+	if err := s.serveRelay(serviceNames); err != nil {
+		return err
 	}
-	return err
+	dropped, err := s.installCRDs(ctx)
+	if err != nil {
+		return err
+	}
+
+	// A webhook may need the built-in objects in order to start, and the custom
+	// resources may need the webhook to convert them.
+	data := &dataStage{stage: stage{server: s}}
+	builtIn, custom := s.dataObjects()
+	if err := data.install(ctx, builtIn); err != nil {
+		return err
+	}
+	if err := s.startWebhook(ctx, target, serviceNames); err != nil {
+		return err
+	}
+	if err := data.install(ctx, custom); err != nil {
+		return err
+	}
+
+	// This is no earlier, since a webhook's program may rewrite its registrations as it starts.
+	s.setup = s.bundle.Setup("envtest", s.release.String())
+	s.setup.FeatureGates = s.features.options.FeatureGates
+	s.setup.Findings = slices.Concat(s.setup.Findings, dropped, s.bundle.Translations(s.release))
+	s.asker = admit.NewAsker(s.bundle, s.relay)
+
+	if err := s.installAdmission(ctx); err != nil {
+		return err
+	}
+	return s.awaitData(ctx, data.stored)
 }
 
-func (s *server) installCRDs(ctx context.Context) error {
-	errs, kept := make([]error, len(s.bundle.CRDs)), make([]*apiextensionsv1.CustomResourceDefinition, len(s.bundle.CRDs))
-	var group errgroup.Group
-	group.SetLimit(8)
-	for i, crd := range s.bundle.CRDs {
-		group.Go(func() error {
-			kept[i], errs[i] = s.installCRD(ctx, crd)
-			return errs[i]
-		})
-	}
-	if group.Wait() != nil {
-		return source.Sorted(errs...)
-	}
-	for i, crd := range s.bundle.CRDs {
-		if sent, kept := countRules(crd.Value), countRules(kept[i]); kept < sent {
-			s.bundle.Findings = append(s.bundle.Findings, spec.Finding{
-				Kind: spec.FindingDropped, Status: spec.StatusFail, Position: crd.Position(),
-				Message: fmt.Sprintf("Kubernetes %s takes %s and silently drops %d of its %d CEL rules and their options; keep the webhook there", s.version, crd, sent-kept, sent),
-			})
-		}
-	}
-	return nil
-}
-
-// countRules also counts optionalOldSelf, without which a rule never runs on a create.
-func countRules(crd *apiextensionsv1.CustomResourceDefinition) (count int) {
-	manifest.WalkSchemas(crd, func(_ string, _ []string, schema *apiextensionsv1.JSONSchemaProps) {
-		for _, rule := range schema.XValidations {
-			if count++; rule.OptionalOldSelf != nil && *rule.OptionalOldSelf {
-				count++
-			}
-		}
+// installAdmission returns once the webhooks and the policies are enforced.
+func (s *server) installAdmission(ctx context.Context) error {
+	group, installing := errgroup.WithContext(ctx)
+	group.Go(func() error { return s.installWebhooks(installing) })
+	group.Go(func() (err error) {
+		s.tracer, err = policytrace.Install(installing, s.plane, s.bundle, s.features.policies)
+		return err
 	})
-	return count
+	if err := group.Wait(); err != nil {
+		return err
+	}
+
+	if err := s.awaitWebhooks(ctx); err != nil {
+		return err
+	}
+	return s.tracer.AwaitEnforcement(ctx, s.setup.Enforcers)
 }
 
-// installCRD returns the CRD as the server kept it, once it is served.
-func (s *server) installCRD(ctx context.Context, each typedCRD) (*apiextensionsv1.CustomResourceDefinition, error) {
-	crd := each.Value.DeepCopy()
-	if config, ok := manifest.ConversionConfig(crd); ok {
-		url := s.relayURL + s.relay.Route("conversion webhook", crd.Name, config)
-		crd.Spec.Conversion.Webhook.ClientConfig = &apiextensionsv1.WebhookClientConfig{URL: &url, CABundle: s.certificate.Cert}
+// awaitData returns once admission sees the manifests' own objects.
+func (s *server) awaitData(ctx context.Context, stored []admit.Object) error {
+	if len(stored) == 0 {
+		return nil
 	}
-	if _, err := exchange(ctx, s.plane, http.MethodPost, crdPath, crd); err != nil {
-		return nil, refusal(each.Object, err)
-	}
-	path := crdPath + "/" + crd.Name
-	err := s.await(ctx, "the establishment of "+crd.Name, func() (_ bool, err error) {
-		if crd, err = exchange[apiextensionsv1.CustomResourceDefinition](ctx, s.plane, http.MethodGet, path, nil); err != nil {
-			return false, err
-		}
-		for i, condition := range crd.Status.Conditions {
-			if condition.Type == apiextensionsv1.NamesAccepted && condition.Status == apiextensionsv1.ConditionFalse {
-				return false, each.Refusal(errors.New(condition.Message))
-			}
-			if condition.Type == apiextensionsv1.Established && condition.Status == apiextensionsv1.ConditionTrue {
-				// The server holds each create for two seconds while a CRD is new.
-				crd.Status.Conditions[i].LastTransitionTime = metav1.NewTime(time.Now().Add(-time.Hour))
-				response, err := s.call(ctx, http.MethodPut, path+"/status", crd)
-				return response.OK(), err
-			}
-		}
-		return false, nil
-	})
-	for _, resource := range s.bundle.Resources() {
-		if err == nil && resource.Resource+"."+resource.Group == each.Name {
-			err = s.await(ctx, "a list of "+each.Name, func() (bool, error) {
-				response, err := s.call(ctx, http.MethodGet, admit.Object{Resource: resource}.Path(""), nil)
-				return response.OK(), err
-			})
+
+	for _, object := range stored {
+		if err := s.tracer.AwaitParam(ctx, object, policytrace.AnyVersion); err != nil {
+			return err
 		}
 	}
-	return crd, err
+	return s.plane.AwaitCaches(ctx)
 }
 
-// lasting is a stage that is never cleared.
-type lasting struct{ *stage }
+// dataObjects returns the objects that the target's policies and webhooks read.
+func (s *server) dataObjects() (builtIn, custom []manifest.Object) {
+	resources := s.bundle.Resources()
+	for _, object := range s.bundle.Data {
+		defines := func(r manifest.Resource) bool { return r.GVK().GroupKind() == object.GroupKind() }
+		if slices.ContainsFunc(resources, defines) {
+			custom = append(custom, object)
+		} else {
+			builtIn = append(builtIn, object)
+		}
+	}
 
-func (l lasting) Give(ctx context.Context, object admit.Object) error {
-	l.data = append(l.data, object)
-	return l.stage.Give(ctx, object)
-}
-
-// installData stores the manifests' built-in objects, which a webhook may need in
-// order to start, or their custom resources, which may need it to convert them.
-func (s *server) installData(ctx context.Context, custom bool) error {
-	objects := slices.Clone(s.bundle.Data)
 	for _, certificate := range s.bundle.Certificates {
-		objects = append(objects, s.secretFor(certificate))
+		builtIn = append(builtIn, s.secretFor(certificate))
 	}
+	return builtIn, custom
+}
+
+// secretFor returns the Secret that cert-manager would make for a Certificate.
+func (s *server) secretFor(certificate manifest.Object) manifest.Object {
+	secret := certificate
+	secret.APIVersion, secret.Kind = "v1", "Secret"
+
+	secret.JSON, _ = json.Marshal(corev1.Secret{ // API types always marshal
+		TypeMeta: metav1.TypeMeta{APIVersion: secret.APIVersion, Kind: secret.Kind},
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: certificate.Namespace, Name: certificate.Node.Get("spec", "secretName").Text(),
+		},
+		Type: corev1.SecretTypeTLS,
+		Data: map[string][]byte{
+			corev1.TLSCertKey: s.certificate.Cert, corev1.TLSPrivateKeyKey: s.certificate.Key,
+			"ca.crt": s.certificate.Cert,
+		},
+	})
+	return secret
+}
+
+// dataStage stores the manifests' own objects, for good. It waits for no cache,
+// since no policy is there yet to tell of one; awaitData does that later.
+type dataStage struct {
+	stage
+	stored []admit.Object
+}
+
+func (d *dataStage) install(ctx context.Context, objects []manifest.Object) error {
+	asker := admit.NewAsker(d.bundle, nil) // no webhook is registered yet
+
 	for _, object := range objects {
-		if slices.ContainsFunc(s.bundle.Resources(), func(r manifest.Resource) bool { return r.GVK().GroupKind() == object.GroupKind() }) != custom {
-			continue
-		}
-		if err := s.asker.Give(ctx, lasting{&stage{server: s}}, object.JSON); err != nil {
+		if err := asker.Give(ctx, d, object.JSON); err != nil {
 			return object.Node.Errorf("%w", err)
 		}
 	}
 	return nil
 }
 
-// secretFor stands in for cert-manager.
-func (s *server) secretFor(certificate manifest.Object) manifest.Object {
-	secret := certificate
-	secret.APIVersion, secret.Kind = "v1", "Secret"
-	secret.JSON, _ = json.Marshal(map[string]any{ // strings and bytes always marshal
-		"apiVersion": "v1", "kind": "Secret", "type": "kubernetes.io/tls",
-		"metadata": map[string]string{"namespace": certificate.Namespace, "name": certificate.Node.Get("spec", "secretName").Text()},
-		"data":     map[string][]byte{"tls.crt": s.certificate.Cert, "tls.key": s.certificate.Key, "ca.crt": s.certificate.Cert},
-	})
-	return secret
+func (d *dataStage) Give(ctx context.Context, object admit.Object) error {
+	d.stored = append(d.stored, object)
+	_, err := d.put(ctx, object)
+	return err
 }

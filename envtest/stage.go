@@ -9,127 +9,115 @@ import (
 	"net/http"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
-	"github.com/google/uuid"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/unhook/unhook/envtest/internal/plane"
+	"github.com/unhook/unhook/envtest/internal/policytrace"
 	"github.com/unhook/unhook/internal/admit"
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/manifest"
 	"github.com/unhook/unhook/spec"
 )
 
-// stage is the server for the length of one request.
+// targetGroups hold the kinds that configure the server itself.
+var targetGroups = []string{"admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io"}
+
+// stage is the server for the length of one request. It implements [admit.Stage].
 type stage struct {
 	*server
-	// undo restores what the request wrote, last first.
-	undo []func(context.Context) error
+	// overwritten holds each address that the request wrote to, with what was there before or nil.
+	overwritten []admit.Object
 }
 
-var namespaces = manifest.Resource{GroupVersionResource: corev1.SchemeGroupVersion.WithResource("namespaces"), Kind: "Namespace"}
-
 func (s *stage) ask(ctx context.Context, request spec.Request) spec.Outcome {
-	if name := namespaceIn(request); name != "" && name != metav1.NamespaceDefault {
-		if err := s.vacate(ctx, name); err != nil {
+	// A case may create a Namespace that was made for another case's objects.
+	if name := namespaceUnderTest(request); name != "" && name != metav1.NamespaceDefault {
+		if err := s.plane.RemoveNamespace(ctx, name); err != nil {
 			return admit.Errored(err)
 		}
 	}
+
 	call, err := s.asker.Prepare(ctx, s, request)
-	if err == nil && call.User != nil {
-		err = s.grant(ctx, call)
-	}
 	if err != nil {
 		return admit.Errored(err)
 	}
-	outcome := s.asker.Send(ctx, s, call)
-	// No signal says that a program's cache has taken in what it was sent, so an
-	// answer that may rest on one counts only when it is given twice.
-	const tries = 5
-	for try := 0; len(request.Given) > 0 && s.gateway.isUsed(); try++ {
-		time.Sleep(s.gateway.lag)
-		again := s.asker.Send(ctx, s, call)
-		if reflect.DeepEqual(again, outcome) {
-			break
-		}
-		if outcome = again; try == tries {
-			return admit.Errored(errors.New("the webhook's answer keeps changing; if its cache is slow, raise cacheLag"))
-		}
+	if err := s.grant(ctx, call); err != nil {
+		return admit.Errored(err)
 	}
-	return outcome
+
+	if len(request.Given) == 0 {
+		return s.asker.Send(ctx, s, call)
+	}
+	return s.sendUntilSteady(ctx, call)
 }
 
-func (s *stage) clear(ctx context.Context) error {
-	for _, undo := range slices.Backward(s.undo) {
-		if err := undo(ctx); err != nil {
-			return fmt.Errorf("the objects of a case could not be removed: %w", err)
-		}
-	}
-	return nil
-}
-
-func (s *stage) Resolve(ctx context.Context, kind schema.GroupVersionKind, _ bool) (manifest.Resource, error) {
-	custom := s.bundle.Resources()
-	if resource, err := manifest.Find(custom, kind); err == nil {
-		return resource, nil
-	}
-	builtIn, err := s.builtIn(ctx, kind.GroupVersion())
-	if err != nil {
-		return manifest.Resource{}, err
-	}
-	return manifest.Find(append(custom, builtIn...), kind)
-}
-
-func (s *stage) EnsureNamespace(ctx context.Context, name string) error {
-	s.namespaces.Lock()
-	defer s.namespaces.Unlock()
-	if _, known := s.namespaces.known[name]; known {
-		return nil
-	}
-	object := admit.Object{Resource: namespaces, Name: name}
-	response, err := s.call(ctx, http.MethodGet, object.Path(name), nil)
-	if err == nil && !response.OK() {
-		// It goes past admission, since the target's own rules may refuse a bare namespace.
-		if _, _, err = s.write(ctx, object, bareNamespace(name, corev1.NamespaceActive)); err == nil {
-			err = s.awaitNamespaces(ctx)
-		}
-	}
-	if err == nil {
-		s.namespaces.known[name] = !response.OK()
-	}
-	return err
-}
-
-// namespaceIn returns the name of the Namespace that a request is about, if it is about one.
-func namespaceIn(request spec.Request) string {
+// namespaceUnderTest returns the name of the Namespace that a request is about, if it is about one.
+func namespaceUnderTest(request spec.Request) string {
 	for _, object := range []json.RawMessage{request.Object, request.OldObject} {
+		// Most objects need not be parsed.
 		if !bytes.Contains(object, []byte(`"Namespace"`)) {
 			continue
 		}
-		if head := jsonval.HeadOf(object); head.Kind == namespaces.Kind {
+		if head := jsonval.HeadOf(object); head.Kind == "Namespace" {
 			return head.Name
 		}
 	}
 	return ""
 }
 
-// vacate removes a namespace that was made for another case.
-func (s *stage) vacate(ctx context.Context, name string) error {
-	if !s.namespaces.known[name] {
+// grant lets the case's user make its one request. It grants nothing else, so
+// that a policy which asks the authorizer gets the answer that the case set up.
+func (s *stage) grant(ctx context.Context, call admit.Call) error {
+	if call.User == nil {
 		return nil
 	}
-	delete(s.namespaces.known, name)
-	if _, _, err := s.write(ctx, admit.Object{Resource: namespaces, Name: name}, nil); err != nil {
-		return err
+
+	rule := rbacv1.PolicyRule{
+		Verbs:     []string{strings.ToLower(string(call.Operation))},
+		APIGroups: []string{call.Object.Resource.Group},
+		Resources: []string{call.Object.Resource.Scope(call.Operation, call.Subresource).Resource},
 	}
-	return s.awaitNamespaces(ctx)
+	for _, object := range plane.Permission(call.Object.Namespace, "unhook-requester", call.User.Name, rule) {
+		if _, err := s.Store(ctx, object); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func bareNamespace(name string, phase corev1.NamespacePhase) json.RawMessage {
-	return fmt.Appendf(nil, `{"apiVersion":"v1","kind":"Namespace","metadata":{"name":%q,"uid":%q,"creationTimestamp":"2020-01-01T00:00:00Z"},`+
-		`"spec":{"finalizers":["kubernetes"]},"status":{"phase":%q}}`, name, uuid.NewString(), phase)
+// sendUntilSteady takes an answer that may rest on a program's cache only when
+// it is given twice, since nothing says that the cache has taken in what it was sent.
+func (s *stage) sendUntilSteady(ctx context.Context, call admit.Call) spec.Outcome {
+	const repeats = 6
+
+	outcome := s.asker.Send(ctx, s, call)
+	if !s.gateway.IsUsed() {
+		return outcome
+	}
+
+	for range repeats {
+		time.Sleep(s.gateway.CacheLag)
+		again := s.asker.Send(ctx, s, call)
+		if reflect.DeepEqual(again, outcome) {
+			return outcome
+		}
+		outcome = again
+	}
+	return admit.Errored(errors.New("the webhook's answer keeps changing; if its cache is slow, raise cacheLag"))
+}
+
+func (s *stage) Resolve(ctx context.Context, kind schema.GroupVersionKind, _ bool) (manifest.Resource, error) {
+	return s.plane.Resolve(ctx, s.bundle.Resources(), kind)
+}
+
+func (s *stage) EnsureNamespace(ctx context.Context, name string) error {
+	return s.plane.EnsureNamespace(ctx, name)
 }
 
 func (s *stage) Give(ctx context.Context, object admit.Object) error {
@@ -138,60 +126,122 @@ func (s *stage) Give(ctx context.Context, object admit.Object) error {
 }
 
 func (s *stage) Store(ctx context.Context, object admit.Object) (string, error) {
-	if slices.Contains([]string{"admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io"}, object.Resource.Group) {
-		return "", admit.CaseError(fmt.Errorf("a %s would change the target itself; put it in the target's manifests", object.Resource.Kind))
-	}
-	s.gateway.forget()
-	version, earlier, err := s.write(ctx, object, object.JSON)
+	resourceVersion, err := s.put(ctx, object)
 	if err != nil {
 		return "", err
 	}
-	s.undo = append(s.undo, func(ctx context.Context) error {
-		s.gateway.forget()
-		version, _, err := s.write(ctx, object, earlier)
-		if object.Resource.GroupResource() == namespaces.GroupResource() && earlier == nil {
-			delete(s.namespaces.known, object.Name) // a request that stores runs alone
-		}
-		if err != nil {
-			return err
-		}
-		return s.awaitCaches(ctx, object, version)
-	})
+	return resourceVersion, s.awaitCaches(ctx, object, resourceVersion)
+}
+
+// put writes an object, and notes what it replaced.
+func (s *stage) put(ctx context.Context, object admit.Object) (string, error) {
+	if slices.Contains(targetGroups, object.Resource.Group) {
+		return "", admit.CaseError(fmt.Errorf(
+			"a %s would change the target itself; put it in the target's manifests", object.Resource.Kind))
+	}
+
+	s.gateway.Reset()
+	resourceVersion, earlier, err := s.plane.Put(ctx, object)
+	if err != nil {
+		return "", err
+	}
+	object.JSON = earlier
+	s.overwritten = append(s.overwritten, object)
+
 	if !object.Resource.Custom {
 		// An object that cannot be decoded would stall every cache of its kind.
-		if _, err := exchange[json.RawMessage](ctx, s.plane, http.MethodGet, object.Path(object.Name), nil); err != nil {
+		if _, err := plane.Get[metav1.PartialObjectMetadata](ctx, s.plane, object); err != nil {
 			return "", admit.CaseError(fmt.Errorf("it cannot be read back: %w", err))
 		}
 	}
-	return version, s.awaitCaches(ctx, object, version)
+	return resourceVersion, nil
+}
+
+// clear restores what the request wrote, last first.
+func (s *stage) clear(ctx context.Context) error {
+	for _, earlier := range slices.Backward(s.overwritten) {
+		if err := s.restore(ctx, earlier); err != nil {
+			return fmt.Errorf("the objects of a case could not be removed: %w", err)
+		}
+	}
+	return nil
+}
+
+func (s *stage) restore(ctx context.Context, earlier admit.Object) error {
+	s.gateway.Reset()
+
+	if earlier.JSON == nil {
+		if err := s.plane.Delete(ctx, earlier); err != nil {
+			return err
+		}
+		return s.awaitCaches(ctx, earlier, policytrace.Gone)
+	}
+
+	resourceVersion, _, err := s.plane.Put(ctx, earlier)
+	if err != nil {
+		return err
+	}
+	return s.awaitCaches(ctx, earlier, resourceVersion)
+}
+
+// awaitCaches returns once the server, the policies and the webhook's program all see a write.
+func (s *stage) awaitCaches(ctx context.Context, object admit.Object, resourceVersion string) error {
+	if err := s.plane.AwaitCacheOf(ctx, object.Resource); err != nil {
+		return err
+	}
+	if err := s.tracer.AwaitParam(ctx, object, resourceVersion); err != nil {
+		return err
+	}
+
+	s.gateway.AwaitDelivery(ctx, object)
+	return nil
 }
 
 func (s *stage) Send(ctx context.Context, call admit.Call) (admit.Response, error) {
-	if !call.Preparing {
-		return s.sendTraced(ctx, call)
+	switch {
+	case call.Given:
+		return s.sendGiven(ctx, call)
+	case call.Preparing:
+		return s.plane.Send(ctx, call)
+	default:
+		return s.tracer.Send(ctx, call)
 	}
-	if call.Given && call.Object.Resource.GroupResource() == corev1.Resource("services") {
-		// An export has addresses from its own cluster's range.
-		if fields, ok := jsonval.Object(call.Object.JSON)["spec"].(map[string]any); ok && fields["clusterIP"] != corev1.ClusterIPNone {
-			call.Object.JSON, _ = jsonval.Merge(call.Object.JSON, []byte(`{"spec":{"clusterIP":null,"clusterIPs":null}}`)) // both are JSON
-		}
-	}
-	response, err := s.send(ctx, call)
-	if call.Given && response.Code == http.StatusConflict {
-		return s.sendAsUpdate(ctx, call)
-	}
-	return response, err
 }
 
-// sendAsUpdate is for a given object that takes the place of one that exists.
-func (s *stage) sendAsUpdate(ctx context.Context, call admit.Call) (admit.Response, error) {
-	current, err := exchange[struct{ Metadata map[string]json.RawMessage }](ctx, s.plane, http.MethodGet, call.Object.Path(call.Object.Name), nil)
+// sendGiven tries a given object as a create, or as an update if it takes the place of one that exists.
+func (s *stage) sendGiven(ctx context.Context, call admit.Call) (admit.Response, error) {
+	send := s.plane.Send
+	if call.Object.Resource.GroupResource() == corev1.Resource("services") {
+		send = s.sendService
+	}
+
+	response, err := send(ctx, call)
+	if err != nil || response.Status().Reason != metav1.StatusReasonAlreadyExists || response.DeniedByWebhook() {
+		return response, err
+	}
+
+	current, err := plane.Get[metav1.PartialObjectMetadata](ctx, s.plane, call.Object)
 	if err != nil {
 		return admit.Response{}, err
 	}
-	call.Operation = spec.Update
-	call.Object.JSON = jsonval.EditMetadata(call.Object.JSON, func(metadata map[string]json.RawMessage) {
-		metadata["resourceVersion"] = current.Metadata["resourceVersion"]
+	return send(ctx, call.AsUpdate(current.ResourceVersion))
+}
+
+// sendService lets the server choose a Service's address, since an export has one from its own cluster's range.
+func (s *stage) sendService(ctx context.Context, call admit.Call) (admit.Response, error) {
+	fields, ok := jsonval.Object(call.Object.JSON)["spec"].(map[string]any)
+	if ok && fields["clusterIP"] != corev1.ClusterIPNone {
+		const noAddress = `{"spec":{"clusterIP":null,"clusterIPs":null}}`
+		call.Object.JSON, _ = jsonval.Merge(call.Object.JSON, []byte(noAddress)) // both are JSON
+	}
+
+	// A server that has just started is healthy before it has read its range of addresses.
+	var response admit.Response
+	err := plane.Await(ctx, "an address for a Service", func() (_ bool, err error) {
+		response, err = s.plane.Send(ctx, call)
+		lacksRange := response.Code == http.StatusInternalServerError &&
+			strings.Contains(response.Status().Message, "failed to allocate a serviceIP")
+		return !lacksRange, err
 	})
-	return s.send(ctx, call)
+	return response, err
 }

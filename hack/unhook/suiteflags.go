@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -141,7 +142,9 @@ func (f *suiteFlags) engine() (spec.Engine, error) {
 }
 
 // realServer returns the envtest engine of a version, or of the default one for "".
-func realServer(kubernetes string) spec.Engine { return envtest.Engine{Kubernetes: kubernetes} }
+func realServer(kubernetes string) spec.Engine {
+	return envtest.Engine{Kubernetes: kubernetes, Log: os.Stderr}
+}
 
 var kubernetesVersion = regexp.MustCompile(`^v?1\.\d+(\.\d+)?$`)
 

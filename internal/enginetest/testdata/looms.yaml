@@ -21,8 +21,11 @@ spec:
               default: {}
               x-kubernetes-validations:
                 - {rule: "self.?trial.orValue('') != 'crash' || self.width > 0", message: needs a width}
-                - {rule: "self.?trial.orValue('') != 'computed'", messageExpression: "'no ' + self.trial + ' trial'", fieldPath: .trial}
-                - {rule: "self.?trial.orValue('') != 'crash'", messageExpression: "'width in body must be no more than 9 characters'"}
+                - rule: "self.?trial.orValue('') != 'computed'"
+                  messageExpression: "'no ' + self.trial + ' trial'"
+                  fieldPath: .trial
+                - rule: "self.?trial.orValue('') != 'crash'"
+                  messageExpression: "'width in body must be no more than 9 characters'"
               properties:
                 trial: {type: string, maxLength: 20}
                 width: {type: integer, maximum: 100}

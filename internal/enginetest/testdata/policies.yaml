@@ -26,11 +26,22 @@ items:
       matchConstraints: {resourceRules: [*looms]}
       validations:
         - {expression: "object.spec.?trial.orValue('') != 'many'", message: "spec.shafts: third"}
-        - {expression: "object.spec.?trial.orValue('') != 'policy-crash' || object.spec.width > 0", message: needs a width}
-        - {expression: "object.spec.?trial.orValue('') != 'many' ||\n\tobject.spec.?wool.orValue('') == '' || object.spec[object.spec.wool] == 1"}
-        - {expression: "object.spec.?trial.orValue('') != 'user' || (request.userInfo.username == 'ann' && 'weavers' in request.userInfo.groups)", message: only a weaver}
-        - {expression: "object.spec.?trial.orValue('') != 'admin' || request.userInfo.groups == ['system:masters', 'system:authenticated']", message: not the administrator}
-        - {expression: "object.spec.?trial.orValue('') != 'namespace' || namespaceObject.metadata.labels['kubernetes.io/metadata.name'] == 'attic'", message: only in the attic}
+        - expression: "object.spec.?trial.orValue('') != 'policy-crash' || object.spec.width > 0"
+          message: needs a width
+        - expression: "object.spec.?trial.orValue('') != 'many' ||\n\t\
+            object.spec.?wool.orValue('') == '' || object.spec[object.spec.wool] == 1"
+        - expression: >-
+            object.spec.?trial.orValue('') != 'user' ||
+            (request.userInfo.username == 'ann' && 'weavers' in request.userInfo.groups)
+          message: only a weaver
+        - expression: >-
+            object.spec.?trial.orValue('') != 'admin' ||
+            request.userInfo.groups == ['system:masters', 'system:authenticated']
+          message: not the administrator
+        - expression: >-
+            object.spec.?trial.orValue('') != 'namespace' ||
+            namespaceObject.metadata.labels['kubernetes.io/metadata.name'] == 'attic'
+          message: only in the attic
   - {<<: *binding, metadata: {name: more}, spec: {policyName: more, validationActions: [Deny, Audit]}}
   - <<: *policy
     metadata: {name: lenient}
@@ -50,13 +61,20 @@ items:
     spec:
       matchConstraints: {resourceRules: [*looms]}
       validations: [{expression: "false", message: the floor is closed}]
-  - {<<: *binding, metadata: {name: closed}, spec: {policyName: closed, validationActions: [Deny], matchResources: {namespaceSelector: {matchLabels: {floor: closed}}}}}
+  - <<: *binding
+    metadata: {name: closed}
+    spec:
+      policyName: closed
+      validationActions: [Deny]
+      matchResources: {namespaceSelector: {matchLabels: {floor: closed}}}
   - <<: *policy
     metadata: {name: guard}
     spec:
       matchConstraints:
         objectSelector: {matchLabels: {guarded: "yes"}}
-        resourceRules: [{<<: *looms, operations: [DELETE]}, {<<: *looms, operations: [UPDATE], resources: [looms/status]}]
+        resourceRules:
+          - {<<: *looms, operations: [DELETE]}
+          - {<<: *looms, operations: [UPDATE], resources: [looms/status]}
       validations: [{expression: "false", message: is guarded}]
   - {<<: *binding, metadata: {name: guard}, spec: {policyName: guard, validationActions: [Deny]}}
 
@@ -69,7 +87,10 @@ items:
       validations: [{expression: object.spec.colour in params.data, message: "spec.colour: is not in the palette"}]
   - <<: *binding
     metadata: {name: palette}
-    spec: {policyName: palette, validationActions: [Deny], paramRef: {name: palette, namespace: dyers, parameterNotFoundAction: Deny}}
+    spec:
+      policyName: palette
+      validationActions: [Deny]
+      paramRef: {name: palette, namespace: dyers, parameterNotFoundAction: Deny}
   - <<: *policy
     metadata: {name: mill}
     spec:
@@ -77,22 +98,31 @@ items:
       paramKind: {apiVersion: weaving.example.com/v1, kind: Mill}
       matchConstraints: {resourceRules: [*looms], objectSelector: {matchLabels: {milled: "yes"}}}
       validations: [{expression: object.spec.width <= params.widest, message: "spec.width: is too wide for the mill"}]
-  - {<<: *binding, metadata: {name: mill}, spec: {policyName: mill, validationActions: [Deny], paramRef: {selector: {}, parameterNotFoundAction: Deny}}}
+  - <<: *binding
+    metadata: {name: mill}
+    spec: {policyName: mill, validationActions: [Deny], paramRef: {selector: {}, parameterNotFoundAction: Deny}}
   - <<: *policy
     metadata: {name: siblings}
     spec:
       paramKind: {apiVersion: weaving.example.com/v1, kind: Loom}
       matchConstraints: {resourceRules: [*looms], objectSelector: {matchLabels: {unique: "yes"}}}
       validations: [{expression: object.spec.shafts != params.spec.shafts, message: has the shafts of another}]
-  - {<<: *binding, metadata: {name: siblings}, spec: {policyName: siblings, validationActions: [Deny], paramRef: {selector: {}, parameterNotFoundAction: Allow}}}
+  - <<: *binding
+    metadata: {name: siblings}
+    spec: {policyName: siblings, validationActions: [Deny], paramRef: {selector: {}, parameterNotFoundAction: Allow}}
 
   - <<: *mutator
     metadata: {name: dater}
     spec:
       reinvocationPolicy: Never
-      matchConstraints: {resourceRules: [{<<: *looms, operations: [UPDATE]}], objectSelector: {matchLabels: {dated: "yes"}}}
-      matchConditions: [{name: read, expression: "object.metadata.uid == oldObject.metadata.uid && has(object.metadata.creationTimestamp)"}]
-      mutations: [{patchType: JSONPatch, jsonPatch: {expression: "[JSONPatch{op: 'add', path: '/spec/wool', value: 'aged'}]"}}]
+      matchConstraints:
+        resourceRules: [{<<: *looms, operations: [UPDATE]}]
+        objectSelector: {matchLabels: {dated: "yes"}}
+      matchConditions:
+        - name: read
+          expression: "object.metadata.uid == oldObject.metadata.uid && has(object.metadata.creationTimestamp)"
+      mutations:
+        - {patchType: JSONPatch, jsonPatch: {expression: "[JSONPatch{op: 'add', path: '/spec/wool', value: 'aged'}]"}}
   - {<<: *mutatorBinding, metadata: {name: dater}, spec: {policyName: dater}}
   - <<: *mutator
     metadata: {name: patcher}
@@ -101,7 +131,8 @@ items:
       matchConstraints: {resourceRules: [*looms]}
       matchConditions: [{name: trial, expression: "object.spec.?trial.orValue('') in ['patch', 'patch-crash']"}]
       mutations:
-        - {patchType: JSONPatch, jsonPatch: {expression: "[JSONPatch{op: 'add', path: '/spec/threads', value: [object.spec.width]}]"}}
+        - patchType: JSONPatch
+          jsonPatch: {expression: "[JSONPatch{op: 'add', path: '/spec/threads', value: [object.spec.width]}]"}
         - {patchType: ApplyConfiguration, applyConfiguration: {expression: "Object{spec: Object.spec{wool: 'merino'}}"}}
   - {<<: *mutatorBinding, metadata: {name: patcher}, spec: {policyName: patcher}}
   - <<: *mutator
@@ -119,5 +150,9 @@ items:
       reinvocationPolicy: Never
       paramKind: {apiVersion: weaving.example.com/v1, kind: Mill}
       matchConstraints: {resourceRules: [*looms], objectSelector: {matchLabels: {widened: "yes"}}}
-      mutations: [{patchType: JSONPatch, jsonPatch: {expression: "[JSONPatch{op: 'add', path: '/spec/width', value: params.widest}]"}}]
-  - {<<: *mutatorBinding, metadata: {name: widener}, spec: {policyName: widener, paramRef: {name: home, parameterNotFoundAction: Allow}}}
+      mutations:
+        - patchType: JSONPatch
+          jsonPatch: {expression: "[JSONPatch{op: 'add', path: '/spec/width', value: params.widest}]"}
+  - <<: *mutatorBinding
+    metadata: {name: widener}
+    spec: {policyName: widener, paramRef: {name: home, parameterNotFoundAction: Allow}}

@@ -1,0 +1,88 @@
+package plane
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"path"
+	"strconv"
+
+	clientv3 "go.etcd.io/etcd/client/v3"
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/unhook/unhook/internal/admit"
+	"github.com/unhook/unhook/internal/manifest"
+)
+
+// keyPrefixes holds the built-in resources whose keys in etcd do not start with their names.
+var keyPrefixes = map[string]string{
+	"nodes":                  "minions",
+	"services":               "services/specs",
+	"endpoints":              "services/endpoints",
+	"replicationcontrollers": "controllers",
+	"ingresses":              "ingress",
+}
+
+func keyOf(object admit.Object) string {
+	prefix := object.Resource.Resource
+	if object.Resource.Custom {
+		prefix = object.Resource.Group + "/" + prefix
+	} else if other, ok := keyPrefixes[prefix]; ok {
+		prefix = other
+	}
+	return path.Join("/registry", prefix, object.Namespace, object.Name)
+}
+
+// Put writes an object to etcd itself, since only so can one be stored that the rules refuse.
+// It returns the new resourceVersion, and what was there before in whatever encoding it had, or nil.
+func (p *Plane) Put(ctx context.Context, object admit.Object) (string, json.RawMessage, error) {
+	ctx, cancel := context.WithTimeout(ctx, waitTimeout)
+	defer cancel()
+
+	put, err := p.etcd.Put(ctx, keyOf(object), string(object.JSON), clientv3.WithPrevKV())
+	if err != nil {
+		return "", nil, fmt.Errorf("etcd did not store %s %s: %w", object.Resource.Kind, object.Name, err)
+	}
+
+	resourceVersion := strconv.FormatInt(put.Header.Revision, 10)
+	if put.PrevKv == nil {
+		return resourceVersion, nil, nil
+	}
+	return resourceVersion, put.PrevKv.Value, nil
+}
+
+// Delete removes an object from etcd itself, past its finalizers and the rules on deletion.
+func (p *Plane) Delete(ctx context.Context, object admit.Object) error {
+	ctx, cancel := context.WithTimeout(ctx, waitTimeout)
+	defer cancel()
+
+	if _, err := p.etcd.Delete(ctx, keyOf(object)); err != nil {
+		return fmt.Errorf("etcd did not remove %s %s: %w", object.Resource.Kind, object.Name, err)
+	}
+
+	if isNamespaces(object.Resource) {
+		p.namespaces.forget(object.Name)
+	}
+	return nil
+}
+
+// AwaitCacheOf returns once admission and the authorizer have seen every write
+// to a resource. Of themselves they cache only namespaces and roles.
+func (p *Plane) AwaitCacheOf(ctx context.Context, resource manifest.Resource) error {
+	switch {
+	case isNamespaces(resource):
+		return p.awaitNamespaces(ctx)
+	case resource.Group == rbacv1.GroupName:
+		return p.awaitRoles(ctx)
+	default:
+		return nil
+	}
+}
+
+// AwaitCaches is [Plane.AwaitCacheOf] for every resource.
+func (p *Plane) AwaitCaches(ctx context.Context) error {
+	if err := p.awaitNamespaces(ctx); err != nil {
+		return err
+	}
+	return p.awaitRoles(ctx)
+}
