@@ -22,22 +22,32 @@ func BenchmarkPerObject(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	object, _ := base[0].JSON()
-	running, err := Engine{}.Start(b.Context(), spec.Target{Manifests: []spec.Manifest{{Path: "../../apis/crds/karpenter.sh_nodepools.yaml"}}})
+	object, err := base[0].JSON()
+	if err != nil {
+		b.Fatal(err)
+	}
+
+	crd := spec.Manifest{Path: "../../apis/crds/karpenter.sh_nodepools.yaml"}
+	running, err := Engine{}.Start(b.Context(), spec.Target{Manifests: []spec.Manifest{crd}})
 	if err != nil {
 		b.Fatal(err)
 	}
 	s := running.(*server)
-	ctx := request.WithUser(context.WithValue(b.Context(), exchangeKey{}, &exchange{stage: &stage{server: s}}), &user.DefaultInfo{Name: "admin"})
+
+	ctx := context.WithValue(b.Context(), exchangeKey{}, &exchange{stage: &stage{server: s}})
+	ctx = request.WithUser(ctx, &user.DefaultInfo{Name: "admin"})
 	bare := func() bool {
-		post := httptest.NewRequestWithContext(ctx, http.MethodPost, "/apis/karpenter.sh/v1beta1/nodepools?dryRun=All&fieldValidation=Strict", bytes.NewReader(object))
+		const path = "/apis/karpenter.sh/v1beta1/nodepools?dryRun=All&fieldValidation=Strict"
+		post := httptest.NewRequestWithContext(ctx, http.MethodPost, path, bytes.NewReader(object))
 		post.Header.Set("Content-Type", "application/json")
+
 		recorder := httptest.NewRecorder()
 		s.handler.ServeHTTP(recorder, post)
 		return recorder.Code == http.StatusCreated
 	}
 	engine := func() bool { return s.Ask(b.Context(), spec.Request{Object: object}).Verdict == spec.Accepted }
 	engine() // compiles the rules
+
 	var spent [2]time.Duration
 	for b.Loop() {
 		for i, ask := range []func() bool{bare, engine} {
@@ -48,6 +58,7 @@ func BenchmarkPerObject(b *testing.B) {
 			spent[i] += time.Since(start)
 		}
 	}
+
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(spent[0].Seconds()*1000/float64(b.N), "bare-ms")
 	b.ReportMetric(spent[1].Seconds()*1000/float64(b.N), "engine-ms")

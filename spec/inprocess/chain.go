@@ -1,64 +1,50 @@
 package inprocess
 
 import (
-	"errors"
+	"context"
 	"io"
-	"net/http"
-	"net/http/httptest"
-	"time"
 
-	admissionv1 "k8s.io/api/admissionregistration/v1"
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apiserver/pkg/admission"
 	"k8s.io/apiserver/pkg/admission/plugin/policy/matching"
-	"k8s.io/apiserver/pkg/admission/plugin/webhook/generic"
-	"k8s.io/apiserver/pkg/admission/plugin/webhook/mutating"
-	"k8s.io/apiserver/pkg/admission/plugin/webhook/validating"
-	webhookutil "k8s.io/apiserver/pkg/util/webhook"
-	"k8s.io/client-go/informers"
 	"k8s.io/client-go/kubernetes"
 	corelisters "k8s.io/client-go/listers/core/v1"
-	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/cache"
 
 	"github.com/unhook/unhook/internal/manifest"
 	"github.com/unhook/unhook/internal/webhook"
 )
 
-// newChain returns the admission stages that the bundle needs, in the server's order.
-func newChain(bundle *manifest.Bundle, w *world, relay *webhook.Relay) (admission.Interface, error) {
-	plugins := admission.NewPlugins()
-	var names []string
-	add := func(name string, needed bool, build func() (admission.Interface, error)) {
-		if needed {
-			names = append(names, name)
-			plugins.Register(name, func(io.Reader) (admission.Interface, error) { return build() })
-		}
-	}
-	// The client is for namespaces that the cache lacks, and it lacks none.
-	matcher := matching.NewMatcher(corelisters.NewNamespaceLister(w.informers[namespaceKind].indexer), &kubernetes.Clientset{})
-	relay.Redirect(bundle, "https://relay.invalid", nil)
-	factory, err := webhookInformers(bundle, w)
+// newChain returns the admission plugins that the bundle needs, in the server's order.
+func newChain(bundle *manifest.Bundle, caches caches, relay *webhook.Relay) (admission.Interface, error) {
+	webhooks, err := newWebhookPlugins(bundle, caches, relay)
 	if err != nil {
 		return nil, err
 	}
-	add("mutating policies", len(bundle.MutatingBindings) > 0, func() (admission.Interface, error) { return newMutatingPolicies(bundle, w, matcher), nil })
-	add("mutating webhooks", len(bundle.MutatingWebhooks) > 0, func() (admission.Interface, error) {
-		plugin, err := mutating.NewMutatingWebhook(nil)
-		if err == nil {
-			connect(plugin.Webhook, factory, relay)
-		}
-		return plugin, err
-	})
-	add("validating policies", len(bundle.Bindings) > 0, func() (admission.Interface, error) { return newValidatingPolicies(bundle, w, matcher), nil })
-	add("validating webhooks", len(bundle.ValidatingWebhooks) > 0, func() (admission.Interface, error) {
-		plugin, err := validating.NewValidatingAdmissionWebhook(nil)
-		if err == nil {
-			connect(plugin.Webhook, factory, relay)
-		}
-		return plugin, err
-	})
+
+	// The client is for namespaces that the cache lacks, and it lacks none.
+	namespaces := corelisters.NewNamespaceLister(caches.namespaces().indexer)
+	matcher := matching.NewMatcher(namespaces, &kubernetes.Clientset{})
+
+	plugins := admission.NewPlugins()
+	var names []string
+	add := func(name string, build admission.Factory) {
+		names = append(names, name)
+		plugins.Register(name, build)
+	}
+
+	if len(bundle.MutatingBindings) > 0 {
+		add("mutating policies", ready(newMutatingPolicies(bundle, caches, matcher)))
+	}
+	if len(bundle.MutatingWebhooks) > 0 {
+		add("mutating webhooks", webhooks.newMutating)
+	}
+	if len(bundle.Bindings) > 0 {
+		add("validating policies", ready(newValidatingPolicies(bundle, caches, matcher)))
+	}
+	if len(bundle.ValidatingWebhooks) > 0 {
+		add("validating webhooks", webhooks.newValidating)
+	}
+
+	// The registry is the only way to the server's handler that reinvokes mutators.
 	configuration, err := admission.ReadAdmissionConfiguration(names, "", nil)
 	if err != nil {
 		return nil, err
@@ -66,44 +52,29 @@ func newChain(bundle *manifest.Bundle, w *world, relay *webhook.Relay) (admissio
 	return plugins.NewFromPlugins(names, configuration, admission.PluginInitializers{}, nil)
 }
 
-func webhookInformers(bundle *manifest.Bundle, w *world) (informers.SharedInformerFactory, error) {
-	factory := informers.NewSharedInformerFactory(nil, 0)
-	install := func(kind runtime.Object, informer fixedInformer) cache.Indexer {
-		factory.InformerFor(kind, func(kubernetes.Interface, time.Duration) cache.SharedIndexInformer { return informer })
-		return informer.indexer
-	}
-	install(&corev1.Namespace{}, w.informers[namespaceKind])
-	var errs []error
-	mutators := install(&admissionv1.MutatingWebhookConfiguration{}, newFixedInformer())
-	for _, each := range bundle.MutatingWebhooks {
-		errs = append(errs, mutators.Add(each.Value))
-	}
-	validators := install(&admissionv1.ValidatingWebhookConfiguration{}, newFixedInformer())
-	for _, each := range bundle.ValidatingWebhooks {
-		errs = append(errs, validators.Add(each.Value))
-	}
-	return factory, errors.Join(errs...)
+// ready returns the factory of a plugin that is already made.
+func ready(plugin admission.Interface) admission.Factory {
+	return func(io.Reader) (admission.Interface, error) { return plugin, nil }
 }
 
-// connect has a webhook plugin call the relay, with no socket.
-func connect(plugin *generic.Webhook, factory informers.SharedInformerFactory, relay *webhook.Relay) {
-	plugin.SetExternalKubeClientSet(&kubernetes.Clientset{})
-	plugin.SetExternalKubeInformerFactory(factory)
-	plugin.SetUnconditionalAuthorizer(allowAll)
-	plugin.SetAuthenticationInfoResolverWrapper(func(webhookutil.AuthenticationInfoResolver) webhookutil.AuthenticationInfoResolver {
-		return &webhookutil.AuthenticationInfoResolverDelegator{ClientConfigForFunc: func(string) (*rest.Config, error) {
-			return &rest.Config{WrapTransport: func(http.RoundTripper) http.RoundTripper { return relayTransport{relay} }}, nil
-		}}
-	})
+// lateChain is the server's chain, once it has one. Until then it admits everything,
+// so that the handler can store the manifests' objects.
+type lateChain struct{ *server }
+
+func (c lateChain) Handles(operation admission.Operation) bool {
+	return c.chain != nil && c.chain.Handles(operation)
 }
 
-type relayTransport struct{ relay *webhook.Relay }
-
-func (t relayTransport) RoundTrip(request *http.Request) (*http.Response, error) {
-	recorder := httptest.NewRecorder()
-	t.relay.ServeHTTP(recorder, request)
-	if err := request.Context().Err(); err != nil {
-		return nil, err
+func (c lateChain) Admit(ctx context.Context, a admission.Attributes, o admission.ObjectInterfaces) error {
+	if mutator, ok := c.chain.(admission.MutationInterface); ok {
+		return mutator.Admit(ctx, a, o)
 	}
-	return recorder.Result(), nil
+	return nil
+}
+
+func (c lateChain) Validate(ctx context.Context, a admission.Attributes, o admission.ObjectInterfaces) error {
+	if validator, ok := c.chain.(admission.ValidationInterface); ok {
+		return validator.Validate(ctx, a, o)
+	}
+	return nil
 }

@@ -1,13 +1,3 @@
-// Package inprocess runs targets inside this process, with no binaries.
-//
-// It is the API server's own CRD handler and admission code over a map, so it
-// answers as the release of Kubernetes in this module's go.mod does. What it
-// cannot do faithfully, it refuses by name: built-in kinds, the authorizer,
-// conversion webhooks, and webhooks that read from the cluster. Package envtest
-// does all of those.
-//
-// That code logs every rejection through klog, so importing this package turns
-// klog off. Call klog.SetLogger or klog.ClearLogger to turn it on again.
 package inprocess
 
 import (
@@ -20,13 +10,13 @@ import (
 
 	"github.com/go-logr/logr"
 	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/admission"
 	"k8s.io/apiserver/pkg/util/compatibility"
 	"k8s.io/klog/v2"
 
 	"github.com/unhook/unhook/internal/admit"
 	"github.com/unhook/unhook/internal/manifest"
-	"github.com/unhook/unhook/internal/source"
 	"github.com/unhook/unhook/internal/webhook"
 	"github.com/unhook/unhook/spec"
 )
@@ -38,21 +28,24 @@ type Engine struct{}
 
 // server is one running target.
 type server struct {
-	setup     spec.Setup
-	asker     *admit.Asker
+	setup spec.Setup
+	asker *admit.Asker
+	// resources are those of the target's CRDs.
 	resources []manifest.Resource
-	handler   http.Handler
+
+	handler http.Handler
 	// chain is nil while the manifests' own objects are stored.
 	chain admission.Interface
-	world *world
-	relay *webhook.Relay
-	decoy *decoy
-	// turns lets a request that changes the world run alone.
-	turns sync.RWMutex
-}
 
-func unsupported(what string) error {
-	return fmt.Errorf("the in-process engine does not run %s; use --engine envtest", what)
+	// permanent holds the custom resources of the manifests.
+	permanent objects
+	caches    caches
+	// turn is shared by requests, and held alone by one that changes the caches.
+	turn sync.RWMutex
+
+	relay *webhook.Relay
+	// backend is nil if the target has no webhook.
+	backend *webhook.Backend
 }
 
 // Start implements [spec.Engine].
@@ -64,85 +57,104 @@ func (Engine) Start(ctx context.Context, target spec.Target) (spec.Server, error
 	if err := refuseUnsupported(target, bundle); err != nil {
 		return nil, err
 	}
-	release := compatibility.DefaultBuildEffectiveVersion().BinaryVersion()
-	s := &server{resources: bundle.Resources(), world: newWorld(bundle), relay: &webhook.Relay{}}
-	s.setup = bundle.Setup("inprocess", fmt.Sprintf("%d.%d", release.Major(), release.Minor()))
-	s.setup.Findings = slices.Concat(s.setup.Findings, bundle.Translations(release))
-	s.asker = admit.NewAsker(bundle, s.relay)
 
+	relay := &webhook.Relay{}
+	s := &server{
+		setup:     setupOf(bundle),
+		asker:     admit.NewAsker(bundle, relay),
+		resources: bundle.Resources(),
+		permanent: objects{},
+		caches:    newCaches(bundle),
+		relay:     relay,
+	}
+
+	// Both halves take time, and both only read the bundle.
 	group, starting := errgroup.WithContext(ctx)
 	if target.Webhook != nil {
-		names := webhook.ServiceNames(bundle)
-		group.Go(func() error { return s.startWebhook(starting, target, names) })
+		group.Go(func() error { return s.startWebhook(starting, target, bundle) })
 	}
 	group.Go(func() error { return s.install(starting, bundle) })
+
 	if err := group.Wait(); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
-func refuseUnsupported(target spec.Target, bundle *manifest.Bundle) error {
-	var errs []error
-	if target.Webhook != nil && webhook.NeedsCluster(target.Webhook) {
-		errs = append(errs, source.Position(target.Position).Errorf("%w", unsupported("a webhook that needs $(KUBECONFIG)")))
-	}
-	if user := bundle.UsesAuthorizer(); user != nil {
-		errs = append(errs, user.Node.Errorf("%w", unsupported("the authorizer, which "+user.String()+" asks")))
-	}
-	for _, crd := range bundle.CRDs {
-		if manifest.Converts(crd.Value) {
-			errs = append(errs, crd.Node.Errorf("%w", unsupported("conversion webhooks, such as that of "+crd.Name)))
-		}
-	}
-	for _, kind := range bundle.ParamKinds() {
-		if _, err := manifest.Find(dataResources, kind); err != nil && isBuiltIn(kind) {
-			errs = append(errs, unsupported("policies whose parameters are of the built-in kind "+kind.Kind))
-		}
-	}
-	return errors.Join(errs...)
+func setupOf(bundle *manifest.Bundle) spec.Setup {
+	release := compatibility.DefaultBuildEffectiveVersion().BinaryVersion()
+
+	setup := bundle.Setup("inprocess", fmt.Sprintf("%d.%d", release.Major(), release.Minor()))
+	setup.Findings = slices.Concat(setup.Findings, bundle.Translations(release))
+	return setup
 }
 
+func (s *server) startWebhook(ctx context.Context, target spec.Target, bundle *manifest.Bundle) error {
+	backend, err := webhook.StartStandalone(ctx, target, bundle)
+	if errors.Is(err, webhook.ErrCalledCluster) {
+		return errWebhookCallsCluster
+	}
+	if err != nil {
+		return err
+	}
+
+	s.backend = backend
+	s.relay.Connect(backend)
+	return nil
+}
+
+// install stores the manifests' objects before there is an admission chain, as a
+// cluster has its parameters before the policies that need them are enforced.
 func (s *server) install(ctx context.Context, bundle *manifest.Bundle) (err error) {
 	if err := checkAll(ctx, bundle); err != nil {
 		return err
 	}
-	if s.handler, err = newHandler(bundle, lateChain{s}); err != nil {
+
+	s.handler, err = newHandler(bundle, lateChain{s})
+	if err != nil {
 		return err
 	}
+
 	for _, object := range bundle.Data {
-		served := func(r manifest.Resource) bool { return r.GVK().GroupKind() == object.GroupKind() }
-		if !slices.ContainsFunc(slices.Concat(s.resources, dataResources), served) {
-			continue // only a webhook with a cluster could read it
+		if !s.holds(object.GroupKind()) {
+			continue
 		}
-		if err := s.asker.Give(ctx, &stage{server: s, objects: s.world.lasting}, object.JSON); err != nil {
+		if err := s.asker.Give(ctx, &stage{server: s, objects: s.permanent}, object.JSON); err != nil {
 			return object.Node.Errorf("%w", err)
 		}
 	}
-	s.chain, err = newChain(bundle, s.world, s.relay)
+
+	s.chain, err = newChain(bundle, s.caches, s.relay)
 	return err
 }
 
+// holds reports whether the engine stores the manifests' objects of a kind. The others,
+// such as Services and siblings, could be read only by a webhook with a cluster.
+func (s *server) holds(kind schema.GroupKind) bool {
+	ofKind := func(resource manifest.Resource) bool { return resource.GVK().GroupKind() == kind }
+	return slices.ContainsFunc(dataResources, ofKind) ||
+		(slices.ContainsFunc(s.resources, ofKind) && len(s.caches.versionsOf(kind)) > 0)
+}
+
 func (s *server) Ask(ctx context.Context, request spec.Request) spec.Outcome {
-	if len(request.Given) > 0 || s.world.takesForParam(request.OldObject) {
-		s.turns.Lock()
-		defer s.turns.Unlock()
+	if len(request.Given) > 0 || s.caches.mayHold(request.OldObject) {
+		s.turn.Lock()
+		defer s.turn.Unlock()
 	} else {
-		s.turns.RLock()
-		defer s.turns.RUnlock()
+		s.turn.RLock()
+		defer s.turn.RUnlock()
 	}
+
 	stage := &stage{server: s, objects: objects{}}
 	defer stage.clear()
+
 	outcome := s.asker.Ask(ctx, stage, request)
-	if err := s.decoy.err(); err != nil {
-		return spec.Outcome{Verdict: spec.Errored, Fault: spec.FaultTarget, Message: err.Error()}
+	if s.backend.CalledCluster() {
+		return spec.Outcome{Verdict: spec.Errored, Fault: spec.FaultTarget, Message: errWebhookCallsCluster.Error()}
 	}
 	return outcome
 }
 
 func (s *server) Setup() spec.Setup { return s.setup }
 
-func (s *server) Close() error {
-	defer s.decoy.close()
-	return s.relay.Close()
-}
+func (s *server) Close() error { return s.relay.Close() }

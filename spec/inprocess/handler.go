@@ -1,7 +1,6 @@
 package inprocess
 
 import (
-	"context"
 	"net/http"
 	"time"
 
@@ -23,55 +22,50 @@ import (
 	"github.com/unhook/unhook/internal/manifest"
 )
 
-// The limits of a kube-apiserver with no flags.
+// The settings of a kube-apiserver with no flags.
 const (
 	requestTimeout = time.Minute
 	maxBodySize    = 3 << 20
+	serverCount    = 1
 )
 
-// allowAll is sound because a target that asks the authorizer is refused.
+// allowAll changes no verdict, because a target that asks the authorizer is refused.
 var allowAll authorizer.UnconditionalAuthorizer = authorizerfactory.NewAlwaysAllowAuthorizer()
 
 // newHandler returns the API server's handler for the CRDs.
 func newHandler(bundle *manifest.Bundle, chain admission.Interface) (http.Handler, error) {
 	informer := externalversions.NewSharedInformerFactory(nil, 0).Apiextensions().V1().CustomResourceDefinitions()
-	for _, each := range bundle.CRDs {
-		crd := each.Value.DeepCopy()
-		crd.UID = types.UID(uuid.NewString())
-		crd.Status.AcceptedNames = crd.Spec.Names
-		// With no time on it, the handler does not pause for a CRD that is new.
-		crd.Status.Conditions = []apiextensionsv1.CustomResourceDefinitionCondition{{Type: apiextensionsv1.Established, Status: apiextensionsv1.ConditionTrue}}
-		if err := informer.Informer().GetIndexer().Add(crd); err != nil {
+	for _, crd := range bundle.CRDs {
+		if err := informer.Informer().GetIndexer().Add(established(crd.Value)); err != nil {
 			return nil, err
 		}
 	}
-	crds, err := apiserver.NewCustomResourceDefinitionHandler(nil, nil, informer, http.NotFoundHandler(), storageOptions{}, chain, nil,
-		webhookutil.NewDefaultServiceResolver(), nil, 1, allowAll, requestTimeout, requestTimeout, map[string]*openapi.Schema{}, maxBodySize)
+
+	crds, err := apiserver.NewCustomResourceDefinitionHandler(
+		nil, nil, // no request is for discovery
+		informer, http.NotFoundHandler(), storageOptions{}, chain,
+		nil,                                          // no CRD is yet to be established
+		webhookutil.NewDefaultServiceResolver(), nil, // no conversion webhook is called
+		serverCount, allowAll, requestTimeout, requestTimeout, map[string]*openapi.Schema{}, maxBodySize,
+	)
 	if err != nil {
 		return nil, err
 	}
+
 	handler := impersonation.WithImpersonation(crds, allowAll, apiserver.Codecs)
 	handler = filters.WithRequestInfo(handler, &request.RequestInfoFactory{APIPrefixes: sets.NewString("apis")})
 	return filters.WithAuditInit(filters.WithWarningRecorder(handler)), nil
 }
 
-// lateChain lets the handler store the manifests' objects before there is a chain.
-type lateChain struct{ *server }
+// established returns a copy of a CRD as the server's controllers leave it.
+func established(crd *apiextensionsv1.CustomResourceDefinition) *apiextensionsv1.CustomResourceDefinition {
+	crd = crd.DeepCopy()
+	crd.UID = types.UID(uuid.NewString())
+	crd.Status.AcceptedNames = crd.Spec.Names
 
-func (c lateChain) Handles(operation admission.Operation) bool {
-	return c.chain != nil && c.chain.Handles(operation)
-}
-
-func (c lateChain) Admit(ctx context.Context, a admission.Attributes, o admission.ObjectInterfaces) error {
-	if mutator, ok := c.chain.(admission.MutationInterface); ok {
-		return mutator.Admit(ctx, a, o)
+	// With no time on the condition, the handler does not pause for a CRD that is new.
+	crd.Status.Conditions = []apiextensionsv1.CustomResourceDefinitionCondition{
+		{Type: apiextensionsv1.Established, Status: apiextensionsv1.ConditionTrue},
 	}
-	return nil
-}
-
-func (c lateChain) Validate(ctx context.Context, a admission.Attributes, o admission.ObjectInterfaces) error {
-	if validator, ok := c.chain.(admission.ValidationInterface); ok {
-		return validator.Validate(ctx, a, o)
-	}
-	return nil
+	return crd
 }

@@ -3,15 +3,10 @@ package inprocess
 import (
 	"context"
 	"errors"
-	"sync"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apiextensions-apiserver/pkg/controller/openapi/builder"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/managedfields"
 	"k8s.io/apiserver/pkg/admission"
 	"k8s.io/apiserver/pkg/admission/plugin/policy/generic"
 	"k8s.io/apiserver/pkg/admission/plugin/policy/matching"
@@ -19,9 +14,9 @@ import (
 	"k8s.io/apiserver/pkg/admission/plugin/policy/mutating/patch"
 	"k8s.io/apiserver/pkg/admission/plugin/webhook/matchconditions"
 	"k8s.io/apiserver/pkg/authorization/authorizer"
-	"k8s.io/apiserver/pkg/cel/environment"
 
 	"github.com/unhook/unhook/internal/admit"
+	"github.com/unhook/unhook/internal/celexpr/policycel"
 	"github.com/unhook/unhook/internal/manifest"
 	"github.com/unhook/unhook/spec"
 )
@@ -33,21 +28,28 @@ type mutatingPolicies struct {
 	hooks      []mutating.PolicyHook
 }
 
-func newMutatingPolicies(bundle *manifest.Bundle, w *world, matcher *matching.Matcher) admission.Interface {
+func newMutatingPolicies(bundle *manifest.Bundle, caches caches, matcher *matching.Matcher) admission.Interface {
 	plugin := &mutatingPolicies{
 		Handler:    admission.NewHandler(admission.Create, admission.Update),
 		dispatcher: mutating.NewDispatcher(allowAll, matcher, newConverters(bundle)),
 	}
-	for _, policy := range bundle.MutatingPolicies {
-		// A policy that cannot be configured must not pass in silence, so the
-		// dispatcher is told to fail, and watchedMutation ignores what it must.
-		strict := policy.Value.DeepCopy()
-		strict.Spec.FailurePolicy = new(admissionv1.Fail)
-		hook := mutating.PolicyHook{Policy: strict, Bindings: bundle.MutatingBindingsOf(policy.Name), Evaluator: compileMutating(policy.Value)}
-		hook.ParamInformer, hook.ParamScope, hook.ConfigurationError = w.params(bundle, strict.Spec.ParamKind)
-		if len(hook.Bindings) > 0 {
-			plugin.hooks = append(plugin.hooks, hook)
+
+	for _, policy := range bundle.PoliciesOf(spec.MutatingPolicy) {
+		if len(policy.Bindings) == 0 {
+			continue
 		}
+
+		// A policy that cannot be configured must not pass in silence, so the dispatcher
+		// is told to fail. mutationTracer ignores the crashes that the policy says to.
+		strict := policy.Mutating.DeepCopy()
+		strict.Spec.FailurePolicy = new(admissionv1.Fail)
+
+		hook := mutating.PolicyHook{Policy: strict, Evaluator: compileMutating(policy)}
+		hook.ParamInformer, hook.ParamScope, hook.ConfigurationError = caches.params(bundle, policy.ParamKind)
+		for _, binding := range policy.Bindings {
+			hook.Bindings = append(hook.Bindings, binding.Mutating)
+		}
+		plugin.hooks = append(plugin.hooks, hook)
 	}
 	return plugin
 }
@@ -56,95 +58,76 @@ func (p *mutatingPolicies) Admit(ctx context.Context, a admission.Attributes, o 
 	return p.dispatcher.Dispatch(ctx, a, o, p.hooks)
 }
 
-func compileMutating(policy *admissionv1.MutatingAdmissionPolicy) mutating.PolicyEvaluator {
-	s, declared := policy.Spec, declare(policy.Spec.ParamKind)
-	compiler := newCompiler(s.Variables, declared)
-	watched := watchedMutation{policy: policy.Name, ignores: *s.FailurePolicy == admissionv1.Ignore}
-	watched.matcher = compileConditions(compiler, policy.Name, s.MatchConditions, declared)
-	evaluator := mutating.PolicyEvaluator{Matcher: watched, CompositedCompiler: compiler}
-	for _, mutation := range s.Mutations {
-		compiled := compiler.CompileMutatingEvaluator(ofMutation(mutation), declared.mutation, environment.StoredExpressions)
-		if watched.patcher = patch.NewApplyConfigurationPatcher(compiled); mutation.PatchType == admissionv1.PatchTypeJSONPatch {
-			watched.patcher = patch.NewJSONPatcher(compiled)
-		}
-		evaluator.Mutators = append(evaluator.Mutators, watched)
+func compileMutating(policy manifest.Policy) mutating.PolicyEvaluator {
+	compiler := policycel.NewCompiler(expressionsOf(policy))
+	tracer := mutationTracer{policy: policy.Name, ignoresFailures: policy.IgnoresFailures()}
+
+	evaluator := mutating.PolicyEvaluator{
+		Matcher:            tracedMatcher{tracer, compiler.Matcher(policy.Name)},
+		CompositedCompiler: compiler.Composited,
+	}
+	for _, mutation := range policy.Mutating.Spec.Mutations {
+		evaluator.Mutators = append(evaluator.Mutators, tracedPatcher{tracer, compiler.Patcher(mutation)})
 	}
 	return evaluator
 }
 
-// watchedMutation notes that its policy was reached, and the crashes that it ignores.
-type watchedMutation struct {
-	policy  string
-	ignores bool
-	matcher matchconditions.Matcher
-	patcher patch.Patcher
+// mutationTracer applies a mutating policy's failurePolicy in place of the dispatcher,
+// which would leave no sign of a crash that it ignores.
+type mutationTracer struct {
+	policy          string
+	ignoresFailures bool
 }
 
-func (m watchedMutation) ignore(ctx context.Context, err error) bool {
-	if _, isStatus := errors.AsType[*apierrors.StatusError](err); err == nil || !m.ignores || isStatus {
+// ignore notes a crash, if it is one that the policy ignores, and reports whether it is.
+// As in the server, an error with a status fails the request whatever the failurePolicy.
+func (t mutationTracer) ignore(ctx context.Context, err error) bool {
+	if err == nil || !t.ignoresFailures {
 		return false
 	}
-	exchangeOf(ctx).note(spec.MutatingPolicy, m.policy, admit.PolicyFailure{Policy: m.policy, Message: err.Error(), Crashed: true})
+	if _, hasStatus := errors.AsType[*apierrors.StatusError](err); hasStatus {
+		return false
+	}
+
+	crash := admit.PolicyFailure{Policy: t.policy, Message: err.Error(), Crashed: true}
+	exchangeOf(ctx).note(spec.MutatingPolicy, t.policy, crash)
 	return true
 }
 
-func (m watchedMutation) Match(ctx context.Context, attributes *admission.VersionedAttributes, params runtime.Object, authz authorizer.UnconditionalAuthorizer) matchconditions.MatchResult {
+// tracedMatcher notes that its policy was reached.
+type tracedMatcher struct {
+	mutationTracer
+	matcher matchconditions.Matcher
+}
+
+func (m tracedMatcher) Match(
+	ctx context.Context, attributes *admission.VersionedAttributes,
+	params runtime.Object, authz authorizer.UnconditionalAuthorizer,
+) matchconditions.MatchResult {
 	result := m.matcher.Match(ctx, attributes, params, authz)
 	if result.Matches || result.Error != nil {
 		exchangeOf(ctx).note(spec.MutatingPolicy, m.policy)
 	}
-	if m.ignore(ctx, result.Error) {
+
+	ignored := m.ignore(ctx, result.Error)
+	if ignored {
 		return matchconditions.MatchResult{}
 	}
 	return result
 }
 
-func (m watchedMutation) Patch(ctx context.Context, request patch.Request, budget int64) (runtime.Object, error) {
-	object, err := m.patcher.Patch(ctx, request, budget)
-	if m.ignore(ctx, err) {
+// tracedPatcher leaves the object as it was after a crash that its policy ignores.
+type tracedPatcher struct {
+	mutationTracer
+	patcher patch.Patcher
+}
+
+func (p tracedPatcher) Patch(ctx context.Context, request patch.Request, budget int64) (runtime.Object, error) {
+	object, err := p.patcher.Patch(ctx, request, budget)
+
+	ignored := p.ignore(ctx, err)
+	if ignored {
 		return request.VersionedAttributes.VersionedObject.Object(), nil
 	}
 	return object, err
 }
-
-// converters holds the schemas by which an ApplyConfiguration is merged.
-type converters map[schema.GroupVersionKind]func() managedfields.TypeConverter
-
-func newConverters(bundle *manifest.Bundle) converters {
-	applies := false
-	for _, policy := range bundle.MutatingPolicies {
-		for _, mutation := range policy.Value.Spec.Mutations {
-			applies = applies || mutation.PatchType == admissionv1.PatchTypeApplyConfiguration
-		}
-	}
-	all := converters{}
-	for _, crd := range bundle.CRDs {
-		for _, version := range crd.Value.Spec.Versions {
-			build := managedfields.NewDeducedTypeConverter // a JSONPatch asks for one, and does not use it
-			if applies {
-				build = func() managedfields.TypeConverter { return converterOf(crd.Value, version.Name) }
-			}
-			all[schema.GroupVersionKind{Group: crd.Value.Spec.Group, Version: version.Name, Kind: crd.Value.Spec.Names.Kind}] = sync.OnceValue(build)
-		}
-	}
-	return all
-}
-
-// converterOf returns nil if it fails, which the dispatcher reports as a server's does.
-func converterOf(crd *apiextensionsv1.CustomResourceDefinition, version string) managedfields.TypeConverter {
-	published, err := builder.BuildOpenAPIV3(crd, version, builder.Options{})
-	if err != nil {
-		return nil
-	}
-	converter, err := managedfields.NewTypeConverter(published.Components.Schemas, false)
-	if err != nil {
-		return nil
-	}
-	return converter
-}
-
-func (c converters) GetTypeConverter(kind schema.GroupVersionKind) managedfields.TypeConverter {
-	return c[kind]()
-}
-
-func (converters) Run(context.Context) {}

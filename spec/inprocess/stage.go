@@ -7,11 +7,10 @@ import (
 	"net/http/httptest"
 	"slices"
 	"strconv"
-	"strings"
-	"sync"
 
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/authentication/user"
 	"k8s.io/apiserver/pkg/endpoints/request"
@@ -21,30 +20,13 @@ import (
 	"github.com/unhook/unhook/spec"
 )
 
-// stage is the server as one request sees it.
+// stage is the server as one request sees it. It implements [admit.Stage].
 type stage struct {
 	*server
+	// objects are the request's own, which no other request sees.
 	objects objects
-	undo    []func()
-}
-
-// exchange is one call, which the server's code carries in its context.
-type exchange struct {
-	stage *stage
-	// mutex guards policies, since the handler may give up on a call that still runs.
-	mutex    sync.Mutex
-	policies admit.PolicyTrace
-}
-
-type exchangeKey struct{}
-
-func exchangeOf(ctx context.Context) *exchange { return ctx.Value(exchangeKey{}).(*exchange) }
-
-func (e *exchange) note(kind spec.EnforcerKind, policy string, failures ...admit.PolicyFailure) {
-	e.mutex.Lock()
-	defer e.mutex.Unlock()
-	e.policies.Reach(kind, policy)
-	e.policies.Failures = append(e.policies.Failures, failures...)
+	// undo takes back what the request put in the caches.
+	undo []func()
 }
 
 func (s *stage) Resolve(_ context.Context, kind schema.GroupVersionKind, given bool) (manifest.Resource, error) {
@@ -52,14 +34,16 @@ func (s *stage) Resolve(_ context.Context, kind schema.GroupVersionKind, given b
 	if err == nil || !isBuiltIn(kind) {
 		return resource, err
 	}
-	if resource, err = manifest.Find(dataResources, kind); err != nil || !given {
-		return resource, unsupported("built-in kinds, such as " + kind.Kind)
+
+	resource, err = manifest.Find(dataResources, kind)
+	if err != nil || !given {
+		return resource, unsupported("built-in kinds, such as %s", kind.Kind)
 	}
 	return resource, nil
 }
 
 func (s *stage) EnsureNamespace(_ context.Context, name string) error {
-	return s.world.ensureNamespace(name)
+	return s.caches.ensureNamespace(name)
 }
 
 func (s *stage) Store(ctx context.Context, object admit.Object) (string, error) {
@@ -72,46 +56,75 @@ func (s *stage) Give(ctx context.Context, object admit.Object) error {
 		_, err := s.Store(ctx, object)
 		return err
 	}
+
+	// A built-in object does not pass through the chain, so a mutation of it would be missed.
 	for _, enforcer := range s.setup.Enforcers {
-		mutates := s.chain != nil && (enforcer.Kind == spec.MutatingWebhook || enforcer.Kind == spec.MutatingPolicy)
-		if mutates && slices.ContainsFunc(enforcer.Scopes, func(scope spec.Scope) bool {
-			name, _, _ := strings.Cut(scope.Resource, "/")
-			return (scope.Group == "" || scope.Group == "*") && (name == object.Resource.Resource || name == "*")
-		}) {
-			return admit.CaseError(unsupported(fmt.Sprintf("built-in kinds through %s %s, which may change a given %s", enforcer.Kind, enforcer.Name, object.Resource.Kind)))
+		if s.chain != nil && mayMutate(enforcer, object.Resource) {
+			return admit.CaseError(unsupported("built-in kinds through %s %s, which may change a given %s",
+				enforcer.Kind, enforcer.Name, object.Resource.Kind))
 		}
 	}
+
 	typed, err := decodeData(object)
 	if err != nil {
 		return admit.CaseError(err)
 	}
-	return s.world.put(object.Resource.GVK(), typed, &s.undo)
+	return s.cache(object.Resource.GVK(), typed)
+}
+
+func mayMutate(enforcer spec.Enforcer, resource manifest.Resource) bool {
+	if enforcer.Kind != spec.MutatingWebhook && enforcer.Kind != spec.MutatingPolicy {
+		return false
+	}
+
+	return slices.ContainsFunc(enforcer.Scopes, func(scope spec.Scope) bool {
+		plural, _ := scope.Split()
+		return (scope.Group == resource.Group || scope.Group == "*") && (plural == resource.Resource || plural == "*")
+	})
 }
 
 // publish shows a stored object to the policies that take its kind for parameters.
 func (s *stage) publish(ctx context.Context, object admit.Object) error {
-	for kind := range s.world.informers {
-		if kind.GroupKind() != object.Resource.GVK().GroupKind() {
-			continue
-		}
+	for _, kind := range s.caches.versionsOf(object.Resource.GVK().GroupKind()) {
 		resource, err := manifest.Find(s.resources, kind)
 		if err != nil {
-			continue // the policy that names it says so
+			continue // the version is not served, which the policy that names it reports
 		}
-		// A policy sees a parameter as it is served: defaulted, and in its own version.
+
+		// A policy sees a parameter as it is served: defaulted, and in the policy's version.
 		object.Resource = resource
-		response, err := s.serve(httptest.NewRequestWithContext(ctx, http.MethodGet, object.Path(object.Name), nil))
+		param, err := s.get(ctx, object)
 		if err != nil {
 			return err
 		}
-		param := &unstructured.Unstructured{}
-		if !response.OK() || param.UnmarshalJSON(response.Body) != nil {
-			return admit.CaseError(fmt.Errorf("it cannot be read back: %s", response.Status().Message))
-		}
-		if err := s.world.put(kind, param, &s.undo); err != nil {
+		if err := s.cache(kind, param); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+func (s *stage) get(ctx context.Context, object admit.Object) (*unstructured.Unstructured, error) {
+	response, err := s.serve(httptest.NewRequestWithContext(ctx, http.MethodGet, object.Path(object.Name), nil))
+	if err != nil {
+		return nil, err
+	}
+
+	served := &unstructured.Unstructured{}
+	if !response.OK() || served.UnmarshalJSON(response.Body) != nil {
+		return nil, admit.CaseError(fmt.Errorf("it cannot be read back: %s", response.Status().Message))
+	}
+	return served, nil
+}
+
+// cache shows an object to admission until the stage is cleared.
+func (s *stage) cache(kind schema.GroupVersionKind, object runtime.Object) error {
+	undo, err := s.caches.put(kind, object)
+	if err != nil {
+		return err
+	}
+
+	s.undo = append(s.undo, undo)
 	return nil
 }
 
@@ -142,14 +155,16 @@ func (s *stage) serve(req *http.Request) (response admit.Response, err error) {
 			err = fmt.Errorf("the API server's code panicked: %.500v", fmt.Sprint(reason))
 		}
 	}()
+
 	exchange := &exchange{stage: s}
-	ctx := logr.NewContext(context.WithValue(req.Context(), exchangeKey{}, exchange), logr.Discard())
+	ctx := context.WithValue(req.Context(), exchangeKey{}, exchange)
+	ctx = logr.NewContext(ctx, logr.Discard())
 	ctx = request.WithUser(ctx, &user.DefaultInfo{Name: admit.Admin.Name, Groups: admit.Admin.Groups})
+
 	recorder := httptest.NewRecorder()
 	s.handler.ServeHTTP(recorder, req.WithContext(ctx))
+
 	response = admit.NewResponse(recorder.Code, recorder.Header(), recorder.Body.Bytes())
-	exchange.mutex.Lock()
-	defer exchange.mutex.Unlock()
-	response.Policies = exchange.policies
+	response.Policies = exchange.trace()
 	return response, nil
 }

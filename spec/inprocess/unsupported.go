@@ -1,0 +1,47 @@
+package inprocess
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/unhook/unhook/internal/manifest"
+	"github.com/unhook/unhook/internal/source"
+	"github.com/unhook/unhook/internal/webhook"
+	"github.com/unhook/unhook/spec"
+)
+
+func unsupported(format string, args ...any) error {
+	return fmt.Errorf("the in-process engine does not run %s; use --engine envtest", fmt.Sprintf(format, args...))
+}
+
+var errWebhookCallsCluster = unsupported("a webhook that calls the API server through KUBECONFIG")
+
+// refuseUnsupported names all that the target needs and only a real server has.
+func refuseUnsupported(target spec.Target, bundle *manifest.Bundle) error {
+	var errs []error
+	refuse := func(at spec.Position, format string, args ...any) {
+		errs = append(errs, source.Position(at).Errorf("%w", unsupported(format, args...)))
+	}
+
+	if target.Webhook != nil && webhook.NeedsCluster(target.Webhook) {
+		refuse(target.Position, "a webhook that needs $(KUBECONFIG)")
+	}
+
+	if user := bundle.UsesAuthorizer(); user != nil {
+		refuse(user.Position(), "the authorizer, which %s asks", user)
+	}
+
+	for _, crd := range bundle.CRDs {
+		if manifest.Converts(crd.Value) {
+			refuse(crd.Position(), "conversion webhooks, such as that of %s", crd.Name)
+		}
+	}
+
+	for _, kind := range bundle.ParamKinds() {
+		if _, err := manifest.Find(dataResources, kind); err != nil && isBuiltIn(kind) {
+			errs = append(errs, unsupported("policies whose parameters are of the built-in kind %s", kind.Kind))
+		}
+	}
+
+	return errors.Join(errs...)
+}
