@@ -62,7 +62,8 @@ matrix: build ## Run the corpus on several versions of Kubernetes
 
 exact: ## Build the server of go.mod's release, and hold the in-process engine to it word for word
 	hack/build-servers bin/servers
-	KUBEBUILDER_ASSETS=$(CURDIR)/bin/servers go test -p 1 -count 1 -timeout 20m ./corpus ./internal/enginetest
+	KUBEBUILDER_ASSETS=$(CURDIR)/bin/servers go test -count 1 -timeout 20m ./corpus -exact
+	KUBEBUILDER_ASSETS=$(CURDIR)/bin/servers go test -count 1 -timeout 20m ./internal/enginetest
 
 bench: ## Measure speed and memory, on a quiet machine
 	go test -run '^$$' -bench . -benchtime 3000x ./spec/inprocess

@@ -16,11 +16,14 @@ func ExampleFS() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	suite := &spec.Suite{Cases: cases, Targets: []spec.Target{{Name: "ours", Manifests: []spec.Manifest{{Path: "../apis/crds"}}}}}
+
+	ours := spec.Target{Name: "ours", Manifests: []spec.Manifest{{Path: "../apis/crds"}}}
+	suite := &spec.Suite{Cases: cases, Targets: []spec.Target{ours}}
 	report, err := spec.Run(context.Background(), suite, inprocess.Engine{})
 	if err != nil {
 		log.Fatal(err)
 	}
+
 	fmt.Println(report.Status())
 	// Output: pass
 }

@@ -9,20 +9,20 @@ targets:
   - name: webhook
     manifests: &webhook
       - command: [../../hack/tool, helm, template, karpenter, ../../apis/deploy/chart, --kube-version=1.36.0,
-          --set=webhook.enabled=true]
+          --namespace=karpenter, --set=webhook.enabled=true]
     stripCEL: true
     webhook: &program
       command: [go, run, ../../apis/cmd/webhook, "--port=$(PORT)", "--cert-dir=$(CERT_DIR)"]
   - name: warning
     manifests: &warning
       - command: [../../hack/tool, helm, template, karpenter, ../../apis/deploy/chart, --kube-version=1.36.0,
-          --set=policies.mode=warn]
+          --namespace=karpenter, --set=policies.mode=warn]
     stripCEL: true
     webhook: *program
   - name: no-webhook
     manifests: &no-webhook
       - command: [../../hack/tool, helm, template, karpenter, ../../apis/deploy/chart, --kube-version=1.36.0,
-          --set=policies.mode=deny, --set=webhook.enabled=false]
+          --namespace=karpenter, --set=policies.mode=deny, --set=webhook.enabled=false]
     stripCEL: true
 
   - {name: webhook-as-installed, manifests: *webhook, webhook: *program}

@@ -1,0 +1,104 @@
+package corpus_test
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/spec"
+)
+
+var exact = flag.Bool("exact", false,
+	"allow no difference in wording between the engines; the server must be of go.mod's release")
+
+// The real server is of another release than the in-process engine. The releases word
+// two things differently, and every other word must be the same.
+var (
+	// For a failed CEL rule, 1.34 quotes the value's type. 1.37 quotes a scalar, or nothing.
+	quotedValue = regexp.MustCompile(`Invalid value: ("(\\.|[^"\\])*": )?`)
+	// 1.37 enforces the format int32, beside the bounds that our schemas spell out.
+	int32Format = "Checked value must be of type integer with format int32"
+)
+
+// differences describes each case that a real server and the in-process engine did not answer alike.
+func differences(cases []spec.Case, fromServer, inProcess []spec.Outcome) []string {
+	var found []string
+	for i, c := range cases {
+		if !fromServer[i].Answered() {
+			found = append(found, fmt.Sprintf("%s: no answer: %s", c.Position, fromServer[i].Message))
+		}
+
+		want, got := fromServer[i], inProcess[i]
+		if !*exact {
+			want, got = inCommonWords(want), inCommonWords(got)
+		}
+		if diff := cmp.Diff(asReported(want), asReported(got)); diff != "" {
+			found = append(found, fmt.Sprintf("%s: -real +in process:\n%.2000s", c.Position, diff))
+		}
+	}
+
+	return found
+}
+
+// asReported leaves out what no report has, such as whether the request was tried twice.
+func asReported(outcome spec.Outcome) string {
+	text, err := json.Marshal(outcome)
+	if err != nil {
+		panic(err)
+	}
+	return string(text)
+}
+
+// inCommonWords takes out of an outcome what the releases word differently.
+func inCommonWords(outcome spec.Outcome) spec.Outcome {
+	unquoted := func(text string) string { return quotedValue.ReplaceAllString(text, "") }
+
+	causes := lists.Filter(outcome.Errors, func(c spec.Cause) bool { return !strings.Contains(c.Message, int32Format) })
+	for i := range causes {
+		causes[i].Message = unquoted(causes[i].Message)
+	}
+
+	// The order follows the wording, and the whole message is only the causes again.
+	slices.SortFunc(causes, func(a, b spec.Cause) int { return strings.Compare(a.String(), b.String()) })
+	if len(causes) > 0 {
+		outcome.Errors, outcome.Message = causes, ""
+	}
+
+	outcome.Warnings = lists.Map(outcome.Warnings, unquoted)
+	slices.Sort(outcome.Warnings)
+
+	return outcome
+}
+
+func TestOnlyTheKnownWordingIsExcused(t *testing.T) {
+	rejection := func(messages ...string) string {
+		causes := lists.Map(messages, func(message string) spec.Cause { return spec.Cause{Message: message} })
+		return asReported(inCommonWords(spec.Outcome{Verdict: spec.Rejected, Errors: causes}))
+	}
+	old := rejection(`Invalid value: "string": too long`)
+
+	for _, test := range []struct {
+		name     string
+		messages []string
+		same     bool
+	}{
+		{"the value is quoted", []string{`Invalid value: "a \"b\"": too long`}, true},
+		{"nothing is quoted", []string{`Invalid value: too long`}, true},
+		{"the format is enforced too", []string{`Invalid value: too long`, int32Format}, true},
+		{"another message", []string{`Invalid value: "string": too short`}, false},
+		{"one more cause", []string{`Invalid value: too long`, "is forbidden"}, false},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			if got := rejection(test.messages...); (got == old) != test.same {
+				t.Errorf("got %s beside %s, want same = %t", got, old, test.same)
+			}
+		})
+	}
+}
