@@ -35,6 +35,7 @@ func (c *cluster) testSelfManaged(t *testing.T, m manifests, args ...string) {
 			check(t, r.refuses()) // Ready means that each registration has the CA already.
 		}
 	}
+
 	eventually(t, c.refuses(t))
 	underTraffic(t, func() {
 		eventually(t, first.hasServed(3))
@@ -45,9 +46,11 @@ func (c *cluster) testSelfManaged(t *testing.T, m manifests, args ...string) {
 	check(t, err)
 	account, err := client.New(config, client.Options{})
 	check(t, err)
-	if err := account.List(t.Context(), &corev1.SecretList{}, client.InNamespace(namespace)); !apierrors.IsForbidden(err) {
+	err = account.List(t.Context(), &corev1.SecretList{}, client.InNamespace(namespace))
+	if !apierrors.IsForbidden(err) {
 		t.Errorf("got %v when the webhook's account lists the namespace's Secrets, want Forbidden", err)
 	}
+
 	check(t, second.command.Process.Signal(syscall.SIGTERM))
 	check(t, second.wait())
 }
@@ -55,7 +58,11 @@ func (c *cluster) testSelfManaged(t *testing.T, m manifests, args ...string) {
 // testFolder plays cert-manager and the kubelet.
 func (c *cluster) testFolder(t *testing.T, m manifests) {
 	now, dir, port := time.Now(), t.TempDir(), freePort(t)
-	issuer := &rotator.CertRotator{CAName: "test-ca", DNSName: m.dnsName(t), ExtKeyUsages: &[]x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth}}
+	issuer := &rotator.CertRotator{
+		CAName: "test-ca", DNSName: dnsName(t, m.registrations()[0]),
+		ExtKeyUsages: &[]x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
+	}
+
 	authority, err := issuer.CreateCACert(now.Add(-time.Hour), now.Add(time.Hour))
 	check(t, err)
 	issue := func(validFor time.Duration) {
@@ -63,6 +70,7 @@ func (c *cluster) testFolder(t *testing.T, m manifests) {
 		check(t, err)
 		mount(t, dir, map[string][]byte{"tls.crt": certificate, "tls.key": key})
 	}
+
 	c.install(t, m, port, authority.CertPEM)
 
 	issue(-time.Minute)
@@ -95,6 +103,7 @@ func (c *cluster) testFolder(t *testing.T, m manifests) {
 // mount updates a folder as the kubelet updates a Secret's volume: by swapping one link.
 func mount(t *testing.T, dir string, files map[string][]byte) {
 	t.Helper()
+
 	version, err := os.MkdirTemp(dir, "..version")
 	check(t, err)
 	for name, data := range files {
@@ -103,6 +112,7 @@ func mount(t *testing.T, dir string, files map[string][]byte) {
 			check(t, err)
 		}
 	}
+
 	link := filepath.Join(dir, "..data")
 	previous, _ := os.Readlink(link) // There is none the first time.
 	check(t, os.Symlink(version, link+".new"))

@@ -18,7 +18,6 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
-	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	controlplane "sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -39,9 +38,11 @@ func TestOnARealServer(t *testing.T) {
 	t.Run("self-managed certificate from helm", func(t *testing.T) {
 		c.testSelfManaged(t, helm(t, "1.34.0", "certificate.duration=20s,certificate.renewBefore=17s"))
 	})
+
 	t.Run("self-managed certificate from kustomize", func(t *testing.T) {
 		c.testSelfManaged(t, kustomize(t, "webhook"), "--cert-duration=20s", "--cert-renew-before=17s")
 	})
+
 	t.Run("certificate from a folder", func(t *testing.T) {
 		c.testFolder(t, helm(t, "1.34.0", "certificate.source=cert-manager"))
 	})
@@ -49,27 +50,57 @@ func TestOnARealServer(t *testing.T) {
 
 func startCluster(t *testing.T) *cluster {
 	t.Helper()
+
 	log.SetLogger(logr.Discard())
-	c := &cluster{program: filepath.Join(t.TempDir(), "webhook")}
-	if output, err := exec.Command("go", "build", "-ldflags=-s", "-o", c.program, "../cmd/webhook").CombinedOutput(); err != nil {
-		t.Fatalf("building the webhook: %v\n%s", err, output)
-	}
-	binaries, err := envtest.Binaries(t.Context(), "1.34")
-	check(t, err)
-	plane := &controlplane.Environment{UseExistingCluster: ptr.To(false), ControlPlaneStartTimeout: 3 * time.Minute, ControlPlaneStopTimeout: time.Minute}
-	plane.ControlPlane.Etcd = &controlplane.Etcd{Path: filepath.Join(binaries, "etcd")}
-	server := plane.ControlPlane.GetAPIServer()
-	server.Path = filepath.Join(binaries, "kube-apiserver")
-	server.Configure().Append("feature-gates", "MutatingAdmissionPolicy=true").Append("runtime-config", "admissionregistration.k8s.io/v1beta1=true")
-	c.config, err = plane.Start()
-	check(t, err)
-	t.Cleanup(func() { check(t, plane.Stop()) })
+
+	c := &cluster{program: buildWebhook(t), config: startServer(t)}
+
+	var err error
 	c.Client, err = client.New(c.config, client.Options{FieldValidation: "Strict", FieldOwner: "test"})
 	check(t, err)
 	check(t, c.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
 		Name: namespace, Labels: map[string]string{"pod-security.kubernetes.io/enforce": "restricted"},
 	}}))
+
 	return c
+}
+
+func buildWebhook(t *testing.T) string {
+	t.Helper()
+
+	program := filepath.Join(t.TempDir(), "webhook")
+	output, err := exec.Command("go", "build", "-ldflags=-s", "-o", program, "../cmd/webhook").CombinedOutput()
+	if err != nil {
+		t.Fatalf("building the webhook: %v\n%s", err, output)
+	}
+
+	return program
+}
+
+func startServer(t *testing.T) *rest.Config {
+	t.Helper()
+
+	binaries, err := envtest.Binaries(t.Context(), "1.34")
+	check(t, err)
+
+	plane := &controlplane.Environment{
+		UseExistingCluster:       new(false),
+		ControlPlaneStartTimeout: 3 * time.Minute,
+		ControlPlaneStopTimeout:  time.Minute,
+	}
+
+	plane.ControlPlane.Etcd = &controlplane.Etcd{Path: filepath.Join(binaries, "etcd")}
+	server := plane.ControlPlane.GetAPIServer()
+	server.Path = filepath.Join(binaries, "kube-apiserver")
+	server.Configure().
+		Append("feature-gates", "MutatingAdmissionPolicy=true").
+		Append("runtime-config", "admissionregistration.k8s.io/v1beta1=true")
+
+	config, err := plane.Start()
+	check(t, err)
+	t.Cleanup(func() { check(t, plane.Stop()) })
+
+	return config
 }
 
 func (c *cluster) testObjectsAreAccepted(t *testing.T) {
@@ -83,7 +114,9 @@ func (c *cluster) testObjectsAreAccepted(t *testing.T) {
 				continue
 			}
 			seen[string(encoded)] = true
-			if _, err := c.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version); meta.IsNoMatchError(err) && strings.HasPrefix(kind.Kind, "MutatingAdmissionPolicy") {
+
+			_, err = c.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version)
+			if meta.IsNoMatchError(err) && strings.HasPrefix(kind.Kind, "MutatingAdmissionPolicy") {
 				object.SetAPIVersion(kind.Group + "/v1beta1")
 			}
 			if err := c.Create(t.Context(), object.DeepCopy(), client.DryRunAll); err != nil {
@@ -98,10 +131,14 @@ func (c *cluster) testObjectsAreAccepted(t *testing.T) {
 
 func (c *cluster) checkPodIsRestricted(t *testing.T, spec corev1.PodSpec) {
 	t.Helper()
+
 	create := func() error {
-		return c.Create(t.Context(), &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "webhook", Namespace: namespace}, Spec: spec}, client.DryRunAll)
+		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "webhook", Namespace: namespace}, Spec: spec}
+		return c.Create(t.Context(), pod, client.DryRunAll)
 	}
+
 	check(t, create())
+
 	spec.SecurityContext = nil
 	if err := create(); err == nil || !strings.Contains(err.Error(), "runAsNonRoot") {
 		t.Errorf("got %v for a pod that may be root, so the namespace is not restricted", err)
@@ -112,6 +149,7 @@ func (c *cluster) checkPodIsRestricted(t *testing.T, spec corev1.PodSpec) {
 // the Service leads to this machine and the registrations to port.
 func (c *cluster) install(t *testing.T, m manifests, port int, authority []byte) {
 	t.Helper()
+
 	for _, object := range m {
 		object = object.DeepCopy()
 		switch kind := object.GroupVersionKind(); {
@@ -126,10 +164,12 @@ func (c *cluster) install(t *testing.T, m manifests, port int, authority []byte)
 			object.Object["spec"] = map[string]any{"type": "ExternalName", "externalName": "localhost"}
 		case strings.HasSuffix(kind.Kind, "WebhookConfiguration"):
 			for _, hook := range object.Object["webhooks"].([]any) {
-				check(t, unstructured.SetNestedField(hook.(map[string]any), int64(port), "clientConfig", "service", "port"))
-				hook.(map[string]any)["clientConfig"].(map[string]any)["caBundle"] = authority
+				config := hook.(map[string]any)["clientConfig"].(map[string]any)
+				config["caBundle"] = authority
+				check(t, unstructured.SetNestedField(config, int64(port), "service", "port"))
 			}
 		}
+
 		check(t, c.Create(t.Context(), object))
 		t.Cleanup(func() { check(t, c.Delete(context.Background(), object)) })
 	}
@@ -152,14 +192,19 @@ func dropRules(value any) {
 // kubeconfig returns a file with the rights of a service account, and no others.
 func (c *cluster) kubeconfig(t *testing.T, account string) string {
 	t.Helper()
+
 	token := &authenticationv1.TokenRequest{}
-	check(t, c.SubResource("token").Create(t.Context(), &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Name: account, Namespace: namespace}}, token))
+	owner := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Name: account, Namespace: namespace}}
+	check(t, c.SubResource("token").Create(t.Context(), owner, token))
+
+	server := &clientcmdapi.Cluster{Server: c.config.Host, CertificateAuthorityData: c.config.CAData}
 	path := filepath.Join(t.TempDir(), "kubeconfig")
 	check(t, clientcmd.WriteToFile(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{"test": {Server: c.config.Host, CertificateAuthorityData: c.config.CAData}},
+		Clusters:       map[string]*clientcmdapi.Cluster{"test": server},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"test": {Token: token.Status.Token}},
 		Contexts:       map[string]*clientcmdapi.Context{"test": {Cluster: "test", AuthInfo: "test"}},
 		CurrentContext: "test",
 	}, path))
+
 	return path
 }

@@ -52,11 +52,20 @@ var prepare = sync.OnceValue(func() error {
 	})
 })
 
+// printed remembers what each command line printed, since several tests ask for the same.
+var printed sync.Map
+
 // render runs a pinned tool. A warning is an error.
 func render(args ...string) (manifests, error) {
 	if err := prepare(); err != nil {
 		return nil, err
 	}
+
+	key := strings.Join(args, " ")
+	if output, ok := printed.Load(key); ok {
+		return decode(output.([]byte))
+	}
+
 	var complaints bytes.Buffer
 	command := exec.Command("../../hack/tool", args...)
 	command.Stderr = &complaints
@@ -64,14 +73,25 @@ func render(args ...string) (manifests, error) {
 	if err != nil || complaints.Len() > 0 {
 		return nil, errors.Join(err, fmt.Errorf("%s says: %s", args[0], &complaints))
 	}
+
+	printed.Store(key, output)
+
+	return decode(output)
+}
+
+func decode(stream []byte) (manifests, error) {
 	var objects manifests
-	for decoder := yaml.NewYAMLToJSONDecoder(bytes.NewReader(output)); ; {
+	decoder := yaml.NewYAMLToJSONDecoder(bytes.NewReader(stream))
+	for {
 		object := &unstructured.Unstructured{}
-		if err := decoder.Decode(object); errors.Is(err, io.EOF) {
+		err := decoder.Decode(object)
+		if errors.Is(err, io.EOF) {
 			return objects, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
+
 		if object.GetKind() != "" {
 			objects = append(objects, object)
 		}
@@ -79,7 +99,8 @@ func render(args ...string) (manifests, error) {
 }
 
 func tryHelm(kubernetes, values string) (manifests, error) {
-	return render("helm", "template", "acme", "chart", "--namespace", namespace, "--kube-version", kubernetes, "--set", values)
+	return render("helm", "template", "acme", "chart",
+		"--namespace", namespace, "--kube-version", kubernetes, "--set", values)
 }
 
 func helm(t *testing.T, kubernetes, values string) manifests {
@@ -92,30 +113,44 @@ func helm(t *testing.T, kubernetes, values string) manifests {
 // kustomize builds an overlay, as a user would write it, that renames everything.
 func kustomize(t *testing.T, components ...string) manifests {
 	t.Helper()
+
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	check(t, err)
 	root, err := filepath.Abs("kustomize")
 	check(t, err)
 	root, err = filepath.Rel(dir, root)
 	check(t, err)
+
 	paths := []string{}
 	for _, component := range components {
 		paths = append(paths, filepath.Join(root, "components", component))
 	}
-	overlay := map[string]any{"namespace": namespace, "namePrefix": "acme-", "resources": []string{filepath.Join(root, "base")}, "components": paths}
+
+	overlay := map[string]any{
+		"namespace": namespace, "namePrefix": "acme-",
+		"resources": []string{filepath.Join(root, "base")}, "components": paths,
+	}
 	if slices.Contains(components, "cert-manager") {
 		overlay["transformers"] = []string{filepath.Join(root, "transformers", "cert-manager")}
 	}
+
 	text, err := json.Marshal(overlay)
 	check(t, err)
 	check(t, os.WriteFile(filepath.Join(dir, "kustomization.yaml"), text, 0o600))
+
 	objects, err := render("kustomize", "build", dir)
 	check(t, err)
 	return objects
 }
 
 func (m manifests) ofKind(kinds ...string) manifests {
-	return slices.DeleteFunc(slices.Clone(m), func(o *unstructured.Unstructured) bool { return !slices.Contains(kinds, o.GetKind()) })
+	var found manifests
+	for _, object := range m {
+		if slices.Contains(kinds, object.GetKind()) {
+			found = append(found, object)
+		}
+	}
+	return found
 }
 
 func (m manifests) registrations() manifests {
@@ -125,11 +160,13 @@ func (m manifests) registrations() manifests {
 // named returns the object that a reference means, and fails if there is none.
 func (m manifests) named(t *testing.T, kind, name string) *unstructured.Unstructured {
 	t.Helper()
+
 	for _, object := range m.ofKind(kind) {
 		if object.GetName() == name {
 			return object
 		}
 	}
+
 	t.Fatalf("something refers to %s %q, which is not among the manifests", kind, name)
 	return nil
 }
@@ -146,14 +183,17 @@ func (m manifests) pod(t *testing.T) corev1.PodTemplateSpec {
 // args returns the webhook's arguments, with variables filled in as the kubelet would.
 func (m manifests) args(t *testing.T) []string {
 	t.Helper()
+
 	pod := m.pod(t).Spec
 	fields := map[string]string{"metadata.namespace": namespace, "spec.serviceAccountName": pod.ServiceAccountName}
 	args := pod.Containers[0].Args
 	for _, variable := range pod.Containers[0].Env {
+		value := fields[variable.ValueFrom.FieldRef.FieldPath]
 		for i := range args {
-			args[i] = strings.ReplaceAll(args[i], "$("+variable.Name+")", fields[variable.ValueFrom.FieldRef.FieldPath])
+			args[i] = strings.ReplaceAll(args[i], "$("+variable.Name+")", value)
 		}
 	}
+
 	return args
 }
 

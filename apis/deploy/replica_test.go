@@ -35,7 +35,7 @@ type replica struct {
 	client  *http.Client
 
 	mutex  sync.Mutex
-	served [][]byte // the certificates seen so far
+	served []string // the certificates seen so far
 }
 
 func freePort(t *testing.T) int {
@@ -49,10 +49,13 @@ func freePort(t *testing.T) int {
 // start runs the webhook with the pod's arguments, but on loopback.
 func (c *cluster) start(t *testing.T, m manifests, port int, args ...string) *replica {
 	t.Helper()
+
 	var log bytes.Buffer
-	command := exec.CommandContext(t.Context(), c.program, slices.Concat(m.args(t), []string{"--host=127.0.0.1", "--port=" + strconv.Itoa(port)}, args)...)
+	address := []string{"--host=127.0.0.1", "--port=" + strconv.Itoa(port)}
+	command := exec.CommandContext(t.Context(), c.program, slices.Concat(m.args(t), address, args)...)
 	command.Env, command.Stderr = []string{"TMPDIR=" + t.TempDir()}, &log
 	check(t, command.Start())
+
 	r := &replica{command: command, wait: sync.OnceValue(command.Wait), url: fmt.Sprintf("https://127.0.0.1:%d", port)}
 	t.Cleanup(func() {
 		_ = r.wait() // The end of the test has killed it.
@@ -60,6 +63,7 @@ func (c *cluster) start(t *testing.T, m manifests, port int, args ...string) *re
 			t.Errorf("the webhook logged:\n%s", &log)
 		}
 	})
+
 	return r
 }
 
@@ -69,22 +73,30 @@ func (r *replica) trust(t *testing.T, m manifests, authority []byte) {
 	t.Helper()
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(authority)
-	r.client = &http.Client{Timeout: time.Minute, Transport: &http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{
-		RootCAs: roots, ServerName: m.dnsName(t),
-		VerifyConnection: func(state tls.ConnectionState) error {
-			r.mutex.Lock()
-			defer r.mutex.Unlock()
-			if leaf := state.PeerCertificates[0].Raw; !slices.ContainsFunc(r.served, func(seen []byte) bool { return bytes.Equal(seen, leaf) }) {
-				r.served = append(r.served, leaf)
-			}
-			return nil
-		},
-	}}}
+	r.client = newClient(&tls.Config{
+		RootCAs: roots, ServerName: dnsName(t, m.registrations()[0]), VerifyConnection: r.noteCertificate,
+	})
 }
 
-func (m manifests) dnsName(t *testing.T) string {
+func newClient(config *tls.Config) *http.Client {
+	transport := &http.Transport{DisableKeepAlives: true, TLSClientConfig: config}
+	return &http.Client{Timeout: time.Minute, Transport: transport}
+}
+
+func (r *replica) noteCertificate(state tls.ConnectionState) error {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+
+	if leaf := string(state.PeerCertificates[0].Raw); !slices.Contains(r.served, leaf) {
+		r.served = append(r.served, leaf)
+	}
+	return nil
+}
+
+// dnsName is the name by which the API server calls a registration's Service.
+func dnsName(t *testing.T, registration *unstructured.Unstructured) string {
 	t.Helper()
-	service := hooks(t, m.registrations()[0])[0].ClientConfig.Service
+	service := hooks(t, registration)[0].ClientConfig.Service
 	return service.Name + "." + service.Namespace + ".svc"
 }
 
@@ -101,7 +113,7 @@ func (r *replica) hasServed(certificates int) func() error {
 
 // answers asks as the kubelet does, which checks no certificate.
 func (r *replica) answers(path string, status int) func() error {
-	kubelet := &http.Client{Timeout: time.Minute, Transport: &http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}}
+	kubelet := newClient(&tls.Config{InsecureSkipVerify: true})
 	return func() error {
 		response, err := kubelet.Get(r.url + path)
 		if err != nil {
@@ -116,15 +128,18 @@ func (r *replica) answers(path string, status int) func() error {
 
 // refuses asks the replica directly.
 func (r *replica) refuses() error {
-	review := `{"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"operation": "CREATE", "object": ` + badClass + `}}`
+	review := `{"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview",
+		"request": {"operation": "CREATE", "object": ` + badClass + `}}`
 	response, err := r.client.Post(r.url+"/validate-ec2nodeclass", "application/json", strings.NewReader(review))
 	if err != nil {
 		return err
 	}
+
 	body, err := io.ReadAll(response.Body)
 	if err == nil && !bytes.Contains(body, []byte(refusal)) {
 		err = fmt.Errorf("the webhook answers %s", body)
 	}
+
 	return errors.Join(err, response.Body.Close())
 }
 
@@ -135,9 +150,12 @@ func (c *cluster) refuses(t *testing.T) func() error {
 		if err := class.UnmarshalJSON([]byte(badClass)); err != nil {
 			return err
 		}
-		if err := c.Create(t.Context(), class, client.DryRunAll); err == nil {
+
+		err := c.Create(t.Context(), class, client.DryRunAll)
+		if err == nil {
 			return errors.New("the API server accepts a class with no spec")
-		} else if !strings.Contains(err.Error(), refusal) {
+		}
+		if !strings.Contains(err.Error(), refusal) {
 			return err
 		}
 		return nil
@@ -146,6 +164,7 @@ func (c *cluster) refuses(t *testing.T) func() error {
 
 func eventually(t *testing.T, holds func() error) {
 	t.Helper()
+
 	deadline := time.Now().Add(2 * time.Minute)
 	for err := holds(); err != nil; err = holds() {
 		if time.Now().After(deadline) {
@@ -158,10 +177,12 @@ func eventually(t *testing.T, holds func() error) {
 // underTraffic repeats each request for as long as during runs. None may fail.
 func underTraffic(t *testing.T, during func(), requests ...func() error) {
 	t.Helper()
+
 	done := make(chan struct{})
 	var group sync.WaitGroup
 	defer group.Wait()
 	defer close(done)
+
 	for _, request := range requests {
 		group.Go(func() {
 			for sent := 1; ; sent++ {
@@ -178,5 +199,6 @@ func underTraffic(t *testing.T, during func(), requests ...func() error) {
 			}
 		})
 	}
+
 	during()
 }

@@ -30,6 +30,7 @@ func Handler() http.Handler {
 	} {
 		mux.Handle("POST "+path, &admission.Webhook{Handler: handle})
 	}
+
 	return mux
 }
 
@@ -48,10 +49,12 @@ func validator(validate func(raw, oldRaw []byte) field.ErrorList) admission.Hand
 		if !writes(request) {
 			return admission.Allowed("")
 		}
+
 		errs := validate(request.Object.Raw, request.OldObject.Raw)
 		if len(errs) == 0 {
 			return admission.Allowed("")
 		}
+
 		kind := schema.GroupKind{Group: request.Kind.Group, Kind: request.Kind.Kind}
 		status := apierrors.NewInvalid(kind, request.Name, errs).Status()
 		return admission.Response{AdmissionResponse: admissionv1.AdmissionResponse{Result: &status}}
@@ -61,5 +64,6 @@ func validator(validate func(raw, oldRaw []byte) field.ErrorList) admission.Hand
 // writes reports whether a request can change a spec. No other is judged, even
 // if a broader registration sends it here.
 func writes(request admission.Request) bool {
-	return request.SubResource == "" && (request.Operation == admissionv1.Create || request.Operation == admissionv1.Update)
+	isWrite := request.Operation == admissionv1.Create || request.Operation == admissionv1.Update
+	return isWrite && request.SubResource == ""
 }

@@ -12,9 +12,11 @@ func TestHuntFindsNothingUndeclared(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	for _, problem := range report.Problems {
 		t.Error(problem)
 	}
+
 	for _, finding := range report.Findings {
 		t.Errorf("%s\nobject: %s\nold object: %s", finding.Name, finding.Object, finding.OldObject)
 	}

@@ -15,10 +15,13 @@ import (
 // The policies list the labels and values that Karpenter knows. A new release may know more.
 func TestPoliciesKnowWhatKarpenterKnows(t *testing.T) {
 	keys := karpv1.WellKnownLabels.Clone().Insert(slices.Collect(maps.Keys(karpv1.NormalizedLabels))...)
-	keys.Insert(regexp.MustCompile(`karpenter\.(sh|k8s\.aws)/[-a-z0-9]+`).FindAllString(string(baseline.CRDs()), -1)...)
+	karpenterKey := regexp.MustCompile(`karpenter\.(sh|k8s\.aws)/[-a-z0-9]+`)
+	keys.Insert(karpenterKey.FindAllString(string(baseline.CRDs()), -1)...)
+
 	requiring := func(key, value string) fields {
-		return pool(nil, fields{"requirements": []fields{{"key": key, "operator": "In", "values": []string{value}}}}, nil)
+		return pool(nil, fields{"requirements": []fields{requirement(key, value, 1)}}, nil)
 	}
+
 	var cases []spec.Case
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		// With no expectation, the policies are held to whatever the baseline says.
@@ -29,5 +32,6 @@ func TestPoliciesKnowWhatKarpenterKnows(t *testing.T) {
 			cases = append(cases, edit(t, "requirement "+key+" "+value, requiring(key, value), spec.Accepted))
 		}
 	}
+
 	runMade(t, cases)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/unhook/unhook/spec"
 )
 
-// The costliest text of each sort that the policies check.
+// The most expensive text of each sort that the policies check.
 var (
 	longName     = strings.Repeat("n", 63)
 	longDuration = strings.Repeat("1s", 50)
@@ -58,40 +58,56 @@ func disruption(budgets int) fields {
 }
 
 func nodeClass(periods, devices, interfaces int) fields {
-	return fields{"apiVersion": "karpenter.k8s.aws/v1", "kind": "EC2NodeClass", "metadata": fields{"name": "workers"}, "spec": fields{
-		"role": "worker-node", "amiSelectorTerms": []fields{{"alias": "al2023@latest"}},
-		"subnetSelectorTerms": []fields{{"id": "subnet-0a1"}}, "securityGroupSelectorTerms": []fields{{"id": "sg-0a1"}},
-		"kubelet": fields{"evictionSoft": mapOf(periods, "5%"), "evictionSoftGracePeriod": mapOf(periods, longDuration)},
-		"blockDeviceMappings": listOf(devices, func(int) fields {
-			return fields{"ebs": fields{"volumeSize": longAmount, "snapshotID": "snap-0a1", "iops": 1, "throughput": 1, "volumeInitializationRate": 100}}
-		}),
-		// Were they distinct, the CRD's own rule would overrun before the policy ran.
-		"networkInterfaces": listOf(interfaces, func(int) fields {
-			return fields{"networkCardIndex": 0, "deviceIndex": 0, "interfaceType": "interface"}
-		}),
-	}}
+	volume := fields{
+		"volumeSize": longAmount, "snapshotID": "snap-0a1", "iops": 1, "throughput": 1, "volumeInitializationRate": 100,
+	}
+
+	kubelet := fields{"evictionSoft": mapOf(periods, "5%"), "evictionSoftGracePeriod": mapOf(periods, longDuration)}
+
+	// Were the interfaces distinct, the CRD's own rule would overrun before the policy ran.
+	sameInterface := fields{"networkCardIndex": 0, "deviceIndex": 0, "interfaceType": "interface"}
+
+	return fields{
+		"apiVersion": "karpenter.k8s.aws/v1", "kind": "EC2NodeClass", "metadata": fields{"name": "workers"},
+		"spec": fields{
+			"role":                       "worker-node",
+			"amiSelectorTerms":           []fields{{"alias": "al2023@latest"}},
+			"subnetSelectorTerms":        []fields{{"id": "subnet-0a1"}},
+			"securityGroupSelectorTerms": []fields{{"id": "sg-0a1"}},
+			"kubelet":                    kubelet,
+			"blockDeviceMappings":        slices.Repeat([]fields{{"ebs": volume}}, devices),
+			"networkInterfaces":          slices.Repeat([]fields{sameInterface}, interfaces),
+		},
+	}
 }
+
+func capacityTypes(n int) fields { return requirement("karpenter.sh/capacity-type", "spot", n) }
 
 func TestPoliciesFinishWithinTheirBounds(t *testing.T) {
 	const requestLimit = 3 << 20
 	everything := func(values int) fields {
 		return pool(fields{"limits": mapOf(1000, longAmount), "disruption": disruption(100)}, fields{
 			"taints": taints(400, "NoSchedule"), "startupTaints": taints(400, "NoExecute"),
-			"requirements": append(requirements(498), requirement("karpenter.sh/capacity-type", "spot", 10000), requirement("a", longName, values)),
+			"requirements": append(requirements(498), capacityTypes(10000), requirement("a", longName, values)),
 			"expireAfter":  longDuration, "terminationGracePeriod": longDuration,
 		}, mapOf(500, longName))
 	}
+
+	// filling is how many more values make an object as large as a request may be.
 	filling := func(object fields) int {
 		return (requestLimit - 1000 - len(encode(t, object))) / len(`"`+longName+`",`)
 	}
+
 	onlyValues := func(n int) fields {
 		return pool(nil, fields{"requirements": []fields{requirement("a", longName, n)}}, nil)
 	}
+
 	report := runMade(t, []spec.Case{
 		edit(t, "a pool at every bound that fills a request", everything(filling(everything(0))), spec.Accepted),
 		edit(t, "a pool whose values fill a request", onlyValues(filling(onlyValues(0))), spec.Accepted),
 		edit(t, "a node class at every bound", nodeClass(100, 1000, 1000), spec.Accepted),
 	})
+
 	for _, result := range report.Cases {
 		if result.Status != spec.StatusPass {
 			t.Errorf("%s: the status is %s, and no gap may be needed", result.Name, result.Status)
@@ -100,6 +116,8 @@ func TestPoliciesFinishWithinTheirBounds(t *testing.T) {
 }
 
 func TestPoliciesRefuseBeyondTheirBounds(t *testing.T) {
+	longerTime := fields{"key": "a", "effect": "NoSchedule", "timeAdded": strings.Replace(longTime, ".", ".1", 1)}
+
 	var cases []spec.Case
 	for name, object := range map[string]fields{
 		"taints":             pool(nil, fields{"taints": taints(401, "NoSchedule")}, nil),
@@ -108,15 +126,16 @@ func TestPoliciesRefuseBeyondTheirBounds(t *testing.T) {
 		"limits":             pool(fields{"limits": mapOf(1001, "1")}, nil, nil),
 		"labels":             pool(nil, nil, mapOf(501, "a")),
 		"requirements":       pool(nil, fields{"requirements": requirements(501)}, nil),
-		"capacity types":     pool(nil, fields{"requirements": []fields{requirement("karpenter.sh/capacity-type", "spot", 10001)}}, nil),
+		"capacity types":     pool(nil, fields{"requirements": []fields{capacityTypes(10001)}}, nil),
 		"an amount":          pool(fields{"limits": fields{"cpu": longAmount + "1"}}, nil, nil),
-		"a time":             pool(nil, fields{"taints": []fields{{"key": "a", "effect": "NoSchedule", "timeAdded": strings.Replace(longTime, ".", ".1", 1)}}}, nil),
+		"a time":             pool(nil, fields{"taints": []fields{longerTime}}, nil),
 		"grace periods":      nodeClass(101, 1, 1),
 		"block devices":      nodeClass(1, 1001, 1),
 		"network interfaces": nodeClass(1, 1, 1001),
 	} {
 		cases = append(cases, edit(t, name, object, spec.Accepted))
 	}
+
 	for _, result := range runMade(t, cases).Cases {
 		if result.Status != spec.StatusGap {
 			t.Errorf("%s: the status is %s, and the policies must refuse it as too large", result.Name, result.Status)

@@ -3,7 +3,6 @@ package karpenterv1_test
 import (
 	"encoding/json"
 	"maps"
-	"slices"
 	"testing"
 
 	"github.com/unhook/unhook/corpus/karpenterv1/baseline"
@@ -25,13 +24,16 @@ func TestCorpusOnARealServer(t *testing.T) {
 // load returns the suite with the CRDs and the baseline taken from this process.
 func load(t *testing.T) *spec.Suite {
 	t.Helper()
+
 	suite, err := spec.Load("unhook.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	for _, target := range suite.Targets {
 		target.Manifests[0] = spec.Manifest{Path: "the released CRDs", Data: baseline.CRDs()}
 	}
+
 	suite.Targets[0].Webhook = &spec.Webhook{Handler: baseline.Handler()}
 	return suite
 }
@@ -39,10 +41,14 @@ func load(t *testing.T) *spec.Suite {
 // runMade holds the policies to the baseline on cases that are made in Go.
 func runMade(t *testing.T, cases []spec.Case) *spec.Report {
 	t.Helper()
-	suite := load(t)
+
+	suite, err := load(t).Select("baseline", "policies")
+	if err != nil {
+		t.Fatal(err)
+	}
+
 	suite.Cases, suite.Partial = cases, true
-	suite.Targets = []spec.Target{suite.Targets[0], suite.Targets[2]}
-	suite.Gaps = slices.DeleteFunc(suite.Gaps, func(gap spec.Gap) bool { return gap.Target == "released" })
+
 	return spectest.Run(t, suite, inprocess.Engine{})
 }
 
@@ -50,24 +56,36 @@ type fields = map[string]any
 
 // pool returns a valid NodePool with more fields in its spec and its template's spec, and with labels.
 func pool(poolSpec, node, labels fields) fields {
-	nodeSpec := fields{"nodeClassRef": fields{"group": "karpenter.k8s.aws", "kind": "EC2NodeClass", "name": "workers"}, "requirements": []fields{}}
+	nodeSpec := fields{
+		"nodeClassRef": fields{"group": "karpenter.k8s.aws", "kind": "EC2NodeClass", "name": "workers"},
+		"requirements": []fields{},
+	}
+
 	maps.Copy(nodeSpec, node)
+
 	whole := fields{"template": fields{"metadata": fields{"labels": labels}, "spec": nodeSpec}}
 	maps.Copy(whole, poolSpec)
-	return fields{"apiVersion": "karpenter.sh/v1", "kind": "NodePool", "metadata": fields{"name": "batch"}, "spec": whole}
+
+	return fields{
+		"apiVersion": "karpenter.sh/v1", "kind": "NodePool", "metadata": fields{"name": "batch"}, "spec": whole,
+	}
 }
 
 // edit returns a case that changes one harmless field of a stored object, so
 // that the CRD forgives the rest and only the baseline and the policies judge it.
 func edit(t *testing.T, name string, object fields, expect spec.Verdict) spec.Case {
 	t.Helper()
+
 	old := encode(t, object)
 	key, value := "weight", any(5)
 	if object["kind"] == "EC2NodeClass" {
 		key, value = "detailedMonitoring", true
 	}
+
 	object["spec"].(fields)[key] = value
-	return spec.Case{Name: name, Expect: expect, Request: spec.Request{Operation: spec.Update, Legacy: true, OldObject: old, Object: encode(t, object)}}
+	request := spec.Request{Operation: spec.Update, Legacy: true, OldObject: old, Object: encode(t, object)}
+
+	return spec.Case{Name: name, Expect: expect, Request: request}
 }
 
 func encode(t *testing.T, object fields) json.RawMessage {

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/cel-go/common"
-	"github.com/google/cel-go/parser"
+	"github.com/unhook/unhook/internal/celexpr"
 )
 
 // piece is a stretch of an expression.
@@ -137,17 +136,12 @@ func dropNeedlessGuards(pieces []piece) error {
 
 // canonical spells alike all the expressions that have one syntax tree.
 func canonical(expression string) (string, error) {
-	celParser, err := parser.NewParser(parser.EnableOptionalSyntax(true))
+	parsed, err := celexpr.Parse(expression)
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("it is not CEL: %w", err)
 	}
 
-	tree, issues := celParser.Parse(common.NewTextSource(expression))
-	if len(issues.GetErrors()) > 0 {
-		return "", fmt.Errorf("it is not CEL: %s", issues.ToDisplayString())
-	}
-
-	return parser.Unparse(tree.Expr(), tree.SourceInfo())
+	return parsed.String(), nil
 }
 
 // render lines a piece of several lines up with the line on which it starts.

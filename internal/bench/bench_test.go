@@ -28,57 +28,71 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// workshop is a folder with the command and the webhook built, and our suite made to use them.
-type workshop struct{ dir, suite string }
+// workspace is a folder with the command and the webhook built, and our suite made to use them.
+type workspace struct{ dir, suite string }
 
-func newWorkshop(b *testing.B) workshop {
-	w := workshop{dir: b.TempDir()}
-	if output, err := exec.Command("go", "build", "-o", w.dir, "../../hack/unhook", "../../apis/cmd/webhook").CombinedOutput(); err != nil {
+func newWorkspace(b *testing.B) workspace {
+	w := workspace{dir: b.TempDir()}
+	build := exec.Command("go", "build", "-o", w.dir, "../../hack/unhook", "../../apis/cmd/webhook")
+	if output, err := build.CombinedOutput(); err != nil {
 		b.Fatalf("%s: %s", err, output)
 	}
+
 	must(envtest.Binaries(b.Context(), ""))
-	w.suite = strings.NewReplacer("go, run, ../apis/cmd/webhook", "./webhook", "../apis", must(filepath.Abs("../../apis"))).Replace(string(must(os.ReadFile("../../corpus/unhook.yaml"))))
+
+	relocate := strings.NewReplacer(
+		"go, run, ../apis/cmd/webhook", "./webhook",
+		"../apis", must(filepath.Abs("../../apis")),
+	)
+	w.suite = relocate.Replace(string(must(os.ReadFile("../../corpus/unhook.yaml"))))
+
 	log.SetLogger(logr.Discard())
 	return w
 }
 
 // withCopies writes the suite, with the corpus so many times over.
-func (w workshop) withCopies(b *testing.B, copies int) string {
+func (w workspace) withCopies(b *testing.B, copies int) string {
 	name := fmt.Sprint("times", copies)
 	for i := range copies {
 		if err := os.CopyFS(filepath.Join(w.dir, name, fmt.Sprint(i)), corpus.FS()); err != nil {
 			b.Fatal(err)
 		}
 	}
+
 	suite := strings.Replace(w.suite, "cases: [nodepool, nodeclaim, ec2nodeclass]", "cases: ["+name+"]", 1)
 	if err := os.WriteFile(filepath.Join(w.dir, name+".yaml"), []byte(suite), 0o600); err != nil {
 		b.Fatal(err)
 	}
+
 	return name + ".yaml"
 }
 
 // check returns the seconds that the command took, and its peak memory in MB.
-func (w workshop) check(b *testing.B, args ...string) (seconds, megabytes float64) {
+func (w workspace) check(b *testing.B, args ...string) (seconds, megabytes float64) {
 	cmd := exec.Command("./unhook", append([]string{"check"}, args...)...)
 	cmd.Dir = w.dir
 	start := time.Now()
 	if output, err := cmd.CombinedOutput(); err != nil {
 		b.Fatalf("%s: %s", err, output)
 	}
+
+	// Maxrss is in bytes on macOS, and in KiB elsewhere.
 	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1e6
 	if runtime.GOOS != "darwin" {
 		peak *= 1024
 	}
+
 	return time.Since(start).Seconds(), peak
 }
 
 func BenchmarkOneCase(b *testing.B) {
-	w := newWorkshop(b)
+	w := newWorkspace(b)
 	suite := w.withCopies(b, 1)
 	one := "{base: times1/0/nodepool/_base.yaml, cases: [{name: one, expect: accepted}]}"
 	if err := os.WriteFile(filepath.Join(w.dir, "one.yaml"), []byte(one), 0o600); err != nil {
 		b.Fatal(err)
 	}
+
 	var alone, picked []float64
 	for b.Loop() {
 		for range 9 {
@@ -87,6 +101,7 @@ func BenchmarkOneCase(b *testing.B) {
 			alone, picked = append(alone, first), append(picked, second)
 		}
 	}
+
 	slices.Sort(alone)
 	slices.Sort(picked)
 	b.ReportMetric(alone[len(alone)/2], "own-file-s")
@@ -94,7 +109,7 @@ func BenchmarkOneCase(b *testing.B) {
 }
 
 func BenchmarkEngines(b *testing.B) {
-	w := newWorkshop(b)
+	w := newWorkspace(b)
 	suite := w.withCopies(b, 1)
 	for b.Loop() {
 		fast, _ := w.check(b, suite)
@@ -106,7 +121,7 @@ func BenchmarkEngines(b *testing.B) {
 }
 
 func BenchmarkTenfold(b *testing.B) {
-	w := newWorkshop(b)
+	w := newWorkspace(b)
 	once, tenfold := w.withCopies(b, 1), w.withCopies(b, 10)
 	for b.Loop() {
 		short, _ := w.check(b, once)
@@ -120,19 +135,23 @@ func BenchmarkTenfold(b *testing.B) {
 // BenchmarkGate holds the envtest engine against its floor, on the corpus's
 // creates: a bare program cannot store a legacy object.
 func BenchmarkGate(b *testing.B) {
-	w := newWorkshop(b)
+	w := newWorkspace(b)
 	suite := must(spec.Load(filepath.Join(w.dir, w.withCopies(b, 1)))).Filter(func(c spec.Case) bool {
-		return c.Request.OldObject == nil && c.Request.Given == nil && bytes.Contains(c.Request.Object, []byte("/v1beta1"))
+		isPlainCreate := c.Request.OldObject == nil && c.Request.Given == nil
+		return isPlainCreate && bytes.Contains(c.Request.Object, []byte("/v1beta1"))
 	})
+
 	for b.Loop() {
 		start := time.Now()
 		floor(b, w, suite)
 		bare := time.Since(start)
+
 		start = time.Now()
 		if status := must(spec.Run(b.Context(), suite, envtest.Engine{})).Status(); !status.Holds() {
 			b.Fatalf("the gate ends in %s", status)
 		}
 		gate := time.Since(start)
+
 		b.ReportMetric(bare.Seconds(), "floor-s")
 		b.ReportMetric(gate.Seconds(), "gate-s")
 		b.ReportMetric(gate.Seconds()/bare.Seconds(), "gate/floor")

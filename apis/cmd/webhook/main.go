@@ -32,6 +32,7 @@ func main() {
 		fmt.Fprintf(os.Stderr, "webhook: %v; see --help\n", err)
 		os.Exit(2)
 	}
+
 	logger := logr.FromSlogHandler(slog.NewTextHandler(os.Stderr, nil))
 	log.SetLogger(logger)
 	klog.SetLogger(logger)

@@ -29,17 +29,25 @@ func parseOptions(args []string, help io.Writer) (options, error) {
 	var o options
 	flags := flag.NewFlagSet("webhook", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
+
 	flags.StringVar(&o.host, "host", "127.0.0.1", "address to listen on; empty for every address")
 	flags.IntVar(&o.port, "port", 9443, "port of the webhook, /healthz and /readyz")
-	flags.DurationVar(&o.shutdownDelay, "shutdown-delay", 0, "how long to go on serving after SIGTERM, while traffic moves to other pods")
+	flags.DurationVar(&o.shutdownDelay, "shutdown-delay", 0,
+		"how long to go on serving after SIGTERM, while traffic moves to other pods")
 	flags.StringVar(&o.certDir, "cert-dir", "", "folder with tls.crt and tls.key, which are reloaded when they change")
-	flags.StringVar(&o.certSecret, "cert-secret", "", "existing Secret in which to issue and rotate a certificate, in place of --cert-dir")
+
+	flags.StringVar(&o.certSecret, "cert-secret", "",
+		"existing Secret in which to issue and rotate a certificate, in place of --cert-dir")
 	flags.StringVar(&o.namespace, "namespace", "", "with --cert-secret: namespace of the Secret and the Service")
 	flags.StringVar(&o.service, "service", "", "with --cert-secret: Service whose DNS name the certificate is for")
-	flags.StringVar(&o.registration, "registration", "", "with --cert-secret: name of the mutating and the validating webhook configuration, which get the CA")
-	flags.DurationVar(&o.certDuration, "cert-duration", 90*24*time.Hour, "with --cert-secret: how long a certificate is valid")
-	flags.DurationVar(&o.certRenewBefore, "cert-renew-before", 30*24*time.Hour, "with --cert-secret: how long before it expires a certificate is replaced")
-	flags.StringVar(&o.kubeconfig, "kubeconfig", "", "with --cert-secret: the cluster; by default the one that the pod runs in")
+	flags.StringVar(&o.registration, "registration", "",
+		"with --cert-secret: name of the mutating and the validating webhook configuration, which get the CA")
+	flags.DurationVar(&o.certDuration, "cert-duration", 90*24*time.Hour,
+		"with --cert-secret: how long a certificate is valid")
+	flags.DurationVar(&o.certRenewBefore, "cert-renew-before", 30*24*time.Hour,
+		"with --cert-secret: how long before it expires a certificate is replaced")
+	flags.StringVar(&o.kubeconfig, "kubeconfig", "",
+		"with --cert-secret: the cluster; by default the one that the pod runs in")
 
 	if err := flags.Parse(args); err != nil {
 		if errors.Is(err, flag.ErrHelp) {
@@ -51,6 +59,7 @@ func parseOptions(args []string, help io.Writer) (options, error) {
 	if flags.NArg() > 0 {
 		return o, fmt.Errorf("unexpected argument %q: only flags are taken", flags.Arg(0))
 	}
+
 	return o, o.validate()
 }
 
@@ -72,5 +81,6 @@ func (o options) validate() error {
 	case o.certDuration > authorityDuration/2:
 		return fmt.Errorf("--cert-duration must be at most %s, half the life of the CA", authorityDuration/2)
 	}
+
 	return nil
 }

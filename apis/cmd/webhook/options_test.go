@@ -19,7 +19,8 @@ func TestListensOnLoopbackByDefault(t *testing.T) {
 
 func TestHelp(t *testing.T) {
 	var help strings.Builder
-	if _, err := parseOptions([]string{"--help"}, &help); !errors.Is(err, flag.ErrHelp) || !strings.Contains(help.String(), "-cert-dir") {
+	_, err := parseOptions([]string{"--help"}, &help)
+	if !errors.Is(err, flag.ErrHelp) || !strings.Contains(help.String(), "-cert-dir") {
 		t.Errorf("got %v and %q, want the flags", err, &help)
 	}
 }
@@ -37,7 +38,8 @@ func TestBadArguments(t *testing.T) {
 		{"a certificate that nears the CA's end", selfManagedArgs + " --cert-duration=87600h", "life of the CA"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			if _, err := parseOptions(strings.Fields(test.args), io.Discard); err == nil || !strings.Contains(err.Error(), test.want) {
+			_, err := parseOptions(strings.Fields(test.args), io.Discard)
+			if err == nil || !strings.Contains(err.Error(), test.want) {
 				t.Errorf("got %v, want an error with %q", err, test.want)
 			}
 		})

@@ -41,6 +41,7 @@ func newSelfManaged(opts options) (certificates, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--cert-secret needs a cluster; outside a pod, give --kubeconfig: %w", err)
 	}
+
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
 		return byName{next: next, names: map[string]string{
 			"secrets":                         opts.certSecret,
@@ -48,6 +49,7 @@ func newSelfManaged(opts options) (certificates, error) {
 			"validatingwebhookconfigurations": opts.registration,
 		}}
 	})
+
 	mgr, err := manager.New(config, manager.Options{
 		Metrics: metrics.Options{BindAddress: "0"},
 		Cache:   cache.Options{DefaultNamespaces: map[string]cache.Config{opts.namespace: {}}},
@@ -55,6 +57,7 @@ func newSelfManaged(opts options) (certificates, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	return &selfManaged{manager: mgr, rotator: &rotator.CertRotator{
 		SecretKey:      types.NamespacedName{Namespace: opts.namespace, Name: opts.certSecret},
 		CAName:         opts.service + "-ca",
@@ -81,7 +84,8 @@ func clusterConfig(kubeconfig string) (*rest.Config, error) {
 }
 
 func (s *selfManaged) Start(ctx context.Context) (err error) {
-	if s.rotator.CertDir, err = os.MkdirTemp("", "webhook-certificate"); err != nil {
+	s.rotator.CertDir, err = os.MkdirTemp("", "webhook-certificate")
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(s.rotator.CertDir)) }()
@@ -92,16 +96,20 @@ func (s *selfManaged) Start(ctx context.Context) (err error) {
 	if err := rotator.AddRotator(s.manager, s.rotator); err != nil {
 		return err
 	}
+
 	secrets, err := s.manager.GetCache().GetInformer(ctx, &corev1.Secret{})
 	if err != nil {
 		return err
 	}
-	if _, err := secrets.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
+
+	onChange := toolscache.ResourceEventHandlerFuncs{
 		AddFunc:    s.load,
 		UpdateFunc: func(_, object any) { s.load(object) },
-	}); err != nil {
+	}
+	if _, err := secrets.AddEventHandler(onChange); err != nil {
 		return err
 	}
+
 	return s.manager.Start(ctx)
 }
 
@@ -111,6 +119,7 @@ func (s *selfManaged) load(object any) {
 	if !ok || len(secret.Data) == 0 {
 		return
 	}
+
 	chain := secret.Data[corev1.TLSCertKey]
 	certificate, err := tls.X509KeyPair(chain, secret.Data[corev1.TLSPrivateKeyKey])
 	if err == nil {

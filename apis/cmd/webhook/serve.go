@@ -35,10 +35,12 @@ func openCertificates(opts options) (certificates, error) {
 	if opts.certSecret != "" {
 		return newSelfManaged(opts)
 	}
+
 	watcher, err := certwatcher.New(filepath.Join(opts.certDir, "tls.crt"), filepath.Join(opts.certDir, "tls.key"))
 	if err != nil {
 		return nil, fmt.Errorf("--cert-dir must hold a matching tls.crt and tls.key: %w", err)
 	}
+
 	return folder{watcher}, nil
 }
 
@@ -49,6 +51,7 @@ func serve(stopping context.Context, opts options) error {
 	if err != nil {
 		return err
 	}
+
 	hooks := server.NewServer(server.Options{
 		Host: opts.host,
 		Port: opts.port,
@@ -58,6 +61,7 @@ func serve(stopping context.Context, opts options) error {
 			config.NextProtos = []string{"http/1.1"}
 		}},
 	})
+
 	hooks.Register("/", closingWhen(stopping, webhook.Handler()))
 	// The probes share the webhook's port, so one that passes has made a real handshake.
 	hooks.Register("/healthz", healthz.CheckHandler{Checker: healthz.Ping})
@@ -71,9 +75,11 @@ func serve(stopping context.Context, opts options) error {
 	running, halt := context.WithCancel(context.WithoutCancel(stopping))
 	defer halt()
 	context.AfterFunc(stopping, func() { time.AfterFunc(opts.shutdownDelay, halt) })
+
 	group, running := errgroup.WithContext(running)
 	group.Go(func() error { return certs.Start(running) })
 	group.Go(func() error { return hooks.Start(running) })
+
 	return group.Wait()
 }
 
@@ -83,10 +89,12 @@ func usable(certs certificates) error {
 	if err != nil {
 		return err
 	}
+
 	leaf := certificate.Leaf
 	if now := time.Now(); now.Before(leaf.NotBefore) || now.After(leaf.NotAfter) {
 		return fmt.Errorf("the certificate is valid only from %s to %s", leaf.NotBefore, leaf.NotAfter)
 	}
+
 	return certs.trusted()
 }
 

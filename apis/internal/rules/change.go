@@ -29,31 +29,41 @@ type Change struct {
 func Decode[T any](raw, oldRaw []byte, object *T) (Change, field.ErrorList) {
 	change := Change{update: len(oldRaw) > 0}
 	if err := utiljson.Unmarshal(raw, &change.now); err != nil {
-		return change, field.ErrorList{field.Invalid(field.NewPath("object"), field.OmitValueType{}, "is not JSON: "+err.Error())}
+		return change, unreadable("object", "is not JSON", err)
 	}
 	if change.update {
 		if err := utiljson.Unmarshal(oldRaw, &change.was); err != nil {
-			return change, field.ErrorList{field.Invalid(field.NewPath("oldObject"), field.OmitValueType{}, "is not JSON: "+err.Error())}
+			return change, unreadable("oldObject", "is not JSON", err)
 		}
 	}
+
 	// Encoding again spells 10.0 as 10, which the schema takes for an integer.
 	canonical, err := json.Marshal(change.now)
 	if err == nil {
 		err = json.Unmarshal(canonical, object)
 	}
-	if err == nil {
-		return change, nil
+	if err != nil {
+		return change, change.undecodable(err)
 	}
-	var wrongType *json.UnmarshalTypeError
-	if !errors.As(err, &wrongType) || wrongType.Field == "" {
-		return change, change.Child("spec").Ratchet(field.ErrorList{
-			field.Invalid(field.NewPath("object"), field.OmitValueType{}, "cannot be decoded: "+err.Error()),
-		})
+
+	return change, nil
+}
+
+// undecodable reports a decoder's error at its field, unless that is as it was stored.
+func (c Change) undecodable(err error) field.ErrorList {
+	wrongType, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	if !ok || wrongType.Field == "" {
+		return c.Child("spec").Ratchet(unreadable("object", "cannot be decoded", err))
 	}
-	at := change.nearest(strings.Split(wrongType.Field, "."))
-	return change, at.Ratchet(field.ErrorList{
-		field.TypeInvalid(field.NewPath(wrongType.Field), field.OmitValueType{}, fmt.Sprintf("must be of type %s, not %s", wrongType.Type, wrongType.Value)),
-	})
+
+	message := fmt.Sprintf("must be of type %s, not %s", wrongType.Type, wrongType.Value)
+	errs := field.ErrorList{field.TypeInvalid(field.NewPath(wrongType.Field), field.OmitValueType{}, message)}
+
+	return c.nearest(strings.Split(wrongType.Field, ".")).Ratchet(errs)
+}
+
+func unreadable(name, problem string, err error) field.ErrorList {
+	return field.ErrorList{field.Invalid(field.NewPath(name), field.OmitValueType{}, problem+": "+err.Error())}
 }
 
 // nearest follows names for as long as they lead through objects.

@@ -16,19 +16,22 @@ const (
 var namePrefix = regexp.MustCompile(`^[a-z][-a-z0-9]{0,62}$`)
 
 // Name checks that the object at root is named by a DNS-1035 label. Only a
-// create is judged: a name cannot be mended, and a prefix has no later effect.
+// create is judged: a name cannot be changed, and a prefix has no later effect.
 func Name(root Change) field.ErrorList {
 	if !root.IsCreate() {
 		return nil
 	}
+
 	var errs field.ErrorList
 	name := root.Child("metadata", "name")
 	if text, _ := name.now.(string); text != "" && len(validation.IsDNS1035Label(text)) > 0 {
 		errs = append(errs, field.Invalid(name.path, text, nameMessage))
 	}
+
 	prefix := root.Child("metadata", "generateName")
 	if text, _ := prefix.now.(string); text != "" && !namePrefix.MatchString(text) {
 		errs = append(errs, field.Invalid(prefix.path, text, prefixMessage))
 	}
+
 	return errs
 }

@@ -36,8 +36,14 @@ func TestDecode(t *testing.T) {
 		{name: "a whole float is an integer", raw: `{"spec":{"size":10.0}}`, size: 10},
 		{name: "the largest integer is exact", raw: `{"spec":{"size":9223372036854775807}}`, size: 1<<63 - 1},
 		{name: "a wrong type names its field", raw: `{"spec":{"size":"x"}}`, want: []string{"spec.size"}},
-		{name: "a wrong type in a list", raw: `{"spec":{"parts":[{"name":1}]}}`, old: `{}`, want: []string{"spec.parts.name"}},
-		{name: "a stored wrong type is ratcheted", raw: `{"spec":{"parts":[{"name":1}],"size":2}}`, old: `{"spec":{"parts":[{"name":1}]}}`, size: 2},
+		{
+			name: "a wrong type in a list",
+			raw:  `{"spec":{"parts":[{"name":1}]}}`, old: `{}`, want: []string{"spec.parts.name"},
+		},
+		{
+			name: "a stored wrong type is ratcheted",
+			raw:  `{"spec":{"parts":[{"name":1}],"size":2}}`, old: `{"spec":{"parts":[{"name":1}]}}`, size: 2,
+		},
 		{name: "not an object", raw: `[]`, want: []string{"object"}},
 		{name: "not JSON", raw: `{`, want: []string{"object"}},
 		{name: "old object not JSON", raw: `{}`, old: `{`, want: []string{"oldObject"}},
@@ -46,7 +52,8 @@ func TestDecode(t *testing.T) {
 			var object widget
 			_, errs := rules.Decode([]byte(test.raw), []byte(test.old), &object)
 			if !slices.Equal(fields(errs), test.want) || object.Spec.Size != test.size {
-				t.Errorf("got size %d and %v, want size %d and errors at %v", object.Spec.Size, errs, test.size, test.want)
+				t.Errorf("got size %d and %v, want size %d and errors at %v",
+					object.Spec.Size, errs, test.size, test.want)
 			}
 		})
 	}
@@ -81,7 +88,10 @@ func TestName(t *testing.T) {
 		{name: "63 characters", metadata: `"name":"` + strings.Repeat("a", 63) + `"`},
 		{name: "64 characters", metadata: `"name":"` + strings.Repeat("a", 64) + `"`, want: []string{"metadata.name"}},
 		{name: "a prefix may end in a hyphen", metadata: `"name":"a-1","generateName":"a-"`},
-		{name: "both bad", metadata: `"name":"1a","generateName":"a.b"`, want: []string{"metadata.name", "metadata.generateName"}},
+		{
+			name: "both bad", metadata: `"name":"1a","generateName":"a.b"`,
+			want: []string{"metadata.name", "metadata.generateName"},
+		},
 		{name: "an update is not judged", metadata: `"name":"a.b"`, old: `{}`},
 	} {
 		t.Run(test.name, func(t *testing.T) {

@@ -33,21 +33,27 @@ func (g grammar) draw(random *rand.Rand) string {
 	return text.String()
 }
 
-// either splits choices at |.
-func either(choices string) []string { return strings.Split(choices, "|") }
+// either splits each of its arguments at |.
+func either(choices ...string) []string { return strings.Split(strings.Join(choices, "|"), "|") }
 
 var (
 	durations = grammar{
 		either("|||-|+"),
-		either("2562047h|2562047h47m|153722867m|9223372036s|9223372036854775807ns|2562047.788015215h|2562047.7880152155h|1h|0|.|"),
-		either("|||16s|16.854775807s|16.854775808s|.854775807s|854775808ns|854775.807µs|854.775808ms|1ns|0.9ns|2.h|.s|5|1d|1μs"),
+		either("2562047h|2562047h47m|153722867m|9223372036s|9223372036854775807ns",
+			"2562047.788015215h|2562047.7880152155h|1h|0|.|"),
+		either("|||16s|16.854775807s|16.854775808s|.854775807s|854775808ns",
+			"854775.807µs|854.775808ms|1ns|0.9ns|2.h|.s|5|1d|1μs"),
 	}
-	amounts = grammar{
+	intervals = append(grammar{{"TZ=UTC        @every "}}, durations...)
+	amounts   = grammar{
 		either("|||+|-"),
-		either("0|1.|.5|9223372036854775807|9223372036854775808|9223372036854776|9223372037|18446744073|18446744074|018446744073709551615"),
-		either("||||k|M|G|E|Ei|m|e3|E+03|e1.|e-.5|e9223372036854775807|e9223372036854775808|e-9223372036854775808|e-9223372036854775809"),
+		either("0|1.|.5|9223372036854775807|9223372036854775808|9223372036854776",
+			"9223372037|18446744073|18446744074|018446744073709551615"),
+		either("||||k|M|G|E|Ei|m|e3|E+03|e1.|e-.5",
+			"e9223372036854775807|e9223372036854775808|e-9223372036854775808|e-9223372036854775809"),
 	}
-	cronField = either("*|*|*|*|*|*|*|*|*|*|*|*|?|1|1|2-5|0|6|7|12|13|23|24|31|32|59|60|+1|01|5-2|1,|,|*/2|1/0|1/+01|*-x|1-|MAR|fri|FRİ|ſat|jan-3|sat-1|1-2/3,4")
+	cronField = either("*|*|*|*|*|*|*|*|*|*|*|*|?|1|1|2-5|0|6|7|12|13|23|24|31|32|59|60",
+		"+1|01|5-2|1,|,|*/2|1/0|1/+01|*-x|1-|MAR|fri|FRİ|ſat|jan-3|sat-1|1-2/3,4")
 	cronSpace = either(" | | | | | | |  |\t|\u00a0 |\v |\u2028 |\u200b ")
 	schedules = grammar{
 		either("|||||| |TZ=UTC |CRON_TZ= |TZ=UTC \t"),
@@ -66,6 +72,11 @@ var (
 	}
 )
 
+// poolTemplate has places for a disruption, for labels, and for more of the node's spec.
+// A test puts $ where the drawn string goes.
+const poolTemplate = `{"metadata":{"name":"a"},"spec":{"disruption":{%s},"template":{"metadata":{"labels":{%s}},` +
+	`"spec":{"nodeClassRef":{"name":"a"},"requirements":[]%s}}}}`
+
 // The CEL rules parse by hand what Go leaves to libraries. Strings drawn from the
 // edges of each syntax must get the same messages from both.
 func TestGoAndCELAgree(t *testing.T) {
@@ -74,34 +85,40 @@ func TestGoAndCELAgree(t *testing.T) {
 		name, node, labels, disruption string
 		grammar                        grammar
 	}{
-		{name: "grace period", grammar: durations, node: `,"kubelet":{"evictionSoft":{"pid.available":"1"},"evictionSoftGracePeriod":{"pid.available":$}}`},
+		{
+			name: "grace period", grammar: durations,
+			node: `,"kubelet":{"evictionSoft":{"pid.available":"1"},"evictionSoftGracePeriod":{"pid.available":$}}`,
+		},
 		{name: "expiry", grammar: durations, disruption: `"expireAfter":$`},
-		{name: "interval", grammar: append(grammar{{"TZ=UTC        @every "}}, durations...), disruption: `"budgets":[{"duration":"1h","schedule":$}]`},
+		{name: "interval", grammar: intervals, disruption: `"budgets":[{"duration":"1h","schedule":$}]`},
 		{name: "schedule", grammar: schedules, disruption: `"budgets":[{"duration":"1h","schedule":$}]`},
 		{name: "reservation", grammar: amounts, node: `,"kubelet":{"kubeReserved":{"cpu":$}}`},
 		{name: "time", grammar: times, node: `,"taints":[{"key":"a","effect":"NoExecute","timeAdded":$}]`},
 		{name: "label key", grammar: keys, labels: `$:""`},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			template := fmt.Sprintf(`{"metadata":{"name":"a"},"spec":{"disruption":{%s},"template":{"metadata":{"labels":{%s}},`+
-				`"spec":{"nodeClassRef":{"name":"a"},"requirements":[]%s}}}}`, test.disruption, test.labels, test.node)
+			template := fmt.Sprintf(poolTemplate, test.disruption, test.labels, test.node)
 			random := rand.New(rand.NewPCG(1, 2))
 			accepted := map[bool]int{}
+
 			for range 1000 {
 				text, err := json.Marshal(test.grammar.draw(random))
 				must(t, err)
 				raw := []byte(strings.Replace(template, "$", string(text), 1))
+
 				var object map[string]any
 				must(t, utiljson.Unmarshal(raw, &object))
 				if len(schemaErrors(object)) > 0 {
 					continue
 				}
+
 				inGo, inCEL := messages(v1beta1.ValidateNodePool(raw, nil)), messages(celErrors(object))
 				if !slices.Equal(inGo, inCEL) {
 					t.Fatalf("%s: Go says %q, CEL says %q", text, inGo, inCEL)
 				}
 				accepted[len(inGo) == 0]++
 			}
+
 			if accepted[true] < 20 || accepted[false] < 20 {
 				t.Errorf("%d accepted and %d rejected: the grammar misses one side", accepted[true], accepted[false])
 			}
@@ -121,12 +138,16 @@ func messages(errs field.ErrorList) []string {
 // nodePoolCRD returns the two halves of the generated CRD's validation.
 func nodePoolCRD(t *testing.T) (schemaErrors, celErrors func(map[string]any) field.ErrorList) {
 	t.Helper()
+
 	manifest, err := os.ReadFile("../../crds/karpenter.sh_nodepools.yaml")
 	must(t, err)
 	var crd apiextensionsv1.CustomResourceDefinition
 	must(t, yaml.Unmarshal(manifest, &crd))
+
 	var props apiextensions.JSONSchemaProps
-	must(t, apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(crd.Spec.Versions[0].Schema.OpenAPIV3Schema, &props, nil))
+	external := crd.Spec.Versions[0].Schema.OpenAPIV3Schema
+	must(t, apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(external, &props, nil))
+
 	structural, err := schema.NewStructural(&props)
 	must(t, err)
 	schemaValidator, _, err := validation.NewSchemaValidator(&props)
@@ -136,10 +157,12 @@ func nodePoolCRD(t *testing.T) (schemaErrors, celErrors func(map[string]any) fie
 	schemaErrors = func(object map[string]any) field.ErrorList {
 		return validation.ValidateCustomResource(nil, object, schemaValidator)
 	}
+
 	celErrors = func(object map[string]any) field.ErrorList {
 		errs, _ := celValidator.Validate(t.Context(), nil, structural, object, nil, celconfig.RuntimeCELCostBudget)
 		return errs
 	}
+
 	return schemaErrors, celErrors
 }
 

@@ -52,11 +52,11 @@ const exponentMessage = "an exponent must be a whole number that fits in 64 bits
 var exponentStart = regexp.MustCompile(`[eE][-+.0-9]`)
 
 func (a Amounts) validate(at rules.Change) field.ErrorList {
-	return checkValues(at, a, hasSoundExponent, exponentMessage)
+	return checkValues(at, a, hasValidExponent, exponentMessage)
 }
 
-// hasSoundExponent is all that a quantity needs beyond the schema's pattern.
-func hasSoundExponent(amount string) bool {
+// hasValidExponent is all that a quantity needs beyond the schema's pattern.
+func hasValidExponent(amount string) bool {
 	if !exponentStart.MatchString(amount) {
 		return true
 	}
@@ -65,7 +65,9 @@ func hasSoundExponent(amount string) bool {
 }
 
 // checkValues reports each value of a changed map that is not ok.
-func checkValues[V ~string](at rules.Change, entries map[string]V, ok func(string) bool, message string) field.ErrorList {
+func checkValues[V ~string](
+	at rules.Change, entries map[string]V, ok func(string) bool, message string,
+) field.ErrorList {
 	var errs field.ErrorList
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
 		if value := string(entries[key]); !ok(value) {

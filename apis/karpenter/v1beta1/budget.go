@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"time"
-	_ "time/tzdata" // The verdict must not hang on the host having time zone files.
+	_ "time/tzdata" // The verdict must not depend on the host having time zone files.
 	"unicode/utf8"
 
 	"github.com/robfig/cron/v3"
@@ -41,8 +41,9 @@ type Budget struct {
 const (
 	windowMessage         = "a budget needs both schedule and duration, or neither"
 	budgetDurationMessage = "a duration may be at most 2562047h47m"
-	scheduleMessage       = "a schedule must be a word such as @daily, or five cron fields: minute 0-59, hour 0-23, day 1-31, month 1-12 and weekday 0-6"
 	zoneMessage           = "the time zone is unknown; use a name such as UTC or Europe/Paris"
+	scheduleMessage       = "a schedule must be a word such as @daily, or five cron fields: " +
+		"minute 0-59, hour 0-23, day 1-31, month 1-12 and weekday 0-6"
 )
 
 // maxDurationLength is the schema's bound on durations, which @every shares.
@@ -61,6 +62,7 @@ func (b Budget) validate(path *field.Path) field.ErrorList {
 	if b.Schedule != nil {
 		errs = append(errs, validateSchedule(path.Child("schedule"), *b.Schedule)...)
 	}
+
 	return errs
 }
 
@@ -69,12 +71,14 @@ func validateSchedule(path *field.Path, schedule string) field.ErrorList {
 	if prefix := zonePrefix.FindStringSubmatch(schedule); prefix != nil {
 		zone, times = prefix[1], strings.TrimSpace(schedule[len(prefix[0]):])
 	}
+
 	if !isCron(times) {
 		return field.ErrorList{field.Invalid(path, schedule, scheduleMessage)}
 	}
 	if _, err := time.LoadLocation(zone); err != nil {
 		return field.ErrorList{field.Invalid(path, schedule, zoneMessage)}
 	}
+
 	return nil
 }
 
@@ -84,9 +88,12 @@ func isCron(times string) bool {
 	if strings.HasPrefix(strings.TrimPrefix(times, "CRON_"), "TZ=") {
 		return false
 	}
-	if interval, ok := strings.CutPrefix(times, "@every "); ok && utf8.RuneCountInString(interval) > maxDurationLength {
+
+	interval, isInterval := strings.CutPrefix(times, "@every ")
+	if isInterval && utf8.RuneCountInString(interval) > maxDurationLength {
 		return false
 	}
+
 	_, err := cron.ParseStandard(times)
 	return err == nil
 }

@@ -27,11 +27,13 @@ func DefaultNodePool(raw []byte) []jsonpatch.Operation {
 	if err := utiljson.Unmarshal(raw, &object); err != nil {
 		return nil
 	}
+
 	found, _, _ := unstructured.NestedFieldNoCopy(object, requirementsPath...)
 	requirements, ok := found.([]any)
 	if !ok {
 		return nil
 	}
+
 	var keys []string
 	for _, item := range requirements {
 		requirement, ok := item.(map[string]any)
@@ -41,12 +43,14 @@ func DefaultNodePool(raw []byte) []jsonpatch.Operation {
 		key, _ := requirement["key"].(string)
 		keys = append(keys, key)
 	}
+
 	var patch []jsonpatch.Operation
 	for _, requirement := range defaultRequirements {
 		if len(keys)+len(patch) < maxRequirements && !slices.Contains(keys, requirement.Key) {
 			patch = append(patch, jsonpatch.NewOperation("add", "/spec/template/spec/requirements/-", requirement))
 		}
 	}
+
 	return patch
 }
 

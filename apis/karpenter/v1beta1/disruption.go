@@ -54,16 +54,20 @@ const never Timeout = "Never"
 func (d Disruption) validate(at rules.Change) field.ErrorList {
 	after := at.Child("consolidateAfter")
 	errs := append(d.ConsolidateAfter.validate(after), d.ExpireAfter.validate(at.Child("expireAfter"))...)
-	switch whenEmpty := d.ConsolidationPolicy == "WhenEmpty"; {
+
+	whenEmpty := d.ConsolidationPolicy == "WhenEmpty"
+	switch {
 	case whenEmpty && d.ConsolidateAfter == nil:
 		errs = append(errs, field.Invalid(after.Path(), field.OmitValueType{}, afterRequiredMessage))
 	case !whenEmpty && d.ConsolidateAfter != nil && *d.ConsolidateAfter != never:
 		errs = append(errs, field.Invalid(after.Path(), *d.ConsolidateAfter, afterForbiddenMessage))
 	}
+
 	budgets := at.Child("budgets")
 	for i, budget := range d.Budgets {
 		errs = append(errs, budgets.Ratchet(budget.validate(budgets.Path().Index(i)))...)
 	}
+
 	return at.Ratchet(errs)
 }
 

@@ -132,9 +132,10 @@ const (
 	reservedKeyMessage    = "a key must be cpu, memory, ephemeral-storage or pid"
 	negativeMessage       = "an amount may not be negative; remove the minus sign"
 	overflowMessage       = "an amount overflows a signed 64-bit integer; keep it below 9223372036854775808"
-	signalMessage         = "a key must be memory.available, nodefs.available, nodefs.inodesFree, imagefs.available, imagefs.inodesFree or pid.available"
 	emptyThresholdMessage = "a threshold may not be empty; give a percentage or an amount, such as 5% or 500Mi"
 	gracePeriodMessage    = "a grace period must be a duration such as 1m30s, of at most 2562047h47m16.854775807s"
+	signalMessage         = "a key must be memory.available, nodefs.available, nodefs.inodesFree, " +
+		"imagefs.available, imagefs.inodesFree or pid.available"
 )
 
 var (
@@ -153,27 +154,36 @@ func (k *KubeletConfiguration) validate(at rules.Change) field.ErrorList {
 	if k == nil {
 		return nil
 	}
+
 	soft, grace := at.Child("evictionSoft"), at.Child("evictionSoftGracePeriod")
-	errs := slices.Concat(
+	softSignals := slices.Collect(maps.Keys(k.EvictionSoft))
+	graceSignals := slices.Collect(maps.Keys(k.EvictionSoftGracePeriod))
+
+	return at.Ratchet(slices.Concat(
 		k.SystemReserved.validate(at.Child("systemReserved")),
 		k.KubeReserved.validate(at.Child("kubeReserved")),
 		k.EvictionHard.validate(at.Child("evictionHard")),
 		k.EvictionSoft.validate(soft),
 		k.EvictionSoftGracePeriod.validate(grace),
-		checkKeys(grace.Path(), k.EvictionSoft, slices.Collect(maps.Keys(k.EvictionSoftGracePeriod)), missingGraceMessage),
-		checkKeys(soft.Path(), k.EvictionSoftGracePeriod, slices.Collect(maps.Keys(k.EvictionSoft)), missingSoftMessage),
-	)
-	if high, low := k.ImageGCHighThresholdPercent, k.ImageGCLowThresholdPercent; high != nil && low != nil && *high <= *low {
-		errs = append(errs, field.Invalid(at.Path().Child("imageGCHighThresholdPercent"), *high, imageGCMessage))
+		checkKeys(grace.Path(), k.EvictionSoft, graceSignals, missingGraceMessage),
+		checkKeys(soft.Path(), k.EvictionSoftGracePeriod, softSignals, missingSoftMessage),
+		k.validateImageGC(at.Path()),
+	))
+}
+
+func (k *KubeletConfiguration) validateImageGC(path *field.Path) field.ErrorList {
+	high, low := k.ImageGCHighThresholdPercent, k.ImageGCLowThresholdPercent
+	if high == nil || low == nil || *high > *low {
+		return nil
 	}
-	return at.Ratchet(errs)
+	return field.ErrorList{field.Invalid(path.Child("imageGCHighThresholdPercent"), *high, imageGCMessage)}
 }
 
 func (r Reservations) validate(at rules.Change) field.ErrorList {
 	return slices.Concat(
 		at.Ratchet(checkKeys(at.Path(), r, reservableResources, reservedKeyMessage)),
 		checkValues(at, r, func(amount string) bool { return !strings.HasPrefix(amount, "-") }, negativeMessage),
-		checkValues(at, r, hasSoundExponent, exponentMessage),
+		checkValues(at, r, hasValidExponent, exponentMessage),
 		checkValues(at, r, keepsItsSign, overflowMessage),
 	)
 }
@@ -182,7 +192,7 @@ func (t Thresholds) validate(at rules.Change) field.ErrorList {
 	return slices.Concat(
 		at.Ratchet(checkKeys(at.Path(), t, evictionSignals, signalMessage)),
 		checkValues(at, t, func(threshold string) bool { return threshold != "" }, emptyThresholdMessage),
-		checkValues(at, t, hasSoundExponent, exponentMessage),
+		checkValues(at, t, hasValidExponent, exponentMessage),
 	)
 }
 

@@ -35,9 +35,11 @@ type Labels map[string]LabelValue
 type LabelValue string
 
 const (
-	keySyntaxMessage = "a key must be at most 63 letters, digits, '-', '_' and '.', with a letter or digit at each end, after an optional DNS subdomain and '/'"
-	poolKeyMessage   = "the key karpenter.sh/nodepool is set by Karpenter; remove it"
-	domainMessage    = "a key in a domain of Kubernetes or Karpenter must be a well-known label; use a domain of your own"
+	keySyntaxMessage = "a key must be at most 63 letters, digits, '-', '_' and '.', " +
+		"with a letter or digit at each end, after an optional DNS subdomain and '/'"
+	poolKeyMessage = "the key karpenter.sh/nodepool is set by Karpenter; remove it"
+	domainMessage  = "a key in a domain of Kubernetes or Karpenter must be a well-known label; " +
+		"use a domain of your own"
 )
 
 const (
@@ -75,6 +77,7 @@ func (l Labels) validate(at rules.Change) field.ErrorList {
 			errs = append(errs, validateDomain(path, key)...)
 		}
 	}
+
 	return at.Ratchet(errs)
 }
 
@@ -83,11 +86,14 @@ func (l Labels) validate(at rules.Change) field.ErrorList {
 func validateDomain(path *field.Path, key string) field.ErrorList {
 	domain, _, _ := strings.Cut(key, "/")
 	within := func(suffix string) bool { return strings.HasSuffix(domain, suffix) }
-	if slices.ContainsFunc(reservedDomains, within) && !slices.ContainsFunc(openDomains, within) && !slices.Contains(wellKnownKeys, key) {
+	isReserved := slices.ContainsFunc(reservedDomains, within) && !slices.ContainsFunc(openDomains, within)
+
+	if isReserved && !slices.Contains(wellKnownKeys, key) {
 		return field.ErrorList{field.Invalid(path, key, domainMessage)}
 	}
 	if within(awsDomain) && !slices.Contains(awsKeys, key) {
 		return field.ErrorList{field.Invalid(path, key, awsDomainMessage)}
 	}
+
 	return nil
 }

@@ -3,7 +3,8 @@ package v1beta1
 // The AWS provider reserves one more domain. Nothing else here knows a provider.
 const (
 	awsDomain        = "karpenter.k8s.aws"
-	awsDomainMessage = "a key in the domain karpenter.k8s.aws must be a known instance label; check its spelling or use a domain of your own"
+	awsDomainMessage = "a key in the domain karpenter.k8s.aws must be a known instance label; " +
+		"check its spelling or use a domain of your own"
 )
 
 var awsKeys = []string{

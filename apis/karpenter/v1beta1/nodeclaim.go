@@ -119,11 +119,14 @@ func ValidateNodeClaim(raw, oldRaw []byte) field.ErrorList {
 	var claim struct {
 		Spec NodeClaimSpec `json:"spec"`
 	}
+
 	root, errs := rules.Decode(raw, oldRaw, &claim)
 	if len(errs) > 0 {
 		return errs
 	}
+
 	spec := root.Child("spec")
+
 	return slices.Concat(
 		rules.Name(root),
 		claim.Spec.Requirements.validate(spec.Child("requirements")),

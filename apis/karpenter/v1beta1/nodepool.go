@@ -118,12 +118,15 @@ func ValidateNodePool(raw, oldRaw []byte) field.ErrorList {
 	var pool struct {
 		Spec NodePoolSpec `json:"spec"`
 	}
+
 	root, errs := rules.Decode(raw, oldRaw, &pool)
 	if len(errs) > 0 {
 		return errs
 	}
+
 	spec, template := root.Child("spec"), pool.Spec.Template
 	node := spec.Child("template", "spec")
+
 	return slices.Concat(
 		rules.Name(root),
 		template.Metadata.Labels.validate(spec.Child("template", "metadata", "labels")),

@@ -67,7 +67,8 @@ type RequirementValue string
 
 const (
 	keyLengthMessage  = "a key may have at most 63 characters, after an optional prefix of at most 253"
-	labelValueMessage = "a value must be at most 63 letters, digits, '-', '_' and '.', with a letter or digit at each end"
+	labelValueMessage = "a value must be at most 63 letters, digits, '-', '_' and '.', " +
+		"with a letter or digit at each end"
 	inValuesMessage   = "the operator In needs at least one value"
 	minValuesMessage  = "the operator In needs at least minValues values; add values or lower minValues"
 	comparisonMessage = "the operators Gt and Lt need exactly one value, a whole number from 0 to 9223372036854775807"
@@ -98,9 +99,11 @@ func (rs Requirements) validate(at rules.Change) field.ErrorList {
 			count += len(r.Values)
 		}
 	}
+
 	if count > maxValueCount {
 		errs = append(errs, field.Invalid(at.Path(), count, valueCountMessage))
 	}
+
 	return at.Ratchet(errs)
 }
 
@@ -118,11 +121,13 @@ func (r Requirement) validateKey(path *field.Path) field.ErrorList {
 	if slices.Contains(deprecatedKeys, r.Key) {
 		return nil
 	}
+
 	errs := validateDomain(path, r.Key)
 	// The schema has checked the shape, so only a length can be wrong.
 	if len(validation.IsQualifiedName(r.Key)) > 0 {
 		errs = append(errs, field.Invalid(path, r.Key, keyLengthMessage))
 	}
+
 	return errs
 }
 
@@ -133,6 +138,7 @@ func (r Requirement) validateValues(path *field.Path) field.ErrorList {
 			errs = append(errs, field.Invalid(path.Index(i), value, labelValueMessage))
 		}
 	}
+
 	switch r.Operator {
 	case "In":
 		if len(r.Values) == 0 {
@@ -146,6 +152,7 @@ func (r Requirement) validateValues(path *field.Path) field.ErrorList {
 			errs = append(errs, field.Invalid(path, field.OmitValueType{}, comparisonMessage))
 		}
 	}
+
 	return errs
 }
 

@@ -50,9 +50,10 @@ type Taint struct {
 
 const (
 	taintValueMessage     = "a value may have at most 63 characters, after an optional prefix of at most 253"
-	timeAddedMessage      = "timeAdded must be written like 2030-01-02T15:04:05Z, with T and Z in upper case and an offset of at most 24 hours"
 	duplicateTaintMessage = "two taints have the same key and effect; remove one"
 	sharedTaintMessage    = "a startup taint has the same key and effect as one in taints; remove one"
+	timeAddedMessage      = "timeAdded must be written like 2030-01-02T15:04:05Z, " +
+		"with T and Z in upper case and an offset of at most 24 hours"
 )
 
 // validateTaints judges both lists of the node spec at node.
@@ -64,6 +65,7 @@ func validateTaints(node rules.Change, taints, startupTaints Taints) field.Error
 			shared = append(shared, field.Invalid(startup.Path().Index(i), taint.Key, sharedTaintMessage))
 		}
 	}
+
 	return slices.Concat(taints.validate(node.Child("taints")), startupTaints.validate(startup), node.Ratchet(shared))
 }
 
@@ -71,6 +73,7 @@ func (ts Taints) validate(at rules.Change) field.ErrorList {
 	var errs field.ErrorList
 	for i, taint := range ts {
 		path := at.Path().Index(i)
+
 		// The schema has checked the shapes, so only a length can be wrong.
 		if len(validation.IsQualifiedName(taint.Key)) > 0 {
 			errs = append(errs, field.Invalid(path.Child("key"), taint.Key, keyLengthMessage))
@@ -85,6 +88,7 @@ func (ts Taints) validate(at rules.Change) field.ErrorList {
 			errs = append(errs, field.Invalid(path, taint.Key, duplicateTaintMessage))
 		}
 	}
+
 	return at.Ratchet(errs)
 }
 

@@ -19,7 +19,10 @@ func TestValidateNamesWhatItCannotDecode(t *testing.T) {
 	}{
 		{"a pool that is not JSON", v1beta1.ValidateNodePool, `{`, "object"},
 		{"a word for a weight", v1beta1.ValidateNodePool, `{"spec":{"weight":"heavy"}}`, "spec.weight"},
-		{"maxPods past 32 bits", v1beta1.ValidateNodeClaim, `{"spec":{"kubelet":{"maxPods":2147483648}}}`, "spec.kubelet.maxPods"},
+		{
+			"maxPods past 32 bits", v1beta1.ValidateNodeClaim,
+			`{"spec":{"kubelet":{"maxPods":2147483648}}}`, "spec.kubelet.maxPods",
+		},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			if errs := test.validate([]byte(test.raw), nil); len(errs) != 1 || errs[0].Field != test.field {

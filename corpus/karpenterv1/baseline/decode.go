@@ -44,15 +44,18 @@ func (k kind) check(ctx context.Context, d document) (causes []metav1.StatusCaus
 			causes = []metav1.StatusCause{invalid("spec", fmt.Sprintf("Karpenter panics: %v", value))}
 		}
 	}()
+
 	values := leaves("spec", d.Spec, func(spec any) document { return document{spec} })
 	for _, each := range values {
-		if text, ok := each.value.(string); ok && k.quantities.MatchString(each.path) && hugeExponent.MatchString(text) {
+		text, isText := each.value.(string)
+		if isText && k.quantities.MatchString(each.path) && hugeExponent.MatchString(text) {
 			causes = append(causes, invalid(each.path, "an exponent of over six digits can stall Karpenter"))
 		}
 	}
 	if causes != nil {
 		return causes
 	}
+
 	object, err := k.decode(d)
 	if err != nil {
 		for _, each := range values {
@@ -62,9 +65,11 @@ func (k kind) check(ctx context.Context, d document) (causes []metav1.StatusCaus
 		}
 		return orWholeSpec(causes, err)
 	}
+
 	if pool, ok := object.(*karpv1.NodePool); ok {
 		return validate(ctx, pool)
 	}
+
 	return nil
 }
 
@@ -91,16 +96,19 @@ func leaves(path string, value any, alone func(any) document) []leaf {
 	switch value := value.(type) {
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			found = append(found, leaves(path+"."+key, value[key], func(v any) document { return alone(map[string]any{key: v}) })...)
+			atKey := func(v any) document { return alone(map[string]any{key: v}) }
+			found = append(found, leaves(path+"."+key, value[key], atKey)...)
 		}
 	case []any:
 		for i, item := range value {
-			found = append(found, leaves(fmt.Sprintf("%s[%d]", path, i), item, func(v any) document { return alone([]any{v}) })...)
+			asItem := func(v any) document { return alone([]any{v}) }
+			found = append(found, leaves(fmt.Sprintf("%s[%d]", path, i), item, asItem)...)
 		}
 	}
 	if found == nil {
 		return []leaf{{path, value, alone}}
 	}
+
 	return found
 }
 

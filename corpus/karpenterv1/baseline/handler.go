@@ -32,16 +32,19 @@ func Handler() http.Handler {
 			http.Error(w, "the body must be an AdmissionReview with a request", http.StatusBadRequest)
 			return
 		}
+
 		// Upstream logs the values that it ignores.
 		causes, err := judge(logr.NewContext(r.Context(), logr.Discard()), review.Request)
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
+
 		response := &admissionv1.AdmissionResponse{UID: review.Request.UID, Allowed: len(causes) == 0}
 		if !response.Allowed {
 			response.Result = refusal(causes)
 		}
+
 		w.Header().Set("Content-Type", "application/json")
 		// Only a caller that has left can fail the write.
 		_ = json.NewEncoder(w).Encode(admissionv1.AdmissionReview{TypeMeta: review.TypeMeta, Response: response})
@@ -55,6 +58,7 @@ func judge(ctx context.Context, request *admissionv1.AdmissionRequest) ([]metav1
 	if !known {
 		return nil, fmt.Errorf("the kind must be NodePool or EC2NodeClass, not %q", request.Kind.Kind)
 	}
+
 	var object, old document
 	if err := utiljson.Unmarshal(request.Object.Raw, &object); err != nil {
 		return nil, fmt.Errorf("reading the object: %w", err)
@@ -67,6 +71,7 @@ func judge(ctx context.Context, request *admissionv1.AdmissionRequest) ([]metav1
 			return nil, nil
 		}
 	}
+
 	return kind.check(ctx, object), nil
 }
 
@@ -75,6 +80,7 @@ func refusal(causes []metav1.StatusCause) *metav1.Status {
 	for i, cause := range causes {
 		lines[i] = cause.Field + ": " + cause.Message
 	}
+
 	return &metav1.Status{
 		Status: metav1.StatusFailure, Code: http.StatusUnprocessableEntity, Reason: metav1.StatusReasonInvalid,
 		Message: strings.Join(lines, "; "), Details: &metav1.StatusDetails{Causes: causes},

@@ -12,18 +12,26 @@ import (
 
 // Answering these with a refusal would pass a broken set-up off as a verdict.
 func TestBadRequestsGetNoVerdict(t *testing.T) {
-	for body, want := range map[string]string{
-		`not JSON`:                               "must be an AdmissionReview",
-		`{}`:                                     "must be an AdmissionReview",
-		`{"request": {"kind": {"kind": "Pod"}}}`: `not "Pod"`,
-		`{"request": {"kind": {"kind": "NodePool"}}}`:                                      "reading the object",
-		`{"request": {"kind": {"kind": "NodePool"}, "operation": "UPDATE", "object": {}}}`: "reading the old object",
+	for _, test := range []struct{ name, body, want string }{
+		{"not JSON", `not JSON`, "must be an AdmissionReview"},
+		{"no request", `{}`, "must be an AdmissionReview"},
+		{"another kind", `{"request": {"kind": {"kind": "Pod"}}}`, `not "Pod"`},
+		{"no object", `{"request": {"kind": {"kind": "NodePool"}}}`, "reading the object"},
+		{
+			"no old object",
+			`{"request": {"kind": {"kind": "NodePool"}, "operation": "UPDATE", "object": {}}}`,
+			"reading the old object",
+		},
 	} {
-		response := httptest.NewRecorder()
-		Handler().ServeHTTP(response, httptest.NewRequest(http.MethodPost, "/validate", strings.NewReader(body)))
-		if response.Code != http.StatusBadRequest || !strings.Contains(response.Body.String(), want) {
-			t.Errorf("%s: got %d %s, want 400 with %q", body, response.Code, response.Body, want)
-		}
+		t.Run(test.name, func(t *testing.T) {
+			request := httptest.NewRequest(http.MethodPost, "/validate", strings.NewReader(test.body))
+			response := httptest.NewRecorder()
+			Handler().ServeHTTP(response, request)
+
+			if response.Code != http.StatusBadRequest || !strings.Contains(response.Body.String(), test.want) {
+				t.Errorf("got %d %s, want 400 with %q", response.Code, response.Body, test.want)
+			}
+		})
 	}
 }
 

@@ -16,10 +16,13 @@ func validate(ctx context.Context, pool *karpv1.NodePool) []metav1.StatusCause {
 	if err == nil {
 		return nil
 	}
+
 	try := func(part karpv1.NodeClaimTemplate) []error {
 		return flatten((&karpv1.NodePool{Spec: karpv1.NodePoolSpec{Template: part}}).RuntimeValidate(ctx))
 	}
+
 	trySpec := func(part karpv1.NodeClaimTemplateSpec) []error { return try(karpv1.NodeClaimTemplate{Spec: part}) }
+
 	var causes []metav1.StatusCause
 	blame := func(field string, errs []error) {
 		for _, err := range errs {
@@ -30,12 +33,16 @@ func validate(ctx context.Context, pool *karpv1.NodePool) []metav1.StatusCause {
 	node := pool.Spec.Template.Spec
 	blame("metadata.labels", try(karpv1.NodeClaimTemplate{ObjectMeta: pool.Spec.Template.ObjectMeta}))
 	for i := range node.Requirements {
-		blame(fmt.Sprintf("spec.requirements[%d]", i), trySpec(karpv1.NodeClaimTemplateSpec{Requirements: node.Requirements[i : i+1]}))
+		alone := karpv1.NodeClaimTemplateSpec{Requirements: node.Requirements[i : i+1]}
+		blame(fmt.Sprintf("spec.requirements[%d]", i), trySpec(alone))
 	}
+
 	// A startup taint can clash with a taint, so it gets the errors that the pair adds.
 	ofTaints := trySpec(karpv1.NodeClaimTemplateSpec{Taints: node.Taints})
+	ofBoth := trySpec(karpv1.NodeClaimTemplateSpec{Taints: node.Taints, StartupTaints: node.StartupTaints})
 	blame("spec.taints", ofTaints)
-	blame("spec.startupTaints", trySpec(karpv1.NodeClaimTemplateSpec{Taints: node.Taints, StartupTaints: node.StartupTaints})[len(ofTaints):])
+	blame("spec.startupTaints", ofBoth[len(ofTaints):])
+
 	return orWholeSpec(causes, err)
 }
 
@@ -44,13 +51,16 @@ func flatten(err error) []error {
 	if err == nil {
 		return nil
 	}
+
 	var group interface{ Unwrap() []error }
 	if !errors.As(err, &group) {
 		return []error{err}
 	}
+
 	var errs []error
 	for _, each := range group.Unwrap() {
 		errs = append(errs, flatten(each)...)
 	}
+
 	return errs
 }

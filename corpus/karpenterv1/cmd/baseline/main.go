@@ -29,8 +29,13 @@ func run(args []string) error {
 		_, err := os.Stdout.Write(baseline.CRDs())
 		return err
 	case len(args) == 3 && args[0] == "serve":
-		server := &http.Server{Addr: net.JoinHostPort("127.0.0.1", args[1]), Handler: baseline.Handler(), ReadHeaderTimeout: time.Minute}
+		server := &http.Server{
+			Addr:              net.JoinHostPort("127.0.0.1", args[1]),
+			Handler:           baseline.Handler(),
+			ReadHeaderTimeout: time.Minute,
+		}
 		return server.ListenAndServeTLS(filepath.Join(args[2], "tls.crt"), filepath.Join(args[2], "tls.key"))
 	}
+
 	return errors.New("usage: baseline crds | baseline serve PORT CERT_DIR")
 }

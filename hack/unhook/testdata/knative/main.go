@@ -28,7 +28,10 @@ func main() {
 	ctx = injection.WithNamespaceScope(ctx, os.Getenv("SYSTEM_NAMESPACE"))
 	ctx, startInformers := injection.EnableInjectionOrDie(ctx, injection.ParseAndGetRESTConfigOrDie())
 
-	kinds := map[schema.GroupVersionKind]resourcesemantics.GenericCRD{{Group: "mail.example.com", Version: "v1", Kind: "Mailbox"}: &mailbox{}}
+	kinds := map[schema.GroupVersionKind]resourcesemantics.GenericCRD{
+		{Group: "mail.example.com", Version: "v1", Kind: "Mailbox"}: &mailbox{},
+	}
+
 	same := func(ctx context.Context) context.Context { return ctx }
 	defaulter := defaulting.NewAdmissionController(ctx, "defaulting.mail.example.com", "/default", kinds, same, true)
 	validator := validation.NewAdmissionController(ctx, "validation.mail.example.com", "/validate", kinds, same, true)
@@ -36,6 +39,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
+
 	issuer := certificates.NewController(ctx, nil)
 	go func() {
 		startInformers()
@@ -44,6 +48,7 @@ func main() {
 			log.Fatal(err)
 		}
 	}()
+
 	if err := server.Run(ctx.Done()); err != nil {
 		log.Fatal(err)
 	}

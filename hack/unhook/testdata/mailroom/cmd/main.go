@@ -22,7 +22,8 @@ import (
 func main() {
 	serving := ctrlwebhook.Options{Host: "127.0.0.1"}
 	flag.IntVar(&serving.Port, "webhook-port", 9443, "the webhook's port")
-	flag.StringVar(&serving.CertDir, "webhook-cert-path", "", "the folder of tls.crt and tls.key; by default one beneath TMPDIR")
+	flag.StringVar(&serving.CertDir, "webhook-cert-path", "",
+		"the folder of tls.crt and tls.key; by default one beneath TMPDIR")
 	unique := flag.Bool("unique-addresses", false, "refuse an address that another mailbox has")
 	reconcile := flag.Bool("reconcile", false, "run the controller too")
 	flag.Parse()
@@ -32,18 +33,22 @@ func main() {
 	scheme.AddKnownTypes(v1.GroupVersion, &v1.Mailbox{}, &v1.MailboxList{})
 	scheme.AddKnownTypes(v2.GroupVersion, &v2.Mailbox{})
 	metav1.AddToGroupVersion(scheme, v1.GroupVersion)
+
 	manager, err := ctrl.NewManager(ctrl.GetConfigOrDie(), ctrl.Options{
 		Scheme: scheme, WebhookServer: ctrlwebhook.NewServer(serving), Metrics: metrics.Options{BindAddress: "0"},
 	})
 	must(err)
+
 	var mailboxes webhook.Mailboxes
 	if *unique {
 		mailboxes.Siblings = manager.GetClient()
 	}
+
 	must(mailboxes.Register(manager))
 	if *reconcile {
 		must(controller.Register(manager))
 	}
+
 	must(manager.Start(ctrl.SetupSignalHandler()))
 }
 

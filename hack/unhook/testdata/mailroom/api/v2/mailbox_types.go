@@ -36,7 +36,12 @@ type MailboxSpec struct {
 func (m *Mailbox) ConvertTo(hub conversion.Hub) error {
 	to := hub.(*v1.Mailbox)
 	to.ObjectMeta, to.Status = m.ObjectMeta, m.Status
-	to.Spec = v1.MailboxSpec{Address: m.Spec.User + "@" + m.Spec.Domain, QuotaMiB: m.Spec.QuotaMiB, ForwardTo: m.Spec.ForwardTo}
+	to.Spec = v1.MailboxSpec{
+		Address:   m.Spec.User + "@" + m.Spec.Domain,
+		QuotaMiB:  m.Spec.QuotaMiB,
+		ForwardTo: m.Spec.ForwardTo,
+	}
+
 	return nil
 }
 

@@ -20,6 +20,7 @@ func Register(manager ctrl.Manager) error {
 		if err := api.Get(ctx, request.NamespacedName, &mailbox); err != nil {
 			return ctrl.Result{}, client.IgnoreNotFound(err)
 		}
+
 		change := controllerutil.AddFinalizer
 		if mailbox.DeletionTimestamp != nil {
 			change = controllerutil.RemoveFinalizer
@@ -29,5 +30,6 @@ func Register(manager ctrl.Manager) error {
 		}
 		return ctrl.Result{}, nil
 	}
+
 	return ctrl.NewControllerManagedBy(manager).For(&v1.Mailbox{}).Complete(reconcile.Func(hold))
 }

@@ -38,17 +38,20 @@ func (w Mailboxes) ValidateCreate(ctx context.Context, mailbox *v1.Mailbox) (adm
 	if slices.Contains(mailbox.Spec.ForwardTo, mailbox.Spec.Address) {
 		return nil, invalid(mailbox, "forwardTo", "a mailbox cannot forward to itself")
 	}
+
 	var siblings v1.MailboxList
 	if w.Siblings != nil {
 		if err := w.Siblings.List(ctx, &siblings); err != nil {
 			return nil, apierrors.NewInternalError(err)
 		}
 	}
+
 	for _, sibling := range siblings.Items {
 		if sibling.Spec.Address == mailbox.Spec.Address && sibling.Name != mailbox.Name {
 			return nil, invalid(mailbox, "address", "the address is taken by "+sibling.Name)
 		}
 	}
+
 	return nil, nil
 }
 
@@ -66,5 +69,6 @@ func (Mailboxes) ValidateDelete(context.Context, *v1.Mailbox) (admission.Warning
 }
 
 func invalid(mailbox *v1.Mailbox, name, message string) error {
-	return apierrors.NewInvalid(v1.GroupVersion.WithKind("Mailbox").GroupKind(), mailbox.Name, field.ErrorList{field.Forbidden(field.NewPath("spec", name), message)})
+	errs := field.ErrorList{field.Forbidden(field.NewPath("spec", name), message)}
+	return apierrors.NewInvalid(v1.GroupVersion.WithKind("Mailbox").GroupKind(), mailbox.Name, errs)
 }
