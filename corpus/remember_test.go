@@ -11,73 +11,111 @@ import (
 	"github.com/unhook/unhook/spec"
 )
 
-// rememberingEngine keeps the answers that it gives, so that the comparison of the
-// engines need not run the corpus again.
+// rememberingEngine asks each question once. The specs and the comparison of the
+// engines ask the same ones, in whichever order Ginkgo runs them.
 type rememberingEngine struct {
 	spec.Engine
-
-	mutex    sync.Mutex
-	outcomes map[question]spec.Outcome
+	setups   memory[string, spec.Setup]
+	outcomes memory[question, spec.Outcome]
 }
 
 type question struct{ target, request string }
 
-func questionOf(target spec.Target, request spec.Request) question {
-	encoded, err := json.Marshal(request)
-	Expect(err).NotTo(HaveOccurred())
+func remember(engine spec.Engine) *rememberingEngine { return &rememberingEngine{Engine: engine} }
 
-	return question{target.Name, string(encoded)}
-}
-
-func remember(engine spec.Engine) *rememberingEngine {
-	return &rememberingEngine{Engine: engine, outcomes: map[question]spec.Outcome{}}
-}
-
+// Start starts a target that has run before only once it gets a new question.
 func (e *rememberingEngine) Start(ctx context.Context, target spec.Target) (spec.Server, error) {
-	server, err := e.Engine.Start(ctx, target)
-	if err != nil {
+	server := &rememberingServer{engine: e, target: target}
+	if _, hasRun := e.setups.get(target.Name); hasRun {
+		return server, nil
+	}
+
+	if err := server.start(ctx); err != nil {
 		return nil, err
 	}
+	e.setups.set(target.Name, server.live.Setup())
 
-	return rememberingServer{server, e, target}, nil
+	return server, nil
 }
 
-// answers returns a target's outcome for each case. It asks about those that no spec
-// has run in this process, as under --focus or -p.
+// answers returns a target's outcome for each case.
 func (e *rememberingEngine) answers(ctx context.Context, target spec.Target, cases []spec.Case) []spec.Outcome {
-	outcomes := make([]spec.Outcome, len(cases))
+	server, err := e.Start(ctx, target)
+	Expect(err).NotTo(HaveOccurred())
 
-	var missing []int
+	outcomes := make([]spec.Outcome, len(cases))
+	parallel.Each(len(cases), func(i int) { outcomes[i] = server.Ask(ctx, cases[i].Request) })
+
+	// On a busy machine a request can time out. It gets a second try, alone, as in a run.
 	for i, c := range cases {
-		outcomes[i] = e.outcomes[questionOf(target, c.Request)]
-		if !outcomes[i].Answered() {
-			missing = append(missing, i)
+		if outcomes[i].TimedOut {
+			outcomes[i] = server.Ask(ctx, c.Request)
 		}
 	}
-	if len(missing) == 0 {
-		return outcomes
-	}
-
-	server, err := e.Engine.Start(ctx, target)
-	Expect(err).NotTo(HaveOccurred())
-	parallel.Each(len(missing), func(i int) { outcomes[missing[i]] = server.Ask(ctx, cases[missing[i]].Request) })
 	Expect(server.Close()).To(Succeed())
 
 	return outcomes
 }
 
 type rememberingServer struct {
-	spec.Server
 	engine *rememberingEngine
 	target spec.Target
+
+	once     sync.Once
+	live     spec.Server
+	startErr error
 }
 
-func (s rememberingServer) Ask(ctx context.Context, request spec.Request) spec.Outcome {
-	outcome, asked := s.Server.Ask(ctx, request), questionOf(s.target, request)
+func (s *rememberingServer) start(ctx context.Context) error {
+	s.once.Do(func() { s.live, s.startErr = s.engine.Engine.Start(ctx, s.target) })
+	return s.startErr
+}
 
-	s.engine.mutex.Lock()
-	defer s.engine.mutex.Unlock()
-	s.engine.outcomes[asked] = outcome
+func (s *rememberingServer) Ask(ctx context.Context, request spec.Request) spec.Outcome {
+	asked := question{s.target.Name, encode(request)}
+	if outcome, known := s.engine.outcomes.get(asked); known {
+		return outcome
+	}
+
+	if err := s.start(ctx); err != nil {
+		return spec.Outcome{Verdict: spec.Errored, Message: err.Error()}
+	}
+
+	outcome := s.live.Ask(ctx, request)
+	if outcome.Answered() {
+		s.engine.outcomes.set(asked, outcome)
+	}
 
 	return outcome
+}
+
+func (s *rememberingServer) Setup() spec.Setup {
+	setup, _ := s.engine.setups.get(s.target.Name)
+	return setup
+}
+
+func (s *rememberingServer) Close() error {
+	if s.live == nil {
+		return nil
+	}
+	return s.live.Close()
+}
+
+// memory is a map that is safe for concurrent use.
+type memory[K comparable, V any] struct{ entries sync.Map }
+
+func (m *memory[K, V]) set(key K, value V) { m.entries.Store(key, value) }
+
+func (m *memory[K, V]) get(key K) (V, bool) {
+	entry, _ := m.entries.Load(key)
+	value, found := entry.(V)
+	return value, found
+}
+
+func encode[T spec.Request | spec.Outcome](value T) string {
+	text, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return string(text)
 }

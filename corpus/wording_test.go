@@ -1,7 +1,6 @@
 package corpus_test
 
 import (
-	"encoding/json"
 	"flag"
 	"fmt"
 	"regexp"
@@ -39,21 +38,14 @@ func differences(cases []spec.Case, fromServer, inProcess []spec.Outcome) []stri
 		if !*exact {
 			want, got = inCommonWords(want), inCommonWords(got)
 		}
-		if diff := cmp.Diff(asReported(want), asReported(got)); diff != "" {
+
+		// The JSON leaves out what no report has, such as how often a webhook was called.
+		if diff := cmp.Diff(encode(want), encode(got)); diff != "" {
 			found = append(found, fmt.Sprintf("%s: -real +in process:\n%.2000s", c.Position, diff))
 		}
 	}
 
 	return found
-}
-
-// asReported leaves out what no report has, such as whether the request was tried twice.
-func asReported(outcome spec.Outcome) string {
-	text, err := json.Marshal(outcome)
-	if err != nil {
-		panic(err)
-	}
-	return string(text)
 }
 
 // inCommonWords takes out of an outcome what the releases word differently.
@@ -80,7 +72,7 @@ func inCommonWords(outcome spec.Outcome) spec.Outcome {
 func TestOnlyTheKnownWordingIsExcused(t *testing.T) {
 	rejection := func(messages ...string) string {
 		causes := lists.Map(messages, func(message string) spec.Cause { return spec.Cause{Message: message} })
-		return asReported(inCommonWords(spec.Outcome{Verdict: spec.Rejected, Errors: causes}))
+		return encode(inCommonWords(spec.Outcome{Verdict: spec.Rejected, Errors: causes}))
 	}
 	old := rejection(`Invalid value: "string": too long`)
 
