@@ -7,7 +7,7 @@ KUBERNETES ?= 1.23,1.25,1.29,1.30,1.34
 
 # The concurrent code, and the tests that drive it hardest.
 RACE := ./spec ./spec/audit/... ./spec/spectest ./spec/specginkgo ./envtest/... \
-	./internal/enginetest ./internal/parallel ./internal/webhook/...
+	./internal/adapter ./internal/enginetest ./internal/parallel ./internal/webhook/...
 
 .PHONY: help parity test test-all test-slow test-race test-modules build generate lint api cover hunt matrix exact bench dist
 

@@ -27,9 +27,10 @@ type layer struct {
 // layers go from the bottom up. A package may import its own layer and those below.
 var layers = []layer{
 	{"the ground", []string{
-		"internal/atomicfile", "internal/celexpr/...", "internal/crdschema/...", "internal/document/...",
-		"internal/dump", "internal/format", "internal/jsonval", "internal/lists", "internal/parallel",
-		"internal/proc", "internal/safetext", "internal/source/...", "internal/wildcard", "internal/wording",
+		"internal/atomicfile", "internal/cachedir", "internal/celexpr/...", "internal/crdschema/...",
+		"internal/document/...", "internal/dump", "internal/format", "internal/jsonval", "internal/limited",
+		"internal/lists", "internal/parallel", "internal/proc", "internal/safetext", "internal/source/...",
+		"internal/wildcard", "internal/wording",
 		"internal/cachedir", "internal/limited",
 	}},
 	{"the core", []string{"spec"}},
