@@ -19,6 +19,11 @@ func Parse(file string, data []byte) ([]Node, error) {
 }
 
 func parseText(file string, text []byte) ([]Node, error) {
+	return parseChecked(file, text, checkJSON(file, text))
+}
+
+// parseChecked reads text as JSON if notJSON, which says why it is none, is nil.
+func parseChecked(file string, text []byte, notJSON error) ([]Node, error) {
 	if isBinary(text) {
 		at := Position{file, firstLine(text, 1, isBinary)}
 		return nil, at.Errorf("this is not UTF-8 text; save the file as UTF-8")
@@ -27,7 +32,6 @@ func parseText(file string, text []byte) ([]Node, error) {
 		return nil, err
 	}
 
-	notJSON := checkJSON(file, text)
 	parse := parseJSON
 	if notJSON != nil {
 		parse = parseYAML

@@ -104,15 +104,14 @@ func (s *stream) isBatchDue(end int, isLast bool) bool {
 	return end-s.input.offset >= s.batchSize || (isLast && s.head != nil)
 }
 
-// cutBatch parses the items between two offsets. opening and closing make a list of them.
-func (s *stream) cutBatch(start, end int, opening, closing string) {
+// cutBatch takes the items between two offsets out of their document.
+func (s *stream) cutBatch(start, end int) piece {
 	before := s.input.take(start) // after the first batch, this is a comma at most
 	if s.head == nil {
 		s.head = &before
 	}
 
-	items := s.input.take(end)
-	s.emitObjects(s.parse(slices.Concat([]byte(opening), items.text, []byte(closing)), items.place))
+	return s.input.take(end)
 }
 
 // finishList parses what stood around the batches, to see that they were the items of a List.
@@ -135,6 +134,17 @@ func (s *stream) finishList(head, tail piece) {
 // parse reads a part of the input, whose lines place turns into those of the whole.
 func (s *stream) parse(text []byte, place func(line int) int) []Node {
 	documents, err := parseText(s.file, text)
+	return s.placeParsed(documents, err, place)
+}
+
+// parseJSONItems is as parse, for items that have been read as JSON already.
+func (s *stream) parseJSONItems(items piece) []Node {
+	documents, err := parseChecked(s.file, slices.Concat([]byte("["), items.text, []byte("]")), nil)
+	return s.placeParsed(documents, err, items.place)
+}
+
+// placeParsed gives the documents of a part the lines of the whole input, and reports its mistake.
+func (s *stream) placeParsed(documents []Node, err error, place func(line int) int) []Node {
 	if mistake, ok := errors.AsType[*Error](err); ok {
 		mistake.Line = place(max(mistake.Line, 1))
 		if _, ok := errors.AsType[missingAnchorError](err); ok {

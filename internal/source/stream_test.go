@@ -81,6 +81,7 @@ var shapes = []struct{ name, text string }{
 	{"quoted keys", "\"items\":\n" + yamlItem + yamlItem + "\"kind\": List\n"},
 	{"a bare list", yamlItem + yamlItem},
 	{"empty documents", "%YAML 1.1\n---\n" + block + "...\n---\n---\n# nothing\n---\n" + flowItem + "\n---"},
+	{"a version before each document", strings.Repeat("%YAML 1.1\n---\n"+block+"...\n", 2)},
 	{"a document on its marker's line", "--- " + flowItem + "\n--- " + flowItem + "\n"},
 	{"a list that is not items", block + "rules:\n- a\n- b\n"},
 	{"a very long line", "items:\n" + yamlItem + "# " + strings.Repeat("x", 50_000) + "\n" + yamlItem + "kind: List"},

@@ -96,7 +96,8 @@ func (l *jsonList) scanItems() error {
 			start, waiting = end-len(item), true
 		}
 		if l.stream.isBatchDue(end, !l.decoder.More()) {
-			l.stream.cutBatch(start, end, "[", "]")
+			items := l.stream.cutBatch(start, end)
+			l.stream.emitObjects(l.stream.parseJSONItems(items))
 			waiting = false
 		}
 	}

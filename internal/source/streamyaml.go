@@ -47,7 +47,7 @@ func (s *stream) scanYAML(content int) (int, error) {
 		if err != nil && !errors.Is(err, io.EOF) {
 			return 0, err
 		}
-		if len(line) == 0 || (offset > content && startsWithMarker(line, "---")) {
+		if len(line) == 0 || (offset > content && startsDocument(line)) {
 			break
 		}
 
@@ -57,6 +57,10 @@ func (s *stream) scanYAML(content int) (int, error) {
 
 	list.endItems(offset)
 	return offset, nil
+}
+
+func startsDocument(line []byte) bool {
+	return startsWithMarker(line, "---") || startsWithMarker(line, "%YAML")
 }
 
 // listState is where a line stands, in a document that may be a list or hold one under items.
@@ -118,7 +122,8 @@ func (l *yamlList) endItems(offset int) {
 
 func (l *yamlList) cutIfDue(end int, isLast bool) {
 	if l.stream.isBatchDue(end, isLast) {
-		l.stream.cutBatch(l.start, end, "", "")
+		items := l.stream.cutBatch(l.start, end)
+		l.stream.emitObjects(l.stream.parse(items.text, items.place))
 		l.start = end
 	}
 }

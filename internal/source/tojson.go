@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -106,13 +107,14 @@ func (w *jsonWriter) scalar(n Node) {
 	w.out = append(w.out, value...)
 }
 
-var (
-	keyword    = regexp.MustCompile(`^(?i:y|n|yes|no|on|off|true|false|null|~)$`)
-	sameInJSON = regexp.MustCompile(`^(?:true|false|0|-?[1-9]\d{0,17})$`)
-)
+var keywords = []string{"y", "n", "yes", "no", "on", "off", "true", "false", "null", "~"}
 
 // IsKeyword reports whether a word without quotes may be a boolean or null to some version of YAML, as no is.
-func IsKeyword(word string) bool { return len(word) <= len("false") && keyword.MatchString(word) }
+func IsKeyword(word string) bool {
+	return slices.ContainsFunc(keywords, func(keyword string) bool {
+		return len(word) == len(keyword) && strings.EqualFold(word, keyword)
+	})
+}
 
 // isText is the quick test for scalars that can only be strings.
 func (n Node) isText() bool {
@@ -128,6 +130,8 @@ func (n Node) isText() bool {
 	}
 	return !IsKeyword(node.Value)
 }
+
+var sameInJSON = regexp.MustCompile(`^(?:true|false|0|-?[1-9]\d{0,17})$`)
 
 // scalar asks kubectl's own YAML library what a scalar means, since it reads
 // yes, on and 0777 as YAML 1.1 does.
