@@ -11,8 +11,10 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/unhook/unhook/internal/admit"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/manifest"
+	"github.com/unhook/unhook/internal/source"
 	"github.com/unhook/unhook/internal/webhook"
 	"github.com/unhook/unhook/spec"
 )
@@ -127,8 +129,11 @@ type Variant struct {
 	session *spec.Session
 }
 
+// ErrStaleData means that an edited schema refuses one of the target's own objects, such as a policy's parameter.
+var ErrStaleData = errors.New("the change refuses an object in the manifests")
+
 // Start runs a variant, which the caller must close. If the server refuses an edited
-// manifest, the error wraps a [*manifest.Refusal].
+// manifest, the error wraps a [*manifest.Refusal]. It may also wrap [ErrStaleData].
 func (b *Base) Start(ctx context.Context, engine spec.Engine, edit Edit) (*Variant, error) {
 	target := b.Target
 	target.Manifests = []spec.Manifest{{Path: "edited.json", Data: asList(b.manifests(edit))}}
@@ -144,9 +149,18 @@ func (b *Base) Start(ctx context.Context, engine spec.Engine, edit Edit) (*Varia
 	alone := &spec.Suite{Targets: []spec.Target{target}, FieldValidation: b.fieldValidation}
 	session, err := spec.Open(ctx, alone, engine)
 	if err != nil {
-		return nil, err
+		return nil, markStaleData(err)
 	}
 	return &Variant{name: target.Name, session: session}, nil
+}
+
+// markStaleData recognizes the failure to store an object, which an engine counts as the fault of whoever wrote it.
+func markStaleData(err error) error {
+	placed, isPlaced := errors.AsType[*source.Error](err)
+	if !isPlaced || admit.Errored(err).Fault != spec.FaultCase {
+		return err
+	}
+	return fmt.Errorf("%w: %w", ErrStaleData, placed.Err) // its place is in a file that does not exist
 }
 
 // Ask makes one request.

@@ -123,6 +123,27 @@ func TestAnErrorIsNoEvidence(t *testing.T) {
 	}
 }
 
+func TestAChangeThatRefusesAParameterIsNoEvidence(t *testing.T) {
+	const parameter = `{apiVersion: pottery.example.com/v1, kind: Kiln, metadata: {name: model}, spec: {fuel: wood}}`
+
+	suite := kilns(t,
+		edit{"policy.yaml", "spec:\n", "spec:\n  paramKind: {apiVersion: pottery.example.com/v1, kind: Kiln}\n"},
+		edit{"policy.yaml", "  validationActions:", "  paramRef: {name: model, parameterNotFoundAction: Deny}\n" +
+			"  validationActions:"},
+		edit{"policy.yaml", "---\n", "---\n" + parameter + "\n---\n"})
+	suite.Targets = suite.Targets[2:]
+
+	covered := run(t, suite, cover.Options{})
+
+	wantFates(t, covered, fates{
+		"spec.fuel: drop `\"wood\"` from enum": {cover.Survived},
+		"spec.fuel: drop `\"gas\"` from enum":  {cover.Noticed},
+	})
+	if got := render(t, report.Text, covered); !strings.Contains(got, "Kiln model cannot be stored") {
+		t.Errorf("the report lacks the error:\n%s", got)
+	}
+}
+
 func TestWaivers(t *testing.T) {
 	suite := kilns(t)
 	for i, waiver := range []spec.Waiver{

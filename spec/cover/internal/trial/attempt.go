@@ -61,6 +61,12 @@ func (a *attempt) take() {
 	a.asked = true
 }
 
+// giveUp ends an attempt about which no case can be asked. Its change is valid, so it counts as a survivor.
+func (a *attempt) giveUp(reason string) {
+	a.Unanswered = reason
+	a.started, a.ready, a.unscreened = true, nil, nil
+}
+
 // needsStart reports whether anything is left to learn. A change that alters no
 // case still needs one start, to tell a survivor from a change that is refused.
 func (a *attempt) needsStart() bool {

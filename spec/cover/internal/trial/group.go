@@ -73,7 +73,7 @@ type Trial struct {
 	*rules.Change
 	// Witness is a case that held before the change, and fails with it.
 	Witness *spec.Case
-	// Unanswered is an error that a case got in place of an answer, which is no evidence.
+	// Unanswered is an error that came in place of a case's answer, which is no evidence.
 	Unanswered string
 
 	// asked says that the change could alter some case, and that the case was asked.

@@ -61,20 +61,24 @@ func (p *pass) newAttempt(t *Trial) *attempt {
 	return a
 }
 
-// try asks about a batch. If the server refuses it, each half is tried, until the change at fault is alone.
+// try asks about a batch. If a change keeps it from starting, each half is tried, until that change is alone.
 func (p *pass) try(ctx context.Context, b batch) error {
 	targets, err := p.start(ctx, b)
 	if err == nil {
 		return errors.Join(p.ask(ctx, targets, b), targets.close())
 	}
 
+	refused, staleData := errors.Is(err, spec.ErrRefused), errors.Is(err, variant.ErrStaleData)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case !errors.Is(err, spec.ErrRefused):
+	case !refused && !staleData:
 		return fmt.Errorf("%s: a weakened target failed: %w", b[0].Rule.Position, err)
-	case len(b) == 1:
+	case len(b) == 1 && refused:
 		b[0].Refusal = reasonOf(err)
+		return nil
+	case len(b) == 1:
+		b[0].giveUp(err.Error())
 		return nil
 	}
 
