@@ -12,6 +12,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/unhook/unhook/internal/crdschema"
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/manifest"
 	"github.com/unhook/unhook/spec"
@@ -47,10 +48,12 @@ func (p *project) cases(ctx context.Context, engine spec.Engine, objects []manif
 			name += "." + crd.Value.Spec.Group
 		}
 		taken[name] = true
-		madeUp, served := smallestObject(crd.Value)
-		if !served {
-			continue
+		smallest := crdschema.SmallestObject(crd.Value)
+		if smallest == nil {
+			continue // no version is served
 		}
+		raw := jsonval.Encode(smallest)
+		madeUp := manifest.Object{Head: jsonval.HeadOf(raw), JSON: raw}
 		accepted := p.samples(ctx, server, madeUp, objects)
 		var refusal string
 		if len(accepted) == 0 {
