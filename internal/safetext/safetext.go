@@ -16,17 +16,20 @@ import (
 var logCommand = regexp.MustCompile(`##(\w*)\[`)
 
 // Line returns text as one line, with what would not show as itself written as an escape.
+// It changes nothing in its own result, so text may pass through it twice.
 func Line(text string) string {
 	var out strings.Builder
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)
-		if shows(r) && (r != utf8.RuneError || size > 1) {
+		invalid := r == utf8.RuneError && size == 1
+		if shows(r) && !invalid {
 			out.WriteString(text[:size])
 		} else {
 			out.WriteString(strings.Trim(strconv.QuoteToASCII(text[:size]), `"`))
 		}
 		text = text[size:]
 	}
+
 	line := out.String()
 	if strings.HasPrefix(strings.TrimSpace(line), "::") { // a GitHub workflow command
 		line = strings.Replace(line, "::", `\::`, 1)
@@ -34,6 +37,7 @@ func Line(text string) string {
 	if strings.Contains(line, "##") {
 		line = logCommand.ReplaceAllString(line, `##$1\[`)
 	}
+
 	return line
 }
 
@@ -51,13 +55,17 @@ func JSON(encoded []byte) []byte {
 	out := make([]byte, 0, len(encoded))
 	var last rune
 	for _, r := range string(encoded) {
-		if r < ' ' || (shows(r) && (r != '#' || last != '#')) { // controls are only white space here
+		isLayout := r < ' ' // an encoder leaves no control character inside a string
+		startsCommand := r == '#' && last == '#'
+
+		if isLayout || (shows(r) && !startsCommand) {
 			out = utf8.AppendRune(out, r)
 		} else {
 			for _, unit := range utf16.AppendRune(nil, r) {
 				out = fmt.Appendf(out, `\u%04x`, unit)
 			}
 		}
+
 		last = r
 	}
 	return out
@@ -69,14 +77,17 @@ func shows(r rune) bool { return unicode.IsGraphic(r) || r == '\u200c' || r == '
 // Cut keeps about limit bytes of text: its start, and its end, where a message often has its point.
 func Cut(text string, limit int) string {
 	if len(text) <= limit+limit/10 {
-		return text
+		return text // the note on the cut would take back what it saves
 	}
+
 	head, tail := runeStart(text, limit*2/3), runeStart(text, len(text)-limit/3)
 	return fmt.Sprintf("%s … (%d bytes cut) … %s", text[:head], tail-head, text[tail:])
 }
 
+// runeStart moves an index back to the start of its character. It gives up on bytes that are not UTF-8.
 func runeStart(text string, at int) int {
-	for least := max(at-utf8.UTFMax, 0); at > least && at < len(text) && !utf8.RuneStart(text[at]); {
+	least := max(at-utf8.UTFMax, 0)
+	for at > least && at < len(text) && !utf8.RuneStart(text[at]) {
 		at--
 	}
 	return at

@@ -10,17 +10,24 @@ import (
 )
 
 func TestLine(t *testing.T) {
-	for text, want := range map[string]string{
-		`café 漢字 👩‍🔧 "a\b" a::b ## c`: `café 漢字 👩‍🔧 "a\b" a::b ## c`,
-		"\x1b[2J\u009b\x7f\r\n\t":     `\x1b[2J\u009b\x7f\r\n\t`,
-		"a\u202eb\u2066\u2028\ufeff":  `a\u202eb\u2066\u2028\ufeff`,
-		"bad \xff, good \ufffd":       "bad \\xff, good \ufffd",
-		" \u00a0::error::x":           " \u00a0\\::error::x",
-		"a ###[error] ##vso[task]":    `a ###\[error] ##vso\[task]`,
+	const harmless = "café 漢字 👩\u200d🔧 \"a\\b\" a::b ## c"
+
+	for _, test := range []struct{ name, text, want string }{
+		{"text that shows as itself", harmless, harmless},
+		{"control characters", "\x1b[2J\u009b\x7f\r\n\t", `\x1b[2J\u009b\x7f\r\n\t`},
+		{"invisible characters", "a\u202eb\u2066\u2028\ufeff", `a\u202eb\u2066\u2028\ufeff`},
+		{"a byte that is not UTF-8", "bad \xff, good \ufffd", "bad \\xff, good \ufffd"},
+		{"a command at the start of a line", " \u00a0::error::x", " \u00a0\\::error::x"},
+		{"commands within a line", "a ###[error] ##vso[task]", `a ###\[error] ##vso\[task]`},
 	} {
-		if got := safetext.Line(text); got != want || safetext.Line(got) != want {
-			t.Errorf("Line(%q) = %s, want %s, and the same again", text, got, want)
-		}
+		t.Run(test.name, func(t *testing.T) {
+			if got := safetext.Line(test.text); got != test.want {
+				t.Errorf("got %s, want %s", got, test.want)
+			}
+			if again := safetext.Line(test.want); again != test.want {
+				t.Errorf("a second pass gives %s", again)
+			}
+		})
 	}
 }
 
@@ -31,20 +38,30 @@ func TestLinesGuardsEachLine(t *testing.T) {
 }
 
 func TestJSONKeepsTheValue(t *testing.T) {
-	want := "é \u202e \u009b \x7f \U000e0041 ###[a] \\##"
-	encoded, _ := json.Marshal(want)
+	const want = "é \u202e \u009b \x7f \U000e0041 ###[a] \\##"
+	encoded, err := json.Marshal(want)
+	if err != nil {
+		t.Fatal(err)
+	}
+
 	safe := safetext.JSON(encoded)
+
 	var got string
-	if err := json.Unmarshal(safe, &got); err != nil || got != want || safetext.Line(string(safe)) != string(safe) {
+	if err := json.Unmarshal(safe, &got); err != nil || got != want {
 		t.Errorf("%s reads as %q, %v", safe, got, err)
+	}
+	if safetext.Line(string(safe)) != string(safe) {
+		t.Errorf("%q is not safe to print", safe)
 	}
 }
 
 func TestCutKeepsBothEndsAndWholeCharacters(t *testing.T) {
 	for limit := 30; limit < 40; limit++ {
 		got := safetext.Cut("start"+strings.Repeat("漢", 1000)+"end", limit)
-		if !strings.HasPrefix(got, "start") || !strings.HasSuffix(got, "end") || !utf8.ValidString(got) || len(got) > limit+40 {
-			t.Errorf("got %q", got)
+
+		keepsEnds := strings.HasPrefix(got, "start") && strings.HasSuffix(got, "end")
+		if !keepsEnds || !utf8.ValidString(got) || len(got) > limit+40 {
+			t.Errorf("with a limit of %d, got %q", limit, got)
 		}
 	}
 }
