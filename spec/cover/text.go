@@ -5,59 +5,78 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
-	"text/tabwriter"
 
+	"github.com/unhook/unhook/internal/document"
+	"github.com/unhook/unhook/internal/document/describe"
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/safetext"
 	"github.com/unhook/unhook/spec"
-	"github.com/unhook/unhook/spec/report"
 )
 
-// What Text shows of an expression, and of a rule's survivors, unless it is verbose.
+// What is shown of an expression, and of a rule's survivors, unless the report is verbose.
 const (
 	maxWidth     = 140
 	maxSurvivors = 12
 )
 
-func (r *Report) text(verbose bool) string {
-	var sections []string
-	if costs := r.costs(); costs != "" {
-		sections = append(sections, costs)
+// forTerminal shows the costs, and then each rule that has a weakening to look at.
+func (r *Report) forTerminal(verbose bool) *document.Document {
+	d := &document.Document{
+		Headline: document.Headline{Status: r.Status(), Summary: r.conclusion(), NoGate: r.Min == 0 && r.Check == nil},
+		Preface:  []document.Table{r.costTable()},
 	}
+
 	for _, rule := range r.Rules {
-		fates := []Fate{Survived}
-		if verbose || rule.Status == Untried {
-			fates = append(fates, Waived, Refused)
-		}
-		if list := rule.list(verbose, fates...); list != "" {
-			sections = append(sections, fmt.Sprintf("%s: %s in %s: %s\n%s", safetext.Line(rule.String()), rule.Status,
-				safetext.Line(strings.Join(append([]string{rule.Target}, rule.SharedWith...), ", ")), rule.title(verbose), list))
-		}
+		d.Entries = append(d.Entries, rule.entry(r.Status(), verbose))
 	}
+
 	if r.Summary.Rules[Unpinned] > 0 {
-		sections = append(sections, fmt.Sprintf("For each change that survived, add a case that would fail with it. If no input could, simplify the rule, or add a waiver to %s.\n", safetext.Line(cmp.Or(r.Suite, "the suite"))))
+		advice := "For each change that survived, add a case that would fail with it. " +
+			"If no input could, simplify the rule, or add a waiver to " + cmp.Or(r.Suite, "the suite") + "."
+		d.Notes = append(d.Notes, document.Note{Text: advice})
 	}
-	for _, finding := range r.Findings {
-		sections = append(sections, report.Finding(finding)+"\n")
+	for _, finding := range lists.Map(r.Findings, describe.Finding) {
+		d.Notes = append(d.Notes, document.Note{Finding: &finding})
 	}
-	word := strings.ToUpper(string(r.Status())) + "  "
-	if r.Min == 0 && r.Check == nil {
-		word = "" // there is no gate to pass
+
+	return d
+}
+
+// entry lists a rule's survivors. If it is unpinned, it has the status of the whole report.
+func (r Rule) entry(whole spec.Status, verbose bool) document.Entry {
+	fates := []Fate{Survived}
+	if verbose || r.Status == Untried {
+		fates = append(fates, Waived, Refused)
 	}
-	text := strings.Join(append(sections, word+r.conclusion()+"\n"), "\n")
-	if r.Check != nil {
-		return "\n" + text
+	lines := r.weakeningLines(verbose, fates...)
+
+	status := spec.StatusPass
+	if r.Status == Unpinned {
+		status = whole
 	}
-	return text
+
+	targets := strings.Join(append([]string{r.Target}, r.SharedWith...), ", ")
+	return document.Entry{
+		Position: r.Position,
+		Status:   status,
+		Title:    fmt.Sprintf("%s in %s: %s", r.Status, targets, r.title(verbose)),
+		Uncut:    true,
+		Detail:   document.Detail{Preformatted: lines},
+		Folded:   len(lines) == 0,
+	}
 }
 
 func (r *Report) conclusion() string {
 	if r.Check != nil {
 		return "nothing was weakened, since the suite does not hold as it is; make `unhook check` pass first"
 	}
+
 	rules, fates := r.Summary.Rules, r.Summary.Weakenings
-	// Rounding down keeps 100% for when nothing is left.
-	text := fmt.Sprintf("%d of %d rules pinned (%g%%)", rules[Pinned], rules[Pinned]+rules[Unpinned], math.Floor(r.Summary.Percent*10)/10)
+	percent := math.Floor(r.Summary.Percent*10) / 10 // rounding down keeps 100% for when nothing is left
+	text := fmt.Sprintf("%d of %d rules pinned (%g%%)", rules[Pinned], rules[Pinned]+rules[Unpinned], percent)
+
 	if r.Status() == spec.StatusFail {
 		text += fmt.Sprintf(", below the minimum of %g%%", r.Min)
 	}
@@ -66,78 +85,84 @@ func (r *Report) conclusion() string {
 			text += fmt.Sprintf(", and %d %s", rules[status], status)
 		}
 	}
-	return text + fmt.Sprintf("; weakenings: %d noticed, %d survived, %d waived, %d refused by the server", fates[Noticed], fates[Survived], fates[Waived], fates[Refused])
+
+	return text + fmt.Sprintf("; weakenings: %d noticed, %d survived, %d waived, %d refused by the server",
+		fates[Noticed], fates[Survived], fates[Waived], fates[Refused])
 }
 
 func (r Rule) title(whole bool) string {
 	return safetext.Line(r.Object+" "+r.Path) + ": " + shorten(r.Rule, whole, maxWidth)
 }
 
-// list returns a line for each weakening that has one of the fates.
-func (r Rule) list(whole bool, fates ...Fate) string {
-	var out strings.Builder
-	shown := slices.DeleteFunc(slices.Clone(r.Weakenings), func(w Weakening) bool { return !slices.Contains(fates, w.Fate) })
+// weakeningLines returns a line for each weakening that has one of the fates, and one for its reason.
+func (r Rule) weakeningLines(whole bool, fates ...Fate) []string {
+	shown := lists.Filter(r.Weakenings, func(w Weakening) bool { return slices.Contains(fates, w.Fate) })
+
+	var lines []string
+	add := func(fate Fate, text string) { lines = append(lines, fmt.Sprintf("%-8s  %s", fate, text)) }
+
 	for i, weakening := range shown {
 		if !whole && i == maxSurvivors {
-			fmt.Fprintf(&out, "    and %d more, which --verbose shows\n", len(shown)-i)
-			break
+			return append(lines, fmt.Sprintf("and %d more, which --verbose shows", len(shown)-i))
 		}
-		fmt.Fprintf(&out, "    %-8s  %s\n", weakening.Fate, shorten(weakening.Change, whole, maxWidth))
+
+		add(weakening.Fate, shorten(weakening.Change, whole, maxWidth))
 		if weakening.Reason != "" {
-			fmt.Fprintf(&out, "              %s\n", shorten(weakening.Reason, whole, 2*maxWidth))
+			add("", shorten(weakening.Reason, whole, 2*maxWidth))
 		}
 	}
-	return out.String()
+	return lines
 }
 
-// shorten cuts the middle out of a long text, since a change is told at both ends.
+// shorten puts a text on one line, and cuts the middle out of a long one, since a change is
+// told at both ends. It escapes the text first, so that the width is that which is seen.
 func shorten(text string, whole bool, width int) string {
-	runes := []rune(safetext.Line(oneLine(text)))
+	runes := []rune(safetext.Line(strings.Join(strings.Fields(text), " ")))
 	if whole || len(runes) <= width {
 		return string(runes)
 	}
 	return string(runes[:width*2/3]) + "…" + string(runes[len(runes)-width/3:])
 }
 
-// costs lists the expressions, with the nearest to a limit last, where it is seen.
-func (r *Report) costs() string {
-	rules := slices.DeleteFunc(slices.Clone(r.Rules), func(rule Rule) bool {
-		return rule.Cost == nil || (r.Check != nil && rule.Cost.Estimated <= rule.Cost.Budget)
+// costTable lists the expressions, with the nearest to a limit last, where it is seen. If the
+// suite did not hold, nothing was measured, and it lists only those that are over the budget.
+func (r *Report) costTable() document.Table {
+	measured := r.Check == nil
+	rules := lists.Filter(r.Rules, func(rule Rule) bool {
+		return rule.Cost != nil && (measured || rule.Cost.Estimated > rule.Cost.Budget)
 	})
-	if len(rules) == 0 {
-		return ""
-	}
+
 	nearness := func(rule Rule) float64 {
-		return max(share(rule.Cost.Estimated, rule.Cost.Budget), share(rule.Cost.Highest, rule.Cost.Limit))
+		return max(percentOf(rule.Cost.Estimated, rule.Cost.Budget), percentOf(rule.Cost.Highest, rule.Cost.Limit))
 	}
 	slices.SortStableFunc(rules, func(a, b Rule) int { return cmp.Compare(nearness(a), nearness(b)) })
-	var rows strings.Builder
-	rows.WriteString("estimated\tof budget\thighest\tof limit\t  rule\n")
+
+	table := document.Table{Header: []string{"estimated", "of budget", "highest", "of limit", "rule"}, Figures: 4}
 	for _, rule := range rules {
-		estimated, highest := "-\t-", "-\t-"
-		if cost := rule.Cost; cost.Budget > 0 {
-			estimated = cells(cost.Estimated, cost.Budget)
+		estimated, highest := document.Cells("-", "-"), document.Cells("-", "-")
+		if rule.Cost.Budget > 0 {
+			estimated = costCells(rule.Cost.Estimated, rule.Cost.Budget)
 		}
-		if cost := rule.Cost; r.Check == nil {
-			highest = cells(cost.Highest, cost.Limit)
+		if measured {
+			highest = costCells(rule.Cost.Highest, rule.Cost.Limit)
 		}
-		fmt.Fprintf(&rows, "%s\t%s\t  %s: %s\n", estimated, highest, safetext.Line(rule.String()), shorten(rule.Path+": "+rule.Rule, false, maxWidth/2))
+
+		name := rule.Position.String() + ": " + shorten(rule.Path+": "+rule.Rule, false, maxWidth/2)
+		table.Rows = append(table.Rows, slices.Concat(estimated, highest, document.Cells(name)))
 	}
-	var out strings.Builder
-	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', tabwriter.AlignRight)
-	_, _ = table.Write([]byte(rows.String())) // a Builder never fails
-	_ = table.Flush()
-	return out.String()
+
+	return table
 }
 
-func cells(cost, limit uint64) string {
+// costCells returns a cost, and its share of the limit. An unbounded list can give a cost of twenty digits.
+func costCells(cost, limit uint64) []document.Cell {
 	if cost > 100*limit {
-		return fmt.Sprintf("%.1e\t>10000%%", float64(cost))
+		return document.Cells(fmt.Sprintf("%.1e", float64(cost)), ">10000%")
 	}
-	return fmt.Sprintf("%d\t%.1f%%", cost, share(cost, limit))
+	return document.Cells(strconv.FormatUint(cost, 10), fmt.Sprintf("%.1f%%", percentOf(cost, limit)))
 }
 
-func share(cost, limit uint64) float64 {
+func percentOf(cost, limit uint64) float64 {
 	if limit == 0 {
 		return 0
 	}

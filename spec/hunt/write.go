@@ -1,119 +1,150 @@
 package hunt
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
 
 	"github.com/unhook/unhook/internal/casefile"
+	"github.com/unhook/unhook/internal/document"
+	"github.com/unhook/unhook/internal/document/describe"
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/safetext"
 	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/report"
 )
 
+// How much of a finding is shown, unless the report is verbose. JSON has all of it.
+const (
+	maxRequestLines = 30
+	maxBaseLines    = 40
+	maxAlsoLines    = 3
+	maxLineBytes    = 400
+)
+
 // Write renders what a hunt found. With Verbose, Text cuts no request and no list.
 func Write(w io.Writer, format report.Format, found *Report, options report.Options) error {
-	asRun := &spec.Report{Suite: found.Suite, Targets: found.Targets}
 	switch format {
 	case report.JSON:
-		return writeHuntJSON(w, found)
+		return document.WriteJSON(w, jsonReport{Status: found.Status(), Report: found})
 	case report.Text:
-		_, err := io.WriteString(w, huntText(asRun, found, options.Verbose))
-		return err
+		return document.Write(w, document.Text, found.forTerminal(options.Verbose), document.Options{})
 	}
-	// These formats show cases and no requests, so each request goes into its case's last sentence.
-	for _, finding := range found.Findings {
-		result := finding.Result
-		result.Failures = append(result.Failures[:len(result.Failures):len(result.Failures)], spec.Failure{
-			Kind: spec.KindVerdict, Message: "the request is " + safetext.Cut(casefile.RequestLine(finding.Base, finding.Request), 1000),
-		})
-		asRun.Cases = append(asRun.Cases, result)
-	}
-	if found.Status().Holds() {
-		whole := spec.Result{Name: "hunt", Position: spec.Position{File: found.Suite}, Status: spec.StatusPass, Outcomes: map[string]spec.Outcome{}}
-		for _, target := range found.Targets {
-			whole.Outcomes[target.Name] = spec.Outcome{Verdict: spec.Accepted}
-		}
-		asRun.Cases = []spec.Result{whole}
-	}
-	asRun.Findings = []spec.Finding{{Kind: "summary", Position: spec.Position{File: found.Suite}, Status: spec.StatusPass, Message: huntSummary(found)}}
-	for _, problem := range found.Problems {
-		asRun.Findings = append(asRun.Findings, spec.Finding{Kind: spec.FindingBroken, Position: spec.Position{File: found.Suite}, Status: spec.StatusError, Message: problem})
-	}
-	return report.Write(w, format, asRun, options)
+
+	tests := found.forCI(options.Verbose)
+	return document.Write(w, document.Format(format), tests, document.Options{Folder: options.Folder})
 }
 
-func writeHuntJSON(w io.Writer, found *Report) error {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(struct {
-		Status spec.Status `json:"status"`
-		*Report
-	}{found.Status(), found})
-	if err == nil {
-		_, err = w.Write(safetext.JSON(encoded.Bytes()))
-	}
-	return err
+type jsonReport struct {
+	Status spec.Status `json:"status"`
+	*Report
 }
 
-func huntText(asRun *spec.Report, found *Report, verbose bool) string {
-	var out strings.Builder
-	// list shows the first lines, or with --verbose all of them.
-	list := func(indent string, lines []string, most int) {
-		for i, line := range lines {
-			if verbose {
-				out.WriteString(safetext.Line(indent+line) + "\n")
-			} else if i == most && len(lines) > most+1 {
-				fmt.Fprintf(&out, "%s%d more, which --verbose shows\n", indent, len(lines)-most)
-				return
-			} else {
-				out.WriteString(safetext.Line(indent+safetext.Cut(line, 400)) + "\n")
-			}
+// forTerminal shows each finding with its request as a case file would have it.
+func (r *Report) forTerminal(verbose bool) *document.Document {
+	run := describe.Run{Suite: r.Suite, Targets: r.Targets}
+	d := &document.Document{Headline: document.Headline{Status: r.Status(), Summary: r.summaryLine()}}
+
+	for _, finding := range r.Findings {
+		entry := run.Entry(finding.Result)
+		entry.Detail.Listing = firstLines(requestLines(finding.Base, finding.Request), maxRequestLines, verbose)
+		for _, also := range firstLines(finding.Also, maxAlsoLines, verbose) {
+			entry.Detail.Remarks = append(entry.Detail.Remarks, document.Remark{Text: "Also: " + also})
+		}
+		d.Entries = append(d.Entries, entry)
+	}
+
+	bases := lists.Map(r.Findings, func(finding Finding) string { return string(finding.Base) })
+	for _, base := range lists.Distinct(bases) {
+		if base != "" {
+			lines := requestLines(nil, spec.Request{Object: json.RawMessage(base)})
+			d.Notes = append(d.Notes, document.Note{
+				Text:    "The patches above are of this valid", // the listing goes on with "object:"
+				Listing: firstLines(lines, maxBaseLines, verbose),
+			})
 		}
 	}
-	request := func(base json.RawMessage, request spec.Request) []string {
-		return strings.Split(casefile.Request(base, request), "\n")
+
+	for _, problem := range r.problemFindings() {
+		d.Notes = append(d.Notes, document.Note{Finding: &problem})
 	}
-	var bases []json.RawMessage
-	shown := map[string]bool{"": true}
-	for _, finding := range found.Findings {
-		title, outcomes, _ := strings.Cut(report.Case(asRun, finding.Result), "\n")
-		out.WriteString(title + "\n")
-		list("    | ", request(finding.Base, finding.Request), 30)
-		out.WriteString(outcomes)
-		list("  Also: ", finding.Also, 3)
-		if out.WriteString("\n"); !shown[string(finding.Base)] {
-			shown[string(finding.Base)], bases = true, append(bases, finding.Base)
-		}
-	}
-	for _, base := range bases {
-		out.WriteString("The patches above are of this valid\n")
-		list("    | ", request(nil, spec.Request{Object: base}), 40)
-		out.WriteString("\n")
-	}
-	for _, problem := range found.Problems {
-		out.WriteString(report.Finding(spec.Finding{Kind: spec.FindingBroken, Position: spec.Position{File: asRun.Suite}, Status: spec.StatusError, Message: problem}) + "\n\n")
-	}
-	word := map[spec.Status]string{spec.StatusPass: "PASS", spec.StatusFail: "FAIL", spec.StatusError: "ERROR"}[found.Status()]
-	return out.String() + word + "  " + huntSummary(found) + "\n"
+
+	return d
 }
 
-func huntSummary(found *Report) string {
+// forCI shows each finding as a test that fails, with its request on one line.
+// A hunt that passes is one test, since a CI system may refuse a report that has none.
+func (r *Report) forCI(verbose bool) *document.Document {
+	run := describe.Run{Suite: r.Suite, Targets: r.Targets, Verbose: verbose}
+	status := r.Status()
+
+	var tests []describe.Case
+	if status.Holds() {
+		tests = append(tests, describe.Passed("hunt", spec.Position{File: r.Suite}))
+	}
+
+	for _, finding := range r.Findings {
+		const maxRequestBytes = 1000
+		request := safetext.Cut(casefile.RequestLine(finding.Base, finding.Request), maxRequestBytes)
+		remark := describe.Remark{What: "the request is " + request, Advice: "Mend the rule, or the case."}
+		tests = append(tests, run.Case(finding.Result, remark))
+
+		// The headline counts tests, and one to which a target gave no answer is in error.
+		if finding.Status == spec.StatusError {
+			status = spec.StatusError
+		}
+	}
+
+	summary := document.Finding{
+		Position: spec.Position{File: r.Suite}, Status: spec.StatusPass, Kind: "summary", Message: r.summaryLine(),
+	}
+	return run.Document(status, tests, append([]document.Finding{summary}, r.problemFindings()...))
+}
+
+func (r *Report) problemFindings() []document.Finding {
+	return lists.Map(r.Problems, func(problem string) document.Finding {
+		return document.Finding{
+			Position: spec.Position{File: r.Suite},
+			Status:   spec.StatusError,
+			Kind:     string(spec.FindingBroken),
+			Message:  problem,
+		}
+	})
+}
+
+func (r *Report) summaryLine() string {
 	summary := fmt.Sprintf("%s in %d tries with seed %d: %d reached the rules, %d could not be made or had no answer",
-		wording.Count(len(found.Findings), "finding"), found.Tries, found.Seed, found.Reached, found.Unanswered)
-	if len(found.Targets) == 1 {
+		wording.Count(len(r.Findings), "finding"), r.Tries, r.Seed, r.Reached, r.Unanswered)
+
+	if len(r.Targets) == 1 {
 		summary += "; with one target nothing is compared, and only crashes are sought"
 	}
-	if len(found.PassedOver) > 0 {
-		summary += "; not hunted, for lack of a case: " + strings.Join(found.PassedOver, ", ")
+	if len(r.PassedOver) > 0 {
+		summary += "; not hunted, for lack of a case: " + strings.Join(r.PassedOver, ", ")
 	}
-	if found.Stopped {
+	if r.Stopped {
 		summary += "; stopped early"
 	}
+
 	return summary
+}
+
+func requestLines(base json.RawMessage, request spec.Request) []string {
+	return strings.Split(casefile.Request(base, request), "\n")
+}
+
+// firstLines cuts long lines and a long list of them, unless the report is verbose.
+func firstLines(lines []string, limit int, verbose bool) []string {
+	if verbose {
+		return lines
+	}
+
+	kept, omitted := describe.Abridge(lines, limit)
+	kept = lists.Map(kept, func(line string) string { return safetext.Cut(line, maxLineBytes) })
+	if omitted > 0 {
+		kept = append(kept, fmt.Sprintf("%d more, which --verbose shows", omitted))
+	}
+	return kept
 }

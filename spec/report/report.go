@@ -5,9 +5,10 @@
 package report
 
 import (
-	"fmt"
 	"io"
 
+	"github.com/unhook/unhook/internal/document"
+	"github.com/unhook/unhook/internal/document/describe"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -41,37 +42,20 @@ type Options struct {
 
 // Write renders a report.
 func Write(w io.Writer, format Format, report *spec.Report, options Options) error {
-	v := view{report: report, verbose: options.Verbose}
-	var content string
-	switch format {
-	case JSON:
-		return writeReportJSON(w, report)
-	case JUnit:
-		return v.writeJUnit(w)
-	case Text:
-		v.color = options.Color
-		content = v.text()
-	case Markdown:
-		content = v.markdown()
-	case GitHub:
-		content = v.annotations(options.Folder) + v.closing()
-	default:
-		return fmt.Errorf("no report has the format %q; use text, json, junit, markdown or github", format)
+	if format == JSON {
+		return document.WriteJSON(w, describe.JSON(report))
 	}
-	_, err := io.WriteString(w, content)
-	return err
+	return write(w, format, describe.Report(report, options.Verbose), options)
 }
 
 // Case returns one case as Text shows it, starting with its file:line.
 func Case(report *spec.Report, result spec.Result) string {
-	return view{report: report}.entry(entry{Result: result})
+	return document.EntryText(describe.RunOf(report, false).Entry(result))
 }
 
 // Finding returns one finding as Text shows it, with no line end.
-func Finding(finding spec.Finding) string { return view{}.finding(finding) }
+func Finding(finding spec.Finding) string { return document.FindingText(describe.Finding(finding)) }
 
-// view is a report, and how it is to be shown.
-type view struct {
-	report         *spec.Report
-	color, verbose bool
+func write(w io.Writer, format Format, d *document.Document, options Options) error {
+	return document.Write(w, document.Format(format), d, document.Options{Color: options.Color, Folder: options.Folder})
 }
