@@ -82,6 +82,11 @@ func (s *server) awaitData(ctx context.Context, stored []admit.Object) error {
 			return err
 		}
 	}
+
+	// The custom resources come last, and the webhook's program was already watching them.
+	if last := stored[len(stored)-1]; last.Resource.Custom {
+		s.gateway.AwaitDelivery(ctx, last)
+	}
 	return s.plane.AwaitCaches(ctx)
 }
 
