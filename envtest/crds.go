@@ -13,6 +13,7 @@ import (
 
 	"github.com/unhook/unhook/envtest/internal/plane"
 	"github.com/unhook/unhook/internal/admit"
+	"github.com/unhook/unhook/internal/crdschema"
 	"github.com/unhook/unhook/internal/manifest"
 	"github.com/unhook/unhook/internal/parallel"
 	"github.com/unhook/unhook/internal/source"
@@ -51,8 +52,8 @@ func (s *server) installCRDs(ctx context.Context) ([]spec.Finding, error) {
 // countRules also counts optionalOldSelf, without which a rule never runs on a create.
 func countRules(definition *crd) int {
 	count := 0
-	manifest.WalkSchemas(definition, func(_ string, _ []string, schema *apiextensionsv1.JSONSchemaProps) {
-		for _, rule := range schema.XValidations {
+	crdschema.Walk(definition, func(node *crdschema.Node) {
+		for _, rule := range node.Rules() {
 			count++
 			if rule.OptionalOldSelf != nil && *rule.OptionalOldSelf {
 				count++

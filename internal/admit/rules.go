@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/unhook/unhook/internal/crdschema"
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/manifest"
@@ -34,10 +35,11 @@ func indexRules(bundle *manifest.Bundle) ruleIndex {
 	index := ruleIndex{}
 	for _, each := range bundle.CRDs {
 		crd := each.Value
-		manifest.WalkSchemas(crd, func(version string, steps []string, props *apiextensionsv1.JSONSchemaProps) {
+		crdschema.Walk(crd, func(node *crdschema.Node) {
+			version := node.Version.Name
 			key := schema.GroupVersionResource{Group: crd.Spec.Group, Version: version, Resource: crd.Spec.Names.Plural}
-			for _, validation := range props.XValidations {
-				index[key] = append(index[key], newRule(schemaPath(steps), validation))
+			for _, validation := range node.Rules() {
+				index[key] = append(index[key], newRule(schemaPath(node.Steps()), validation))
 			}
 		})
 	}

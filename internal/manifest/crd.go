@@ -107,12 +107,3 @@ func (b *Bundle) stripCEL() {
 		crdschema.Edit(crd.Value, func(node *crdschema.Node) { node.Schema.XValidations = nil })
 	}
 }
-
-// WalkSchemas visits every schema in a CRD. A path is a list of property names,
-// with "*" for the items of a list or the values of a map.
-func WalkSchemas(
-	crd *apiextensionsv1.CustomResourceDefinition,
-	visit func(version string, path []string, schema *apiextensionsv1.JSONSchemaProps),
-) {
-	crdschema.Walk(crd, func(node *crdschema.Node) { visit(node.Version.Name, node.Steps(), node.Schema) })
-}
