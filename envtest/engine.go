@@ -18,6 +18,7 @@ import (
 
 	"github.com/unhook/unhook/envtest/internal/assets"
 	"github.com/unhook/unhook/envtest/internal/plane"
+	"github.com/unhook/unhook/envtest/internal/policytrace"
 	"github.com/unhook/unhook/internal/manifest"
 	"github.com/unhook/unhook/internal/webhook"
 	"github.com/unhook/unhook/spec"
@@ -53,7 +54,10 @@ func (e Engine) Start(ctx context.Context, target spec.Target) (spec.Server, err
 		return nil, err
 	}
 
-	s := &server{plane: running, release: binaries.Version, features: needed, bundle: bundle, relay: &webhook.Relay{}}
+	s := &server{
+		plane: running, release: binaries.Version, features: needed, bundle: bundle,
+		tracer: policytrace.New(running, needed.policies), relay: &webhook.Relay{},
+	}
 	if err := s.install(ctx, target); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}

@@ -57,10 +57,7 @@ func (s *server) install(ctx context.Context, target spec.Target) error {
 func (s *server) installAdmission(ctx context.Context) error {
 	group, installing := errgroup.WithContext(ctx)
 	group.Go(func() error { return s.installWebhooks(installing) })
-	group.Go(func() (err error) {
-		s.tracer, err = policytrace.Install(installing, s.plane, s.bundle, s.features.policies)
-		return err
-	})
+	group.Go(func() error { return s.tracer.Install(installing, s.bundle) })
 	if err := group.Wait(); err != nil {
 		return err
 	}

@@ -198,19 +198,15 @@ func (s *stage) awaitCaches(ctx context.Context, object admit.Object, resourceVe
 }
 
 func (s *stage) Send(ctx context.Context, call admit.Call) (admit.Response, error) {
-	switch {
-	case call.Given:
+	if call.Given {
 		return s.sendGiven(ctx, call)
-	case call.Preparing:
-		return s.plane.Send(ctx, call)
-	default:
-		return s.tracer.Send(ctx, call)
 	}
+	return s.tracer.Send(ctx, call)
 }
 
 // sendGiven tries a given object as a create, or as an update if it takes the place of one that exists.
 func (s *stage) sendGiven(ctx context.Context, call admit.Call) (admit.Response, error) {
-	send := s.plane.Send
+	send := s.tracer.Send
 	if call.Object.Resource.GroupResource() == corev1.Resource("services") {
 		send = s.sendService
 	}
@@ -238,7 +234,7 @@ func (s *stage) sendService(ctx context.Context, call admit.Call) (admit.Respons
 	// A server that has just started is healthy before it has read its range of addresses.
 	var response admit.Response
 	err := plane.Await(ctx, "an address for a Service", func() (_ bool, err error) {
-		response, err = s.plane.Send(ctx, call)
+		response, err = s.tracer.Send(ctx, call)
 		lacksRange := response.Code == http.StatusInternalServerError &&
 			strings.Contains(response.Status().Message, "failed to allocate a serviceIP")
 		return !lacksRange, err

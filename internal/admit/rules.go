@@ -22,8 +22,8 @@ type ruleIndex map[schema.GroupVersionResource][]rule
 
 // rule is what tells the failure of one CEL rule from other causes.
 type rule struct {
-	// reportsAt is where the rule is, followed by its fieldPath.
-	reportsAt jsonval.Path
+	// at is where the rule is, and reportsAt is that followed by its fieldPath.
+	at, reportsAt jsonval.Path
 	// text ends the message of a failure, unless the rule computes one.
 	text     string
 	computed bool
@@ -60,6 +60,7 @@ func schemaPath(steps []string) jsonval.Path {
 
 func newRule(at jsonval.Path, validation apiextensionsv1.ValidationRule) rule {
 	return rule{
+		at:        at,
 		reportsAt: at.Join(jsonval.ParsePath(validation.FieldPath)),
 		text:      cmp.Or(strings.TrimSpace(validation.Message), failedRule+strings.TrimSpace(validation.Rule)),
 		computed:  validation.MessageExpression != "",
@@ -70,10 +71,14 @@ func newRule(at jsonval.Path, validation apiextensionsv1.ValidationRule) rule {
 // gave reports whether a cause is this rule's failure.
 func (r rule) gave(field, text string) bool {
 	field = strings.TrimPrefix(field, noField)
-	said := strings.HasSuffix(text, r.text) ||
-		(r.computed && !soundsLikeSchema(field, text)) ||
+	if strings.HasSuffix(text, r.text) {
+		// A server that does not know fieldPath, such as 1.25, drops it.
+		return r.reportsAt.Matches(field) || r.at.Matches(field)
+	}
+
+	mayHaveSaid := (r.computed && !soundsLikeSchema(field, text)) ||
 		(r.silent && strings.HasPrefix(text, duplicateValue))
-	return said && r.reportsAt.Matches(field)
+	return mayHaveSaid && r.reportsAt.Matches(field)
 }
 
 // soundsLikeSchema is strict, since a rule's computed message may borrow the schema's words.

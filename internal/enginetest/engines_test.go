@@ -82,9 +82,9 @@ func (l looms) testFieldValidation(t *testing.T) {
 }
 
 func (l looms) testLongFailures(t *testing.T) {
-	padding := strings.Repeat("x", 3000)
+	padded := `"metadata":{"name":"a","annotations":{"padding":"` + strings.Repeat("x", 3000) + `"}}`
 
-	outcome := l.create(t, `"metadata":{"name":"a","annotations":{"padding":"`+padding+`"}},"spec":{"trial":"long"}`, "")
+	outcome := l.create(t, padded+`,"spec":{"trial":"long"}`, "")
 
 	NewWithT(t).Expect(outcome.Errors).To(ConsistOf(
 		HaveField("Message", HaveSuffix("xfirst")), HaveField("Message", HaveSuffix("xsecond"))))
@@ -104,9 +104,10 @@ func (l looms) testOrderOfCauses(t *testing.T) {
 }
 
 func (l looms) testCalls(t *testing.T) {
+	const hooked = `"metadata":{"name":"a","labels":{"hooked":"yes"}},"spec":{"trial":"patch","width":1}`
 	g := NewWithT(t)
 
-	calls := l.create(t, `"metadata":{"name":"a","labels":{"hooked":"yes"}},"spec":{"trial":"patch","width":1}`, "").Calls
+	calls := l.create(t, hooked, "").Calls
 
 	g.Expect(calls).To(HaveEach(HaveField("Scope.String()", "CREATE weaving.example.com/v1 looms")))
 	describe := func(call spec.Call) string { return fmt.Sprint(call.Kind, " ", call.Name, " ", call.Changed) }

@@ -46,6 +46,10 @@ func holdToNote(t *testing.T, c spec.Case, result spec.Result) {
 		fail("%q in the message", want.text)
 	}
 
+	if strings.Contains(outcome.Message, "'unhook.") {
+		fail("none of unhook's own policies in the message")
+	}
+
 	if want.fault != "" {
 		if outcome.Verdict != spec.Errored || outcome.Fault != want.fault {
 			fail("an error of the %s", want.fault)
@@ -57,8 +61,8 @@ func holdToNote(t *testing.T, c spec.Case, result spec.Result) {
 		fail("%s at layer %q, crashed %t", c.Expect, want.layer, want.crashed)
 	}
 
-	failsOtherwise := slices.ContainsFunc(result.Failures, func(f spec.Failure) bool { return f.Kind != spec.KindCrash })
-	if failsOtherwise || result.Status.Holds() == want.crashed {
+	isNoCrash := func(failure spec.Failure) bool { return failure.Kind != spec.KindCrash }
+	if slices.ContainsFunc(result.Failures, isNoCrash) || result.Status.Holds() == want.crashed {
 		fail("the case to fail for a crash, and for nothing else")
 	}
 }

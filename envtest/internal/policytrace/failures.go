@@ -71,10 +71,7 @@ func (t *Tracer) nextFailure(ctx context.Context, call admit.Call, skipped []str
 	}
 
 	failure, found := t.readDenial(causes[0].Message)
-	switch {
-	case found && admit.IsMisconfigured(failure.Message):
-		return tracedFailure{}, false, fmt.Errorf("policy %s: %s", failure.Policy, failure.Message)
-	case found && slices.Contains(skipped, failure.id):
+	if found && slices.Contains(skipped, failure.id) {
 		// Skipping it did not help, so the repeats would never end.
 		return tracedFailure{}, false, fmt.Errorf(
 			"the failures of policy %s could not be listed: %s", failure.Policy, failure.Message)

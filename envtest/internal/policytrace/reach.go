@@ -74,9 +74,9 @@ func (t *Tracer) installConditionProbe(ctx context.Context, policy manifest.Poli
 func (t *Tracer) sendWithReachProbes(ctx context.Context, call admit.Call) (admit.Response, []spec.Call, error) {
 	probed := call
 	probed.Probe = reachMode
-	response, err := t.plane.Send(ctx, probed)
+	response, err := t.send(ctx, probed)
 	if err != nil {
-		return admit.Response{}, nil, err
+		return response, nil, err
 	}
 
 	var reached []spec.Call
@@ -91,7 +91,7 @@ func (t *Tracer) sendWithReachProbes(ctx context.Context, call admit.Call) (admi
 
 	if mayBeCut(response.Warnings) {
 		// The probes' warnings may have crowded out the target's own.
-		response, err = t.plane.Send(ctx, call)
+		response, err = t.send(ctx, call)
 	} else {
 		response.Warnings = others
 	}

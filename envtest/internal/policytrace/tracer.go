@@ -42,13 +42,16 @@ type Tracer struct {
 	hidesMutationCrashes bool
 }
 
+// New returns a tracer with no policies, which passes calls on as they are.
+func New(on *plane.Plane, versions Versions) *Tracer { return &Tracer{plane: on, versions: versions} }
+
 // Install creates the bundle's policies, and then unhook's own. None is sure
 // to be enforced before [Tracer.AwaitEnforcement] returns.
-func Install(ctx context.Context, on *plane.Plane, bundle *manifest.Bundle, versions Versions) (*Tracer, error) {
-	t := &Tracer{plane: on, versions: versions, custom: bundle.Resources()}
+func (t *Tracer) Install(ctx context.Context, bundle *manifest.Bundle) error {
+	t.custom = bundle.Resources()
 	policies := lists.Map(bundle.AllPolicies(), exceptProbes)
 	if len(policies) == 0 {
-		return t, nil
+		return nil
 	}
 
 	var errs []error
@@ -56,7 +59,7 @@ func Install(ctx context.Context, on *plane.Plane, bundle *manifest.Bundle, vers
 		errs = append(errs, plane.InstallError(policy.Object, t.installOwn(ctx, policy)))
 	}
 	if err := source.Sorted(errs...); err != nil {
-		return nil, err
+		return err
 	}
 
 	for _, policy := range policies {
@@ -64,10 +67,10 @@ func Install(ctx context.Context, on *plane.Plane, bundle *manifest.Bundle, vers
 	}
 	errs = append(errs, t.installParamProbes(ctx, bundle.ParamKinds()))
 	if err := errors.Join(errs...); err != nil {
-		return nil, fmt.Errorf("the policies by which unhook sees into the target's were refused: %w", err)
+		return fmt.Errorf("the policies by which unhook sees into the target's were refused: %w", err)
 	}
 
-	return t, t.installReadinessProbes(ctx)
+	return t.installReadinessProbes(ctx)
 }
 
 // exceptProbes keeps a policy, and all that is derived from it, from failing unhook's probes.
@@ -106,10 +109,10 @@ func mutatingSpec(policy manifest.Policy, modeTest string) admissionv1.MutatingA
 	return own
 }
 
-// Send makes the call under test, and adds to its response what the policies did.
+// Send makes a call. To the response of the call under test it adds what the policies did.
 func (t *Tracer) Send(ctx context.Context, call admit.Call) (admit.Response, error) {
-	if len(t.reachProbes) == 0 {
-		return t.plane.Send(ctx, call)
+	if call.Preparing || len(t.reachProbes) == 0 {
+		return t.send(ctx, call)
 	}
 
 	response, reached, err := t.sendWithReachProbes(ctx, call)
@@ -124,6 +127,23 @@ func (t *Tracer) Send(ctx context.Context, call admit.Call) (admit.Response, err
 
 	response.Policies.Failures, err = t.traceFailures(ctx, call)
 	return response, err
+}
+
+// send makes a call once. The server looks for a policy's parameters before it
+// tests the mode, so a copy that lacks them denies in any mode. send then fails
+// in the name of the target's policy, which the user knows.
+func (t *Tracer) send(ctx context.Context, call admit.Call) (admit.Response, error) {
+	response, err := t.plane.Send(ctx, call)
+	if err != nil || response.OK() {
+		return response, err
+	}
+
+	for _, cause := range response.Status().Details.Causes {
+		if failure, found := t.readDenial(cause.Message); found && admit.IsMisconfigured(failure.Message) {
+			return response, fmt.Errorf("policy %s: %s", failure.Policy, failure.Message)
+		}
+	}
+	return response, nil
 }
 
 // mayHideFailures reports whether a response is worth tracing, which costs at least one more request.
@@ -142,7 +162,7 @@ func serverFailed(response admit.Response) bool {
 func (t *Tracer) repeat(ctx context.Context, call admit.Call, mode string) ([]metav1.StatusCause, error) {
 	call.Trace, call.Probe = "", mode // with no trace, the relay does not count the call
 
-	response, err := t.plane.Send(ctx, call)
+	response, err := t.send(ctx, call)
 	if err != nil || response.OK() {
 		return nil, err
 	}
