@@ -1,6 +1,3 @@
-// Package hunt searches for the differences between a suite's targets that its
-// corpus lacks. It changes the corpus's objects as the schemas and rules suggest,
-// and hands each fault back as the smallest change of a valid object.
 package hunt
 
 import (
@@ -43,27 +40,52 @@ func Run(ctx context.Context, suite *spec.Suite, engine spec.Engine, options Opt
 	if options.Tries == 0 && options.Time == 0 {
 		options.Tries = DefaultTries
 	}
-	for _, target := range suite.Targets {
-		if target.Recording != "" {
-			return nil, fmt.Errorf("target %s is a recording, which cannot answer a new request; hunt in a suite whose targets all run", target.Name)
-		}
+	if err := checkTargets(suite); err != nil {
+		return nil, err
 	}
-	targets, err := open(ctx, suite, engine)
+
+	// The search must read the same manifests as the targets run, also after a restart.
+	suite = manifest.Snapshot(ctx, suite)
+
+	targets, err := startTargets(ctx, suite, engine)
 	if err != nil {
 		return nil, err
 	}
+	world, err := readWorld(ctx, suite)
+	if err != nil {
+		return nil, errors.Join(err, targets.session.Close())
+	}
+
+	s := newSearch(targets, world, options)
+	s.run(ctx)
+	s.stopTargets()
+
+	return s.finish(), nil
+}
+
+func checkTargets(suite *spec.Suite) error {
+	if suite.BaselineLeftOut {
+		return errors.New("the baseline is left out, so a hunt would compare nothing; select it too")
+	}
+
+	for _, target := range suite.Targets {
+		if target.Recording != "" {
+			return fmt.Errorf("target %s is a recording, which cannot answer a new request; "+
+				"hunt in a suite whose targets all run", target.Name)
+		}
+	}
+	return nil
+}
+
+func readWorld(ctx context.Context, suite *spec.Suite) (*shape.World, error) {
 	var bundles []*manifest.Bundle
 	for _, target := range suite.Targets {
 		bundle, err := manifest.Load(ctx, target)
 		if err != nil {
-			return nil, errors.Join(fmt.Errorf("target %s: %w", target.Name, err), targets.close())
+			return nil, fmt.Errorf("target %s: %w", target.Name, err)
 		}
 		bundles = append(bundles, bundle)
 	}
-	s := newSearch(targets, shape.Read(bundles), options)
-	s.run(ctx)
-	if err := targets.close(); err != nil {
-		s.problem("%v", err)
-	}
-	return s.finish(), nil
+
+	return shape.Read(bundles), nil
 }

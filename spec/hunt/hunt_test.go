@@ -157,7 +157,7 @@ func TestAHuntThatProvesNothingIsAnError(t *testing.T) {
 		want  string
 	}{
 		"nothing passes the schema": {looms(in("width", "minimum: 2, maximum: 1"), in("width", "minimum: 2, maximum: 1")), "no try reached the rules"},
-		"a policy matches nothing":  {looms(side{}, side{rule: narrow, match: on("CREATE", "wheels")}), "no try reached the webhooks or policies of after"},
+		"a policy matches nothing":  {looms(side{}, side{rule: narrow, match: on("CREATE", "wheels")}), "no case reached the policies of after"},
 		"a webhook stops for good": {looms(side{judge: func(loom) string {
 			if calls.Add(1) > 100 {
 				panic("worn out")

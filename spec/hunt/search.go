@@ -2,12 +2,11 @@ package hunt
 
 import (
 	"context"
-	"fmt"
-	"runtime"
 	"slices"
 	"sync/atomic"
+	"time"
 
-	"github.com/unhook/unhook/spec"
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec/hunt/internal/generate"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
@@ -18,147 +17,170 @@ const (
 	// batchSize requests are made before their answers are learnt from, in order.
 	// It is fixed, so that the number of cores changes nothing but the speed.
 	batchSize = 64
-	// mostRepeats requests in a row that were all made before mean that there is no other.
-	mostRepeats = 20000
+	// maxRepeats requests in a row that were all made before mean that there is no other.
+	maxRepeats = 20000
 )
 
 // search is one hunt.
 type search struct {
-	*targets
 	options   Options
+	targets   *targets
 	world     *shape.World
 	generator *generate.Generator
 	ledger    *triage.Ledger
-	report    Report
-	shrinks   atomic.Int64
-	made      map[probe.ID]bool
-	// hunted are the kinds that are sought in, and reached those of which a request got past the schema.
-	hunted  []*shape.Kind
-	reached map[*shape.Kind]bool
-	watch
+
+	// deadline is zero if the options set no time.
+	deadline time.Time
+	// made holds the requests that are not to be made again.
+	made map[probe.ID]bool
+	// hunted are the kinds that the hunt must say something of.
+	hunted []*shape.Kind
+
+	health   health
+	evidence evidence
+	shrinks  atomic.Int64
+	report   Report
 }
 
 func newSearch(targets *targets, world *shape.World, options Options) *search {
-	return &search{
-		targets: targets, options: options, world: world, generator: generate.New(world, options.Seed), ledger: triage.NewLedger(),
-		report: Report{Suite: targets.suite.File, Seed: options.Seed}, made: map[probe.ID]bool{}, reached: map[*shape.Kind]bool{},
+	s := &search{
+		options:   options,
+		targets:   targets,
+		world:     world,
+		generator: generate.New(world, options.Seed),
+		ledger:    triage.NewLedger(targets.names),
+		made:      map[probe.ID]bool{},
+		evidence:  evidence{reachedRules: map[*shape.Kind]bool{}},
+		report:    Report{Suite: targets.suite.File, Seed: options.Seed},
 	}
+	if options.Time > 0 {
+		s.deadline = time.Now().Add(options.Time)
+	}
+
+	return s
 }
 
-func (s *search) problem(format string, args ...any) {
-	s.report.Problems = append(s.report.Problems, fmt.Sprintf(format, args...))
+func (s *search) run(ctx context.Context) {
+	s.seed(ctx)
+	s.fill(ctx)
+
+	for s.mayGoOn(ctx) {
+		batch := s.nextBatch()
+		if len(batch) == 0 {
+			break
+		}
+		s.try(ctx, batch)
+	}
+
+	s.report.Stopped = ctx.Err() != nil
 }
 
-func (s *search) run(caller context.Context) {
-	// When the time is up, the batch in hand is still answered and shrunk.
-	clock := caller
-	if s.options.Time > 0 {
-		var cancel context.CancelFunc
-		clock, cancel = context.WithTimeout(caller, s.options.Time)
-		defer cancel()
-	}
-	defer func() { s.report.Stopped = caller.Err() != nil }()
-	going := func() bool { return clock.Err() == nil && !s.broken }
-	s.sow(caller, going)
-	// Filling may take a third of a small budget, and no more.
-	for round := 0; round < generate.FillRounds; round++ {
-		for batch := range slices.Chunk(s.fresh(s.generator.Fill(round)), batchSize) {
-			if going() && (s.options.Tries == 0 || s.report.Tries+len(batch) <= s.options.Tries/3) {
-				s.try(caller, batch)
+// mayGoOn is asked between batches, so the batch in hand is still answered and shrunk when the time is up.
+func (s *search) mayGoOn(ctx context.Context) bool {
+	isTimeUp := !s.deadline.IsZero() && time.Now().After(s.deadline)
+	return !isTimeUp && s.mayAsk(ctx)
+}
+
+func (s *search) mayAsk(ctx context.Context) bool { return ctx.Err() == nil && !s.health.gaveUp }
+
+// fill seeks a valid object for each field that has none. It may take a third of the tries, and no more.
+func (s *search) fill(ctx context.Context) {
+	for _, way := range generate.Fillings {
+		for batch := range slices.Chunk(s.claimAll(s.generator.Fill(way)), batchSize) {
+			isAffordable := s.options.Tries == 0 || s.report.Tries+len(batch) <= s.options.Tries/3
+			if isAffordable && s.mayGoOn(ctx) {
+				s.try(ctx, batch)
 			} else {
-				s.forget(batch)
+				s.release(batch)
 			}
 		}
 	}
-	for going() {
-		batch := s.nextBatch()
-		if len(batch) == 0 {
-			return
-		}
-		s.try(caller, batch)
-	}
 }
 
-// fresh returns the probes that were not made before, and can be.
-func (s *search) fresh(probes []probe.Probe) []probe.Probe {
-	return slices.DeleteFunc(probes, func(p probe.Probe) bool {
-		id := probe.IDOf(p.Request())
-		repeat := s.made[id]
-		s.made[id] = true
-		return repeat || s.avoids(p)
-	})
+// claim notes a probe as made, and reports whether it is new and safe to ask.
+func (s *search) claim(p probe.Probe) bool {
+	id := p.ID()
+	isNew := !s.made[id]
+	s.made[id] = true
+
+	return isNew && !s.health.avoids(p)
 }
 
-func (s *search) forget(probes []probe.Probe) {
+func (s *search) claimAll(probes []probe.Probe) []probe.Probe { return lists.Filter(probes, s.claim) }
+
+// release lets probes that were claimed, and then not asked, be made again.
+func (s *search) release(probes []probe.Probe) {
 	for _, p := range probes {
-		delete(s.made, probe.IDOf(p.Request()))
+		delete(s.made, p.ID())
 	}
 }
 
-func (s *search) nextBatch() (batch []probe.Probe) {
+// nextBatch is empty when the tries are used up, or the generator has nothing new.
+func (s *search) nextBatch() []probe.Probe {
 	size := batchSize
 	if s.options.Tries > 0 {
 		size = min(size, s.options.Tries-s.report.Tries)
 	}
-	for repeats := 0; len(batch) < size && repeats < mostRepeats; repeats++ {
+
+	var batch []probe.Probe
+	for repeats := 0; len(batch) < size && repeats < maxRepeats; repeats++ {
 		p, ok := s.generator.Next()
 		if !ok {
 			break
 		}
-		if !generate.Idle(p) && len(s.fresh([]probe.Probe{p})) > 0 {
-			batch, repeats = append(batch, p), 0
+
+		if !generate.HasBareFinalizer(p) && s.claim(p) {
+			batch = append(batch, p)
+			repeats = 0
 		}
 	}
 	return batch
 }
 
+// try asks about a batch of made-up requests, and learns from the answers.
 func (s *search) try(ctx context.Context, batch []probe.Probe) {
 	answers := s.answer(ctx, batch)
 	for _, w := range answers {
-		s.count(w)
+		s.countTry(w)
 		s.generator.Learn(w.Answered)
 	}
+
 	s.triage(ctx, answers)
 }
 
-// answer returns the answers that came before the hunt was stopped.
+// answer returns the answers that can be learnt from. It leaves out those that a stop or a dead target spoilt.
 func (s *search) answer(ctx context.Context, batch []probe.Probe) []triage.Witness {
-	answers := s.askAll(ctx, batch, max(8, runtime.GOMAXPROCS(0)))
-	answers = s.confirm(ctx, answers)
+	answers := s.recheckFailures(ctx, s.targets.askAll(ctx, batch))
 	for _, w := range answers {
-		s.reached[w.Kind] = s.reached[w.Kind] || (w.Complete() && !w.Result.SchemaOnly)
+		s.evidence.add(w)
 	}
 	return answers
 }
 
-func (s *search) count(w triage.Witness) {
+func (s *search) countTry(w triage.Witness) {
 	s.report.Tries++
-	switch failed := slices.IndexFunc(w.Outcomes, func(o spec.Outcome) bool { return o.Verdict == spec.Errored }); {
-	case failed >= 0:
+
+	switch {
+	case !w.Complete():
 		s.report.Unanswered++
-		s.lastFailure = s.names[failed] + ": " + w.Outcomes[failed].Message
-		// The server's own plugins fail on some objects of built-in kinds, which says nothing of a target.
-		if len(w.Symptoms) == 0 && w.Outcomes[failed].Fault == spec.FaultServer && w.Kind.Resource != "" {
-			s.serverFailures++
-			s.serverFailure = s.lastFailure
-		}
+		s.evidence.addUnanswered(w, s.targets.names)
 	case !w.Result.SchemaOnly:
 		s.report.Reached++
 	}
 }
 
+// triage shrinks and keeps the new symptoms among the answers.
 func (s *search) triage(ctx context.Context, answers []triage.Witness) {
-	for _, w := range answers {
-		s.ledger.Agree(w.Answered, s.names)
-	}
-	s.ledger.Add(answers, s.generator.Base, func(p probe.Probe) triage.Witness {
-		if s.broken || ctx.Err() != nil {
-			return triage.Witness{Answered: probe.Answered{Outcomes: make([]spec.Outcome, 1)}}
+	s.ledger.Add(answers, s.generator.Base, func(p probe.Probe) (triage.Witness, bool) {
+		if !s.mayAsk(ctx) {
+			return triage.Witness{}, false
 		}
+
 		s.shrinks.Add(1)
-		return s.ask(ctx, p)
+		return s.targets.ask(ctx, p), true
 	})
+
 	if s.options.Progress != nil {
-		s.options.Progress(s.report.Tries, s.ledger.Count(s.names[0]))
+		s.options.Progress(s.report.Tries, s.ledger.Count())
 	}
 }

@@ -2,92 +2,97 @@ package hunt
 
 import (
 	"context"
-	"slices"
-	"sync"
-	"sync/atomic"
 
+	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/internal/parallel"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/triage"
 )
 
-// targets asks a suite's targets about probes.
+// targets asks a suite's targets about probes. It may be asked from several goroutines, except while it restarts.
 type targets struct {
-	// suite is as it was given. In general, the gaps that name cases apply to nothing.
-	suite, general *spec.Suite
-	engine         spec.Engine
-	session        *spec.Session
-	names          []string
-	setups         []spec.TargetReport
-	// cases holds the names under which the corpus has each request.
-	cases map[probe.ID][]string
+	suite  *spec.Suite
+	engine spec.Engine
+	// names holds the baseline's first.
+	names      []string
+	kubernetes string
+
+	// session is the one that runs now. first adopts the outcomes of those after it, although
+	// it is closed, so that its report and its trust cover the whole hunt.
+	session, first *spec.Session
+
+	// caseNames holds the names under which the corpus has each request.
+	caseNames map[probe.ID][]string
 }
 
-func open(ctx context.Context, suite *spec.Suite, engine spec.Engine) (*targets, error) {
-	general := *suite
-	general.Gaps = slices.Clone(suite.Gaps)
-	for i, gap := range general.Gaps {
-		if len(gap.Cases) > 0 {
-			general.Gaps[i].Cases = []string{"no made-up request has a name"}
-		}
+func startTargets(ctx context.Context, suite *spec.Suite, engine spec.Engine) (*targets, error) {
+	session, err := spec.Open(ctx, suite, engine)
+	if err != nil {
+		return nil, err
 	}
-	t := &targets{suite: suite, general: &general, engine: engine, cases: map[probe.ID][]string{}}
-	for _, target := range suite.Targets {
-		t.names = append(t.names, target.Name)
-	}
-	return t, t.restart(ctx)
+
+	return &targets{
+		suite:      suite,
+		engine:     engine,
+		names:      lists.Map(suite.Targets, func(target spec.Target) string { return target.Name }),
+		kubernetes: session.Targets()[0].Kubernetes,
+		session:    session,
+		first:      session,
+		caseNames:  map[probe.ID][]string{},
+	}, nil
 }
 
-// restart starts the targets, after stopping any that run.
-func (t *targets) restart(ctx context.Context) (err error) {
-	_ = t.close() // one has died, which is known
-	if t.session, err = spec.Open(ctx, t.general, t.engine); err == nil {
-		t.setups = t.session.Targets()
-	}
-	return err
-}
+// restart stops the targets and starts them again. After an error, they answer nothing.
+func (t *targets) restart(ctx context.Context) error {
+	_ = t.session.Close() // a target has died, which the caller reports
 
-func (t *targets) close() error {
-	session := t.session
-	if t.session = nil; session == nil {
-		return nil
+	session, err := spec.Open(ctx, t.suite, t.engine)
+	if err != nil {
+		return err
 	}
-	t.setups = session.Targets()
-	return session.Close()
+
+	t.session = session
+	return nil
 }
 
 func (t *targets) ask(ctx context.Context, p probe.Probe) triage.Witness {
-	c, suite := spec.Case{Request: p.Request()}, t.general
-	a := probe.Answered{Probe: p, Result: t.session.Try(ctx, c)}
-	judge := func(outcomes map[string]spec.Outcome) spec.Result {
-		return suite.Judge(c, outcomes, t.setups[0].Kubernetes)
+	c := caseOf(p)
+	return t.examine(p, c, t.session.Try(ctx, c))
+}
+
+// askAll asks side by side, and returns the answers in order.
+func (t *targets) askAll(ctx context.Context, probes []probe.Probe) []triage.Witness {
+	cases := lists.Map(probes, caseOf)
+	results := t.session.TryAll(ctx, cases)
+
+	answers := make([]triage.Witness, len(probes))
+	parallel.Each(len(probes), func(i int) { answers[i] = t.examine(probes[i], cases[i], results[i]) })
+	return answers
+}
+
+// caseOf gives the case no name, so that no gap with cases applies to it.
+func caseOf(p probe.Probe) spec.Case { return spec.Case{Request: p.Request()} }
+
+func (t *targets) examine(p probe.Probe, c spec.Case, result spec.Result) triage.Witness {
+	if t.session != t.first {
+		t.first.Adopt(c, result.Outcomes)
 	}
-	if a.Result.Status == spec.StatusFail {
-		for _, c.Name = range t.cases[probe.IDOf(c.Request)] {
-			suite = t.suite
-			if a.Result = judge(a.Result.Outcomes); a.Result.Status.Holds() {
+
+	// A request that the corpus has is excused by a gap that names any of its cases.
+	if result.Status == spec.StatusFail {
+		for _, name := range t.caseNames[probe.IDOf(c.Request)] {
+			c.Name = name
+			result = t.suite.Judge(c, result.Outcomes, t.kubernetes)
+			if result.Status.Holds() {
 				break
 			}
 		}
 	}
-	for _, name := range t.names {
-		a.Outcomes = append(a.Outcomes, a.Result.Outcomes[name])
-	}
-	return triage.Examine(a, t.names, judge)
-}
 
-// askAll asks side by side. There are more workers than cores, since many of them wait on another process.
-func (t *targets) askAll(ctx context.Context, probes []probe.Probe, workers int) []triage.Witness {
-	answers := make([]triage.Witness, len(probes))
-	var next atomic.Int64
-	var group sync.WaitGroup
-	for range min(len(probes), workers) {
-		group.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(probes); i = int(next.Add(1)) - 1 {
-				answers[i] = t.ask(ctx, probes[i])
-			}
-		})
+	outcomes := lists.Map(t.names, func(name string) spec.Outcome { return result.Outcomes[name] })
+	excuses := func(difference spec.Difference, cause spec.Cause) bool {
+		return t.suite.Excuses(c, difference, cause, t.kubernetes)
 	}
-	group.Wait()
-	return answers
+	return triage.Examine(probe.Answered{Probe: p, Result: result, Outcomes: outcomes}, t.names, excuses)
 }

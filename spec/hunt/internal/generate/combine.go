@@ -6,173 +6,250 @@ import (
 
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
 	"github.com/unhook/unhook/spec/hunt/internal/text"
 )
 
+// This file has all of the generator's random draws.
+
 func oneOf[T any](random *rand.Rand, items []T) T { return items[random.IntN(len(items))] }
 
-// early picks an index below n, the low ones more often.
-func (g *Generator) early(n int) int { return g.random.IntN(g.random.IntN(n) + 1) }
+// oneIn is true once in so many draws.
+func (g *Generator) oneIn(draws int) bool { return g.random.IntN(draws) == 0 }
+
+// lowIndex picks an index below n, the low ones more often.
+func (g *Generator) lowIndex(n int) int { return g.random.IntN(g.random.IntN(n) + 1) }
+
+// A roll below allRolls says which sort of request carries random changes.
+// Six rolls in ten give a create, three an update and one a delete.
+const (
+	firstUpdateRoll = 6
+	deleteRoll      = 9
+	allRolls        = 10
+
+	// firstTransitionRoll gives most changes for a transition rule an old object of their own.
+	firstTransitionRoll = 2
+)
 
 // combine makes a few random changes to a probe that gave a new outcome, or to a valid object.
 func (g *Generator) combine() probe.Probe {
-	p := g.host(oneOf(g.random, g.kinds).Root, g.random.IntN(mostHosts)).Probe
-	if len(g.pool) > 0 && g.random.IntN(4) > 0 {
+	p := g.host(oneOf(g.random, g.kinds).Root, g.random.IntN(maxHosts)).Probe
+	if len(g.pool) > 0 && !g.oneIn(4) {
 		p = oneOf(g.random, g.pool)
 	}
-	start := p.Subject()
-	object, path, roll := start, jsonval.Path(nil), g.random.IntN(10)
-	if rules := p.Kind.Root.Rules; len(rules) > 0 && g.random.IntN(2) == 0 {
+	roll := g.random.IntN(allRolls)
+
+	object := p.Subject()
+	var lastChanged jsonval.Path
+	if rules := p.Kind.Root.Rules; len(rules) > 0 && g.oneIn(2) {
 		rule := oneOf(g.random, rules)
-		if rule.Transition() && roll > 1 {
-			start, _ = g.aim(rule, start)
-			p, roll = p.As(nil, start), max(roll, 6)
+		if rule.Transition() && roll >= firstTransitionRoll {
+			object, _ = g.setRuleFields(rule, object)
+			p, roll = p.AsCreate(object), max(roll, firstUpdateRoll)
 		}
-		object, path = g.aim(rule, start)
+		object, lastChanged = g.setRuleFields(rule, object)
 	} else {
-		for range 1 + g.early(4) {
-			object, path = g.change(p.Kind, object)
+		for range 1 + g.lowIndex(4) {
+			object, lastChanged = g.changeOnce(p.Kind, object)
 		}
 	}
-	switch {
-	case p.Object == nil:
-		p.Old = object
-	case p.Old != nil && (p.Legacy || roll < 6):
-		p.Object = object
-	case p.Old != nil:
-		p.Old, p.Object = transplant(p.Old, object, path), object
-	case roll < 6:
-		p = write(p, path, object)
-	case roll < 9:
-		p = update(p, path, start, object)
-	default:
-		p = p.As(object, nil)
-	}
-	if p.Old != nil && p.Object != nil {
-		p = p.Both(namePath, jsonval.Get(p.Old, namePath))
-	}
-	if g.random.IntN(5) == 0 {
-		p = g.contexts[g.early(len(g.contexts))](p)
-	}
-	if len(p.Kind.Versions) > 0 && g.random.IntN(4) == 0 {
-		if kind := oneOf(g.random, p.Kind.Versions); g.nodes[kind] != nil {
-			p = inVersion(p, kind)
-		}
-	}
+
+	p = g.varyContext(withChanges(p, object, lastChanged, roll))
 	p.Change = probe.Change{}
 	return p
 }
 
-// aim sets several of the fields that one rule reads to the values that it names,
-// since its conditions may fail only together.
-func (g *Generator) aim(rule shape.Rule, object jsonval.Map) (jsonval.Map, jsonval.Path) {
-	const mostFields = 5
+// withChanges returns a request that has object, a changed copy of p's subject.
+// An update or a delete stays one, and a create becomes what the roll says.
+func withChanges(p probe.Probe, object jsonval.Map, lastChanged jsonval.Path, roll int) probe.Probe {
+	switch operation := p.Operation(); {
+	case operation == spec.Delete:
+		p.Old = object
+	case operation == spec.Update && (p.Legacy || roll < firstUpdateRoll):
+		p.Object = object
+	case operation == spec.Update:
+		p.Old, p.Object = copyPath(p.Old, object, lastChanged), object
+	case roll < firstUpdateRoll:
+		p = write(p, lastChanged, object)
+	case roll < deleteRoll:
+		p = update(p, lastChanged, p.Object, object)
+	default:
+		p = p.AsDelete(object)
+	}
+
+	// No update can change the name.
+	if p.Operation() == spec.Update {
+		p = p.SetInBoth(namePath, jsonval.Get(p.Old, namePath))
+	}
+	return p
+}
+
+// varyContext sometimes puts a request into another context, and sometimes into another version.
+func (g *Generator) varyContext(p probe.Probe) probe.Probe {
+	if g.oneIn(5) {
+		inContext := g.contexts[g.lowIndex(len(g.contexts))]
+		p = inContext(p)
+	}
+
+	if len(p.Kind.Versions) > 0 && g.oneIn(4) {
+		if other := oneOf(g.random, p.Kind.Versions); g.isStarted(other) {
+			p = inVersion(p, other)
+		}
+	}
+	return p
+}
+
+// setRuleFields sets several of the fields that one rule reads to the values that it
+// names, since its conditions may fail only together. It says where it set the last.
+func (g *Generator) setRuleFields(rule shape.Rule, object jsonval.Map) (jsonval.Map, jsonval.Path) {
+	const maxFields = 5
+
 	var path jsonval.Path
-	for _, i := range lists.First(g.random.Perm(len(rule.Nodes)), mostFields) {
-		n := rule.Nodes[i]
-		if path != nil && g.random.IntN(5) == 0 {
+	for _, i := range lists.First(g.random.Perm(len(rule.Nodes)), maxFields) {
+		if path != nil && g.oneIn(5) {
 			continue
 		}
-		h := g.host(n, g.random.IntN(mostHosts))
-		values := jsonval.List{n.Zero(), n.Sample(0, 0), n.Sample(1, 0)}
-		named := jsonval.Values(rule.Strings)
-		if n.Type == shape.Integer || n.Type == shape.Number {
-			named = beside(rule.Numbers)
+
+		n := rule.Nodes[i]
+		h := g.host(n, g.random.IntN(maxHosts))
+		path = h.path
+		if jsonval.Get(object, path) == jsonval.Absent {
+			object = copyPath(object, h.Object, path)
 		}
-		if n.Type != shape.Boolean {
-			values = slices.Concat(values, named, named, n.Enum())
-		}
-		if values = slices.DeleteFunc(values, n.Refused); !n.Required || len(values) == 0 {
-			values = append(values, jsonval.Absent)
-		}
-		if path = h.path; jsonval.Get(object, path) == jsonval.Absent {
-			object = transplant(object, h.Object, path)
-		}
-		object = jsonval.Set(object, path, oneOf(g.random, values))
+		object = jsonval.Set(object, path, oneOf(g.random, ruleValues(rule, n)))
 	}
 	return object, path
 }
 
-// change makes one change, and says where.
-func (g *Generator) change(kind *shape.Kind, object jsonval.Map) (jsonval.Map, jsonval.Path) {
-	if known := g.changes[kind]; len(known) > 0 && g.random.IntN(3) == 0 {
-		other := oneOf(g.random, known)
-		return transplant(object, other.Subject(), other.Change.Path), other.Change.Path
+// ruleValues returns at least one value for a scalar. Those that the rule names are there twice, to be likelier.
+func ruleValues(rule shape.Rule, n *shape.Node) jsonval.List {
+	named := jsonval.Values(rule.Strings)
+	if n.Type == shape.Integer || n.Type == shape.Number {
+		named = beside(rule.Numbers)
 	}
-	n, path := g.somewhere(kind, object)
+
+	values := jsonval.List{n.Zero(), n.Sample(0, 0), n.Sample(1, 0)}
+	if n.Type != shape.Boolean {
+		values = slices.Concat(values, named, named, n.Enum())
+	}
+
+	values = slices.DeleteFunc(values, n.Refused)
+	if !n.Required || len(values) == 0 {
+		values = append(values, jsonval.Absent)
+	}
+	return values
+}
+
+// changeOnce makes one change, either a new one or one that was of interest before, and says where.
+func (g *Generator) changeOnce(kind *shape.Kind, object jsonval.Map) (jsonval.Map, jsonval.Path) {
+	// Of twelve rolls, one removes the node and one zeroes it. On a list, half of the others repeat an item.
+	const removeRoll, zeroRoll, firstNewItemRoll, rolls = 0, 1, 7, 12
+
+	if known := g.changes[kind]; len(known) > 0 && g.oneIn(3) {
+		earlier := oneOf(g.random, known)
+		return copyPath(object, earlier.Subject(), earlier.Change.Path), earlier.Change.Path
+	}
+
+	n, path := g.pickNode(kind, object)
 	if jsonval.Get(object, path) == jsonval.Absent {
-		object = transplant(object, g.host(n, 0).Object, path)
+		object = copyPath(object, g.host(n, 0).Object, path)
 	}
-	value := jsonval.Get(object, path)
-	switch roll := g.random.IntN(12); {
-	case roll == 0 && !n.Required:
+	current := jsonval.Get(object, path)
+
+	var value jsonval.Value
+	switch roll := g.random.IntN(rolls); {
+	case roll == removeRoll && !n.Required:
 		value = jsonval.Absent
-	case roll == 1:
+
+	case roll == zeroRoll:
 		value = n.Zero()
+
 	case n.Scalar():
-		value = g.scalar(n, object, value)
+		value = g.randomScalar(n, object, current)
+
 	case n.Type == shape.List && n.Item != nil:
-		items, _ := value.(jsonval.List)
-		value = n.Item.Sample(g.early(6), g.random.IntN(2))
-		if len(items) > 0 && roll < 7 {
+		items, _ := current.(jsonval.List)
+		path = path.Item(len(items))
+		value = n.Item.Sample(g.lowIndex(6), g.random.IntN(2))
+		if len(items) > 0 && roll < firstNewItemRoll {
 			value = oneOf(g.random, items)
 		}
-		path = path.Item(len(items))
+
 	case n.Type == shape.Map:
-		key, _ := g.scalar(n.Key, object, n.Key.Sample(g.early(6), 0)).(string)
-		path, value = path.Key(key), n.Item.Sample(g.early(4), 0)
+		key, _ := g.randomScalar(n.Key, object, n.Key.Sample(g.lowIndex(6), 0)).(string)
+		path = path.Key(key)
+		value = n.Item.Sample(g.lowIndex(4), 0)
+
 	default:
-		value = n.Sample(g.early(6), g.random.IntN(3))
+		value = n.Sample(g.lowIndex(6), g.random.IntN(3))
 	}
+
 	return jsonval.Set(object, path, value), path
 }
 
-// somewhere picks a node: more often one that rules read, and one that the object has.
-func (g *Generator) somewhere(kind *shape.Kind, object jsonval.Map) (*shape.Node, jsonval.Path) {
-	var nodes []*shape.Node
+// pickNode picks a node: more often one that rules read, and one that the object has.
+func (g *Generator) pickNode(kind *shape.Kind, object jsonval.Map) (*shape.Node, jsonval.Path) {
+	var present []*shape.Node
 	var paths []jsonval.Path
-	if g.random.IntN(2) == 0 {
+	if g.oneIn(2) {
 		kind.Root.Walk(object, nil, func(n *shape.Node, path jsonval.Path, _ jsonval.Value) {
-			nodes, paths = append(nodes, n), append(paths, path)
+			present = append(present, n)
+			paths = append(paths, path)
 		})
 	}
+
 	for {
-		n, path := oneOf(g.random, g.nodes[kind]), jsonval.Path(nil)
-		if i := g.random.IntN(len(nodes) + 1); i < len(nodes) {
-			n, path = nodes[i], paths[i]
+		n := oneOf(g.random, g.nodes[kind])
+		i := g.random.IntN(len(present) + 1)
+		if i < len(present) {
+			n = present[i]
 		}
-		if n.Parent == nil || n.Path == "metadata" || g.random.IntN(g.wait(n)) > 0 {
+
+		// The longer a node waits in a queue, the more often it is passed over here.
+		if n.IsRoot() || n.Path == "metadata" || !g.oneIn(g.wait(n)) {
 			continue
 		}
-		if path == nil {
-			path = g.host(n, 0).path
+
+		if i < len(present) {
+			return n, paths[i]
 		}
-		return n, path
+		return n, g.host(n, 0).path
 	}
 }
 
-func (g *Generator) scalar(n *shape.Node, object jsonval.Map, current jsonval.Value) jsonval.Value {
+// randomScalar mostly returns one of the node's listed values, and otherwise one that is on no list.
+func (g *Generator) randomScalar(n *shape.Node, object jsonval.Map, current jsonval.Value) jsonval.Value {
+	// A string is garbled on the two rolls that only an integer has a use for, as well as on its own.
+	const sampleRoll, nearOthersRoll, anyIntegerRoll, lastGarbleRoll, rolls = 0, 1, 2, 3, 8
+	const maxBits, maxGarbles = 40, 4
+
 	values := g.values(n, object)
-	value := values[g.early(len(values))]
-	now, isString := current.(string)
-	switch roll := g.random.IntN(8); {
-	case roll == 0:
-		return n.Sample(g.early(8), 0)
-	case roll == 1 && n.Type == shape.Integer:
-		if near := beside(wholes(scalarsOf(object))); len(near) > 0 {
+	listed := values[g.lowIndex(len(values))]
+	written, isString := current.(string)
+
+	switch roll := g.random.IntN(rolls); {
+	case roll == sampleRoll:
+		return n.Sample(g.lowIndex(8), 0)
+
+	case roll == nearOthersRoll && n.Type == shape.Integer:
+		if near := beside(integersIn(scalarsOf(object))); len(near) > 0 {
 			return oneOf(g.random, near)
 		}
-	case roll == 2 && n.Type == shape.Integer:
-		return jsonval.Int(g.random.Int64N(1 << (1 + g.early(40))))
-	case roll <= 3 && isString:
-		other, _ := value.(string)
-		for range 4 {
-			if garbled := text.Garble(g.random, now, other); !n.Refused(garbled) && !text.Stalls(garbled) {
+
+	case roll == anyIntegerRoll && n.Type == shape.Integer:
+		return jsonval.Int(g.random.Int64N(1 << (1 + g.lowIndex(maxBits))))
+
+	case roll <= lastGarbleRoll && isString:
+		other, _ := listed.(string)
+		for range maxGarbles {
+			garbled := text.Garble(g.random, written, other)
+			if !n.Refused(garbled) && !text.Stalls(garbled) {
 				return garbled
 			}
 		}
 	}
-	return value
+
+	return listed
 }

@@ -1,10 +1,7 @@
 package generate
 
 import (
-	"encoding/json"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -16,217 +13,160 @@ import (
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
 )
 
-// context returns the same request with something else around it: who asks, where, or what else exists.
-type context func(probe.Probe) probe.Probe
+// requestContext returns the same request with something else around it: who asks, where, or what else exists.
+type requestContext func(probe.Probe) probe.Probe
 
-func (g *Generator) listContexts() []context {
-	var labels []context
-	for _, set := range distinctMaps(g.world.ObjectLabels) {
-		labels = append(labels, func(p probe.Probe) probe.Probe { return p.Both(jsonval.Keys("metadata", "labels"), set) })
-	}
-	// A selector matches an update if it matches either object.
-	for _, set := range lists.First(distinctMaps(g.world.ObjectLabels), 2) {
-		labels = append(labels, func(p probe.Probe) probe.Probe {
-			if p.Object != nil {
-				p.Object = jsonval.Set(p.Object, jsonval.Keys("metadata", "labels"), set)
-			}
-			return p
-		})
-	}
-	return lists.Interleave(g.userContexts(), g.namespaceContexts(), labels, g.lookupContexts())
+// listContexts returns at least one context.
+func (g *Generator) listContexts() []requestContext {
+	return lists.Interleave(g.userContexts(), g.namespaceContexts(), g.labelContexts(), g.lookupContexts())
 }
 
-func distinctMaps(all []jsonval.Map) []jsonval.Map {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(all), func(fields jsonval.Map) bool {
-		key := string(probe.Encode(fields))
-		was := seen[key]
-		seen[key] = true
-		return was
+// valuesInContext tries the likeliest values of each field in one context. A rule that
+// applies only there has rejected nothing yet, so no follow-up would meet it.
+func (g *Generator) valuesInContext(kind *shape.Kind, inContext requestContext) source {
+	const maxNodes, maxValues = 64, 12
+
+	type try struct {
+		node  *shape.Node
+		value jsonval.Value
+	}
+	triesOf := func(n *shape.Node) []try {
+		values := lists.First(g.values(n, g.host(n, 0).Object), maxValues)
+		return lists.Map(values, func(value jsonval.Value) try { return try{n, value} })
+	}
+
+	list := func() []try {
+		likelyRead := lists.Filter(g.nodes[kind], func(n *shape.Node) bool {
+			return n.Scalar() && g.wait(n) <= waitWebhookMayRead
+		})
+		return lists.Interleave(lists.Map(lists.First(likelyRead, maxNodes), triesOf)...)
+	}
+
+	return sourceOf(list, func(t try) probe.Probe {
+		p := inContext(g.setValue(t.node, choice{value: t.value}))
+		p.Change = probe.Change{}
+		return p
 	})
 }
 
-func asStranger(p probe.Probe) probe.Probe {
-	p.User = &spec.User{Name: "someone"}
-	return p
+// plainUser is in no group that a rule could name.
+const plainUser = "someone"
+
+func byUser(user *spec.User) requestContext {
+	return func(p probe.Probe) probe.Probe {
+		p.User = user
+		return p
+	}
 }
 
-func (g *Generator) userContexts() []context {
-	users := []*spec.User{{Name: "someone"}}
-	var nearby []*spec.User
-	for _, literal := range lists.First(lists.Distinct(g.world.Users), 8) {
-		if literal != "" && !strings.ContainsFunc(literal, func(r rune) bool { return r <= ' ' || r > '~' }) {
-			users = append(users, &spec.User{Name: literal}, &spec.User{Name: "someone", Groups: []string{literal}})
-			nearby = append(nearby, &spec.User{Name: literal + "a"}, &spec.User{Name: "someone", Groups: []string{"other", literal}},
-				&spec.User{Name: "someone", Groups: []string{literal + "a"}}, &spec.User{Name: strings.ToUpper(literal)})
+// userContexts takes each literal of a rule on the user both for a name and for a group.
+func (g *Generator) userContexts() []requestContext {
+	const maxLiterals, maxFromCorpus = 8, 64
+
+	inGroups := func(groups ...string) *spec.User { return &spec.User{Name: plainUser, Groups: groups} }
+	// A name travels in an HTTP header, which takes only printable ASCII.
+	isUnsendable := func(r rune) bool { return r <= ' ' || r > '~' }
+
+	named := []*spec.User{{Name: plainUser}}
+	var nearMisses []*spec.User
+	for _, literal := range lists.First(lists.Distinct(g.world.Users), maxLiterals) {
+		if literal == "" || strings.ContainsFunc(literal, isUnsendable) {
+			continue
 		}
+
+		named = append(named, &spec.User{Name: literal}, inGroups(literal))
+		nearMisses = append(nearMisses,
+			&spec.User{Name: literal + "a"}, inGroups("other", literal),
+			inGroups(literal+"a"), &spec.User{Name: strings.ToUpper(literal)})
 	}
-	account := &spec.User{Name: "system:serviceaccount:kube-system:other", Groups: []string{"system:serviceaccounts", "system:serviceaccounts:kube-system"}}
-	var contexts []context
+
+	serviceAccount := &spec.User{
+		Name:   "system:serviceaccount:kube-system:other",
+		Groups: []string{"system:serviceaccounts", "system:serviceaccounts:kube-system"},
+	}
+	users := slices.Concat(named, lists.First(g.users, maxFromCorpus), nearMisses, []*spec.User{serviceAccount})
+
+	return lists.Map(distinctJSON(users), byUser)
+}
+
+// distinctJSON returns the first of the items that have the same JSON, in order.
+func distinctJSON[T any](items []T) []T {
 	seen := map[string]bool{}
-	for _, user := range slices.Concat(users, lists.First(g.users, 64), nearby, []*spec.User{account}) {
-		if key := fmt.Sprint(*user); !seen[key] {
+
+	var distinct []T
+	for _, item := range items {
+		if key := string(jsonval.Encode(item)); !seen[key] {
 			seen[key] = true
-			contexts = append(contexts, func(p probe.Probe) probe.Probe {
-				p.User = user
-				return p
-			})
+			distinct = append(distinct, item)
 		}
 	}
-	return contexts
+	return distinct
 }
 
-func (g *Generator) namespaceContexts() []context {
-	var named, labelled []context
-	move := func(p probe.Probe, name string) probe.Probe {
+func (g *Generator) namespaceContexts() []requestContext {
+	const maxNames, maxLabelSets = 12, 16
+
+	nearMisses := lists.Map(g.world.Namespaces, func(name string) string { return name + "a" })
+	names := lists.Distinct(slices.Concat(g.world.Namespaces, []string{"kube-system", "other"}, nearMisses))
+	names = lists.Filter(names, func(name string) bool { return len(validation.IsDNS1123Label(name)) == 0 })
+
+	labelSets := lists.Filter(lists.First(distinctJSON(g.world.NamespaceLabels), maxLabelSets), areLabels)
+
+	return lists.Interleave(
+		lists.Map(labelSets, inLabelledNamespace),
+		lists.Map(lists.First(names, maxNames), inNamespace))
+}
+
+func inNamespace(name string) requestContext {
+	return func(p probe.Probe) probe.Probe {
 		if !p.Kind.Namespaced {
 			return p
 		}
-		return p.Both(namespacePath, name)
+		return p.SetInBoth(namespacePath, name)
 	}
-	names := slices.Concat(g.world.Namespaces, []string{"kube-system", "other"})
-	for _, name := range g.world.Namespaces {
-		names = append(names, name+"a")
+}
+
+func inLabelledNamespace(labels jsonval.Map) requestContext {
+	const name = "labelled"
+	namespace := jsonval.Map{
+		"apiVersion": "v1", "kind": "Namespace", "metadata": jsonval.Map{"name": name, "labels": labels},
 	}
-	for _, name := range lists.Distinct(names) {
-		if len(validation.IsDNS1123Label(name)) == 0 && len(named) < 12 {
-			named = append(named, func(p probe.Probe) probe.Probe { return move(p, name) })
+
+	return func(p probe.Probe) probe.Probe {
+		if !p.Kind.Namespaced {
+			return p
 		}
+		return give(p.SetInBoth(namespacePath, name), namespace)
 	}
-	for _, set := range lists.First(distinctMaps(g.world.NamespaceLabels), 16) {
-		namespace := jsonval.Map{"apiVersion": "v1", "kind": "Namespace", "metadata": jsonval.Map{"name": "labelled", "labels": set}}
-		if areLabels(set) {
-			labelled = append(labelled, func(p probe.Probe) probe.Probe {
-				if !p.Kind.Namespaced {
-					return p
-				}
-				return give(move(p, "labelled"), namespace)
-			})
-		}
-	}
-	return lists.Interleave(labelled, named)
 }
 
 func areLabels(set jsonval.Map) bool {
 	for key, value := range set {
-		if s, _ := value.(string); len(validation.IsQualifiedName(key))+len(validation.IsValidLabelValue(s)) > 0 {
+		written, _ := value.(string)
+		if len(validation.IsQualifiedName(key)) > 0 || len(validation.IsValidLabelValue(written)) > 0 {
 			return false
 		}
 	}
 	return true
 }
 
-// give adds a given object, in place of any of the same name.
-func give(p probe.Probe, object jsonval.Map) probe.Probe {
-	p.Given = append(slices.DeleteFunc(slices.Clone(p.Given), func(other jsonval.Map) bool {
-		return other["kind"] == object["kind"] && jsonval.Equal(jsonval.Get(other, namePath), jsonval.Get(object, namePath))
-	}), object)
-	return p
-}
+func (g *Generator) labelContexts() []requestContext {
+	sets := distinctJSON(g.world.ObjectLabels)
 
-// lookupContexts changes what rules may look up. A rule that has frozen a
-// parameter agrees with one that reads it, until the parameter changes.
-func (g *Generator) lookupContexts() []context {
-	contexts := []context{func(p probe.Probe) probe.Probe {
-		p.Given = nil
-		return p
-	}}
-	for _, param := range lists.First(distinctMaps(g.world.Params), 4) {
-		for i := range lists.First(revisions(param, "a"), 8) {
-			contexts = append(contexts, func(p probe.Probe) probe.Probe { return give(p, revisions(param, changedText(p))[i]) })
-		}
+	var contexts []requestContext
+	for _, set := range sets {
+		contexts = append(contexts, func(p probe.Probe) probe.Probe { return p.SetInBoth(labelsPath, set) })
 	}
-	for i := range 4 {
+
+	// A selector matches an update if it matches either object, so a few go on the new one alone.
+	for _, set := range lists.First(sets, 2) {
 		contexts = append(contexts, func(p probe.Probe) probe.Probe {
-			if len(p.Given) > 0 {
-				if revised := revisions(p.Given[len(p.Given)-1], changedText(p)); i < len(revised) {
-					return give(p, revised[i])
-				}
+			if p.Object != nil {
+				p.Object = jsonval.Set(p.Object, labelsPath, set)
 			}
 			return p
 		})
 	}
-	// A twin meets a webhook that wants some field to be unique.
-	return append(contexts, func(p probe.Probe) probe.Probe {
-		if p.Change.Node != nil || p.Old != nil {
-			return p
-		}
-		return give(p, jsonval.Set(p.Object, namePath, "twin"))
-	})
-}
 
-// changedText returns the string that a probe put in, if it could be a key of a ConfigMap.
-func changedText(p probe.Probe) string {
-	if s, _ := jsonval.Get(p.Subject(), p.Change.Path).(string); len(validation.IsConfigMapKey(s)) == 0 {
-		return s
-	}
-	return "a"
-}
-
-// revisions returns an object as its owner might edit it: with another number or
-// switch, or with word allowed too. None of them takes away what a rule may need.
-func revisions(object jsonval.Map, word string) (revised []jsonval.Map) {
-	var visit func(path jsonval.Path, value jsonval.Value)
-	visit = func(path jsonval.Path, value jsonval.Value) {
-		add := func(at jsonval.Path, value jsonval.Value) { revised = append(revised, jsonval.Set(object, at, value)) }
-		switch value := value.(type) {
-		case jsonval.Map:
-			for i, key := range jsonval.SortedKeys(value) {
-				if len(path) == 1 && path.Under("data") && i < 2 {
-					add(path.Key(word), value[key])
-				}
-				if len(path) > 0 || (key != "metadata" && key != "apiVersion" && key != "kind") {
-					visit(path.Key(key), value[key])
-				}
-			}
-		case jsonval.List:
-			if len(texts(value)) > 0 {
-				add(path.Item(len(value)), word)
-			}
-		case bool:
-			add(path, !value)
-		case json.Number:
-			if number, err := value.Int64(); err == nil {
-				add(path, jsonval.Int(number+1))
-				add(path, jsonval.Int(number/2))
-			}
-		case string:
-			if number, err := strconv.Atoi(value); err == nil {
-				add(path, strconv.Itoa(number+1))
-				add(path, strconv.Itoa(number/2))
-			} else if value == "true" || value == "false" {
-				add(path, strconv.FormatBool(value == "false"))
-			} else if strings.Contains(value, ",") {
-				add(path, value+","+word)
-			}
-		}
-	}
-	visit(nil, object)
-	return revised
-}
-
-// inContext tries the likeliest values of each field in one context. A rule that
-// applies only there has rejected nothing yet, so no follow-up would meet it.
-func (g *Generator) inContext(kind *shape.Kind, enter context) source {
-	type try struct {
-		node  *shape.Node
-		value jsonval.Value
-	}
-	return each(func() []try {
-		var tries [][]try
-		for _, n := range g.nodes[kind] {
-			if n.Scalar() && g.wait(n) <= 3 && len(tries) < 64 {
-				var own []try
-				for _, value := range lists.First(g.values(n, g.host(n, 0).Object), 12) {
-					own = append(own, try{n, value})
-				}
-				tries = append(tries, own)
-			}
-		}
-		return lists.Interleave(tries...)
-	}, func(t try) probe.Probe {
-		p := enter(g.set(t.node, choice{value: t.value}))
-		p.Change = probe.Change{}
-		return p
-	})
+	return contexts
 }

@@ -1,258 +1,219 @@
 // Package generate makes up requests. It changes valid objects in one place at a
 // time, follows each new outcome up with other sorts of request, and combines
-// changes at random. The same seed and answers give the same requests.
+// changes at random.
+//
+// The same seed and answers give the same requests. So nothing here may depend on the
+// order of a map, and any change to an order or to a random draw changes what a seed finds.
 package generate
 
 import (
-	"fmt"
 	"math/rand/v2"
-	"slices"
-	"strings"
 
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
-	"github.com/unhook/unhook/spec/hunt/internal/text"
+)
+
+var (
+	namePath       = jsonval.Keys("metadata", "name")
+	namespacePath  = jsonval.Keys("metadata", "namespace")
+	labelsPath     = jsonval.Keys("metadata", "labels")
+	finalizersPath = jsonval.Keys("metadata", "finalizers")
+	statusPath     = jsonval.Keys("status")
 )
 
 // Generator makes probes, and learns from their answers. Its methods must be called one at a time.
 type Generator struct {
 	world  *shape.World
 	random *rand.Rand
+
+	// kinds are those of which an object is known, and nodes holds all the nodes of each, the root first.
 	kinds  []*shape.Kind
 	nodes  map[*shape.Kind][]*shape.Node
-	places map[*shape.Node]*place
-
+	states map[*shape.Node]*nodeState
+	// bases holds the corpus's best valid object of each kind.
 	bases map[*shape.Kind]jsonval.Map
 
-	// Follow-ups of what met a rule have a queue of their own, since they are few and matter most.
-	singles, afterRules, afterCalm queue
-	turn                           int
+	// ruleFollowUps follows up the requests that met a rule. They are few and matter most, so they
+	// do not share a queue with otherFollowUps.
+	singles, ruleFollowUps, otherFollowUps queue
+	turn                                   int
 
-	// outcomes holds those that were seen, and pool the probes that first gave each.
+	// outcomes holds a key for each that was seen, and pool the probes that were followed up.
 	outcomes map[string]bool
 	pool     []probe.Probe
 	// changes holds, by kind, the single changes that are worth combining.
-	changes  map[*shape.Kind][]probe.Probe
-	contexts []context
-	users    []*spec.User
+	changes map[*shape.Kind][]probe.Probe
+
+	contexts []requestContext
+	// users are those of the corpus.
+	users []*spec.User
 }
 
-// place is what has been learnt of one node.
-type place struct {
+// nodeState is what has been learnt of one node.
+type nodeState struct {
+	// hosts are all of one rank, the best that is known.
 	hosts []host
-	// lively says that a change here has met a rule.
-	lively bool
+	// metRule says that a change here has met a rule.
+	metRule bool
 	// followed counts the accepted changes that were followed up.
 	followed int
-	values   jsonval.List
-	// heard holds the words of the rejections that changes here have met.
-	heard map[string]bool
+	// values are the scalars to try, once they have been listed.
+	values jsonval.List
+	// messageWords holds the words that were taken from rejections and warnings.
+	messageWords map[string]bool
 }
 
 // New returns a generator that knows no object yet.
 func New(world *shape.World, seed uint64) *Generator {
 	return &Generator{
-		world: world, random: rand.New(rand.NewPCG(seed, 0)), nodes: map[*shape.Kind][]*shape.Node{}, bases: map[*shape.Kind]jsonval.Map{},
-		places: map[*shape.Node]*place{}, outcomes: map[string]bool{}, changes: map[*shape.Kind][]probe.Probe{},
+		world:    world,
+		random:   rand.New(rand.NewPCG(seed, 0)),
+		nodes:    map[*shape.Kind][]*shape.Node{},
+		states:   map[*shape.Node]*nodeState{},
+		bases:    map[*shape.Kind]jsonval.Map{},
+		outcomes: map[string]bool{},
+		changes:  map[*shape.Kind][]probe.Probe{},
 	}
 }
 
-func (g *Generator) place(n *shape.Node) *place {
-	if g.places[n] == nil {
-		g.places[n] = &place{heard: map[string]bool{}}
+func (g *Generator) state(n *shape.Node) *nodeState {
+	if g.states[n] == nil {
+		g.states[n] = &nodeState{messageWords: map[string]bool{}}
 	}
-	return g.places[n]
+	return g.states[n]
 }
 
-// Start learns from the seeds, which come best first, and lists the single
-// changes. The first fromCorpus are the corpus's, and the rest are sketches.
+// Start learns from the seeds, which come best first, and fills the queues.
+// The first fromCorpus are the corpus's, and the rest come from [ExtraSeeds].
 func (g *Generator) Start(seeds []probe.Answered, fromCorpus int) {
-	valid := map[*shape.Kind][]jsonval.Map{}
-	for _, seed := range seeds {
-		if isValid(seed) {
-			valid[seed.Kind] = append(valid[seed.Kind], seed.Object)
-		}
-	}
-	for _, kind := range g.world.Kinds {
-		g.world.Infer(kind, valid[kind])
-	}
+	g.inferFields(seeds)
+
 	for i, seed := range seeds {
-		if seed.User != nil {
-			g.users = append(g.users, seed.User)
-		}
-		for _, given := range seed.Given {
-			g.world.Overhear(given)
-		}
-		seed.Kind.Note(seed.Subject(), isValid(seed))
-		if g.adopt(seed); i < fromCorpus {
-			g.bases[seed.Kind] = g.validRoot(seed.Kind)
+		g.takeSeed(seed)
+		if i < fromCorpus {
+			g.bases[seed.Kind] = g.validObject(seed.Kind)
 		}
 	}
+
 	for _, kind := range g.world.Kinds {
-		if len(g.place(kind.Root).hosts) > 0 {
-			g.kinds, g.nodes[kind] = append(g.kinds, kind), kind.Root.All()
-			for _, n := range g.nodes[kind] {
-				g.listSingles(kind, n)
-			}
+		if len(g.state(kind.Root).hosts) == 0 {
+			continue
+		}
+
+		g.kinds = append(g.kinds, kind)
+		g.nodes[kind] = kind.Root.All()
+		for _, n := range g.nodes[kind][1:] {
+			g.queueSingles(kind, n)
 		}
 	}
+
 	g.contexts = g.listContexts()
 	for _, kind := range g.kinds {
-		for _, enter := range g.contexts {
-			g.afterRules.add(func() int { return 4 }, g.inContext(kind, enter))
+		for _, inContext := range g.contexts {
+			g.ruleFollowUps.add(every(4), g.valuesInContext(kind, inContext))
 		}
 	}
+
 	for _, seed := range seeds {
 		g.Learn(seed)
 	}
 }
 
-// turns deals the tries out: s to single changes, f and c to the follow-ups of
-// what met a rule and of what did not, and r to random changes. Each gets some
-// from the start, since the budget may be small.
-const turns = "sfsrscsfsrscs"
+func (g *Generator) inferFields(seeds []probe.Answered) {
+	valid := map[*shape.Kind][]jsonval.Map{}
+	for _, seed := range lists.Filter(seeds, isValid) {
+		valid[seed.Kind] = append(valid[seed.Kind], seed.Object)
+	}
 
-// Next returns a probe, which may be one that it has returned before.
+	for _, kind := range g.world.Kinds {
+		g.world.InferFields(kind, valid[kind])
+	}
+}
+
+func (g *Generator) takeSeed(seed probe.Answered) {
+	if seed.User != nil {
+		g.users = append(g.users, seed.User)
+	}
+	for _, given := range seed.Given {
+		g.world.AddLookupValues(given)
+	}
+
+	seed.Kind.Remember(seed.Subject(), isValid(seed))
+	g.offerHost(seed)
+}
+
+// isStarted reports whether the generator makes requests of a kind.
+func (g *Generator) isStarted(kind *shape.Kind) bool { return g.nodes[kind] != nil }
+
+// strategy is a way to make a probe.
+type strategy int
+
+const (
+	singleChange strategy = iota
+	ruleFollowUp
+	otherFollowUp
+	randomChanges
+)
+
+// schedule deals out the tries, round after round. Single changes get about half.
+// Each strategy gets some from the start, since the budget may be small.
+var schedule = []strategy{
+	singleChange, ruleFollowUp, singleChange, randomChanges, singleChange, otherFollowUp,
+	singleChange, ruleFollowUp, singleChange, randomChanges, singleChange, otherFollowUp,
+	singleChange,
+}
+
+// Next returns a probe, which may be one that it has returned before. It has none if no object is known.
 func (g *Generator) Next() (probe.Probe, bool) {
-	for len(g.kinds) > 0 {
+	if len(g.kinds) == 0 {
+		return probe.Probe{}, false
+	}
+
+	// An empty queue loses its turn. Random changes never run out, so the loop ends.
+	for {
 		g.turn++
-		from := &g.singles
-		switch turns[g.turn%len(turns)] {
-		case 'r':
-			return g.combine(), true
-		case 'f':
-			from = &g.afterRules
-		case 'c':
-			from = &g.afterCalm
-		}
-		if p, ok := from.next(); ok {
+		if p, ok := g.nextBy(schedule[g.turn%len(schedule)]); ok {
 			return p, true
 		}
 	}
-	return probe.Probe{}, false
 }
 
-// Learn takes the answer to a probe.
-func (g *Generator) Learn(a probe.Answered) {
-	if !a.Complete() || g.nodes[a.Kind] == nil {
-		return
+func (g *Generator) nextBy(way strategy) (probe.Probe, bool) {
+	switch way {
+	case singleChange:
+		return g.singles.next()
+	case ruleFollowUp:
+		return g.ruleFollowUps.next()
+	case otherFollowUp:
+		return g.otherFollowUps.next()
 	}
-	changed := a.Change.Node
-	worthy, metRule := g.isNew(a), metRule(a)
-	if changed != nil {
-		at := g.place(changed)
-		at.lively = at.lively || metRule
-		// Most accepted values are alike. A few stand for the rest, beside those that a rule or the schema names.
-		const plain, notable = 3, 24
-		if isValid(a) && (at.followed < plain || (a.Change.Notable && at.followed < notable)) {
-			at.followed, worthy = at.followed+1, true
-		}
-	}
-	if g.adopt(a) {
-		a.Kind.Note(a.Object, true)
-	} else if !worthy {
-		return
-	}
-	g.hear(a)
-	if a.Malformed() && !a.Split() {
-		return
-	}
-	if changed != nil {
-		g.changes[a.Kind] = append(g.changes[a.Kind], a.Probe)
-	}
-	if a.Split() || size(a.Subject()) > largestHost {
-		return // whatever is made from it would show the same difference, or be slow
-	}
-	g.pool = append(g.pool, a.Probe)
-	followUps := all(func() []probe.Probe { return g.followUp(a) })
-	if metRule {
-		g.afterRules.add(func() int { return 1 }, followUps)
-	} else {
-		g.afterCalm.add(func() int { return g.wait(changed) }, followUps)
-	}
+	return g.combine(), true
 }
 
-func metRule(a probe.Answered) bool {
-	return slices.ContainsFunc(a.Outcomes, func(o spec.Outcome) bool {
-		return len(o.Warnings) > 0 || o.Verdict != a.Outcomes[0].Verdict || (o.Verdict == spec.Rejected && o.Layer != spec.LayerSchema && o.Layer != spec.LayerDecode)
-	})
-}
+// How long the changes of a node wait between their turns in a queue.
+const (
+	waitMetRule = 1
+	waitRuled   = 2
+	// A webhook may read any field, though seldom the status, or metadata other than the name.
+	waitWebhookMayRead    = 3
+	waitWebhookSeldomRead = 10
+	waitUnread            = 16
+)
 
-// isNew reports whether this sort of request, changed in this place, has had such an outcome.
-func (g *Generator) isNew(a probe.Answered) bool {
-	var key strings.Builder
-	fmt.Fprintf(&key, "%p %p %s %t %t %s", a.Kind, a.Change.Node, a.Operation(), a.Status, a.Legacy, a.Result.Status)
-	for _, outcome := range a.Outcomes {
-		key.WriteString("|" + string(outcome.Verdict) + string(outcome.Layer))
-		var parts []string
-		for _, call := range outcome.Calls {
-			parts = append(parts, fmt.Sprint(call.Name, call.Changed))
-		}
-		for _, warning := range lists.First(outcome.Warnings, 2) {
-			parts = append(parts, gist(a.Probe, warning))
-		}
-		if outcome.Layer != spec.LayerSchema && outcome.Layer != spec.LayerDecode {
-			for _, cause := range lists.First(outcome.Errors, 2) {
-				parts = append(parts, gist(a.Probe, probe.Words(cause)))
-			}
-		}
-		slices.Sort(parts)
-		key.WriteString(strings.Join(slices.Compact(parts), ","))
-	}
-	seen := g.outcomes[key.String()]
-	g.outcomes[key.String()] = true
-	return !seen
-}
-
-func gist(p probe.Probe, message string) string {
-	templates := p.Templates(message)
-	return templates[len(templates)-1]
-}
-
-// hear tries the words of a rejection or warning at the node that it is about.
-// They are all that a webhook tells of its rules.
-func (g *Generator) hear(a probe.Answered) {
-	for _, outcome := range a.Outcomes {
-		if outcome.Layer == spec.LayerSchema || outcome.Layer == spec.LayerDecode {
-			continue
-		}
-		causes := lists.First(outcome.Errors, 2)
-		for _, warning := range lists.First(outcome.Warnings, 2) {
-			causes = append(causes, spec.Cause{Message: warning})
-		}
-		for _, cause := range causes {
-			n := a.Change.Node
-			if n == nil {
-				n = a.Kind.Root.Nearest(cause.Field)
-			}
-			const mostHeard = 48
-			heard := g.place(n).heard
-			words := slices.DeleteFunc(lists.First(text.Words(probe.Words(cause)), 16), func(word string) bool { return heard[word] || len(heard) >= mostHeard })
-			if cause.Crashed || len(words) == 0 {
-				continue
-			}
-			for _, word := range words {
-				heard[word] = true
-			}
-			g.listHeard(n, shape.CluesIn(words))
-		}
-	}
-}
-
-// wait says how long a node's changes wait for their turn. Those that rules are known to read come first.
+// wait gives more turns to a node, the likelier a rule is to read it. n is nil for a probe that is no single change.
 func (g *Generator) wait(n *shape.Node) int {
 	switch {
-	case n == nil || g.place(n).lively:
-		return 1
+	case n == nil || g.state(n).metRule:
+		return waitMetRule
 	case n.Ruled:
-		return 2
-	case !g.world.Opaque:
-		return 16
+		return waitRuled
+	case !g.world.HasWebhook:
+		return waitUnread
 	case n.Under("status") || (n.Under("metadata") && n.Name != "name"):
-		return 10
+		return waitWebhookSeldomRead
 	}
-	return 3
+	return waitWebhookMayRead
 }

@@ -11,13 +11,14 @@ import (
 	"github.com/unhook/unhook/spec/hunt/internal/text"
 )
 
-// values returns the scalars to try at a node, the likeliest to matter first.
+// values returns the scalars to try at a node, the likeliest to matter first. They are listed once.
 // around is an object with the node, whose other values a rule may compare it with.
 func (g *Generator) values(n *shape.Node, around jsonval.Map) jsonval.List {
-	at := g.place(n)
-	if at.values != nil {
-		return at.values
+	state := g.state(n)
+	if state.values != nil {
+		return state.values
 	}
+
 	var values jsonval.List
 	switch n.Type {
 	case shape.Boolean:
@@ -29,94 +30,179 @@ func (g *Generator) values(n *shape.Node, around jsonval.Map) jsonval.List {
 	default:
 		values = g.numbers(n, around)
 	}
-	// What every schema refuses reaches only a mutation, so little of it is tried early.
-	const earlyShare = 12
-	var late jsonval.List
-	for _, value := range lists.Distinct(values) {
-		if s, _ := value.(string); text.Stalls(s) {
-			continue
-		}
+
+	state.values = withFewRefused(n, slices.DeleteFunc(lists.Distinct(values), stalls))
+	return state.values
+}
+
+func stalls(value jsonval.Value) bool {
+	s, _ := value.(string)
+	return text.Stalls(s)
+}
+
+// withFewRefused thins out the values that every schema refuses, since they reach only a mutation.
+// One in twelve of the result may be such a value, and a few more come at the end.
+func withFewRefused(n *shape.Node, values jsonval.List) jsonval.List {
+	const period, firstPlace, atEnd = 12, 2, 8
+
+	var kept, refused jsonval.List
+	for _, value := range values {
 		if n.Refused(value) {
-			late = append(late, value)
+			refused = append(refused, value)
 			continue
 		}
-		if at.values = append(at.values, value); len(at.values)%earlyShare == 2 && len(late) > 0 {
-			at.values, late = append(at.values, late[0]), late[1:]
+
+		kept = append(kept, value)
+		if len(kept)%period == firstPlace && len(refused) > 0 {
+			kept = append(kept, refused[0])
+			refused = refused[1:]
 		}
 	}
-	at.values = append(at.values, lists.First(late, 8)...)
-	return at.values
+	return append(kept, lists.First(refused, atEnd)...)
 }
 
 var (
-	plainStrings = []string{"", "-1", "A b", "é", "0", " ", "A", "a", "1.5", "*", "-", "a\n", "a,b", "a=b", "null", "😀", "a\x00", "İ", "ß", `"`, `\`, "e\u0301"}
+	// oddStrings are tried on every string.
+	oddStrings = []string{
+		"", "-1", "A b", "é", "0", " ", "A", "a", "1.5", "*", "-", "a\n", "a,b", "a=b", "null", "😀", "a\x00",
+		"İ", "ß", `"`, `\`, "e\u0301",
+	}
 	// usualLengths are those of DNS labels and names, and round ones.
-	usualLengths = []int64{63, 253, 256, 32, 128, 1024, 4096}
+	usualLengths = []int{63, 253, 256, 32, 128, 1024, 4096}
 )
 
+// strings takes from each group of strings in turn.
 func (g *Generator) strings(n *shape.Node, around jsonval.Map) jsonval.List {
-	var samples []string
-	for _, sample := range n.Samples() {
-		if s, isString := sample.(string); isString {
-			samples = append(samples, s)
-		}
-	}
-	samples = append(samples, "a")
-	literals := slices.Concat(texts(n.Enum()), n.Clues.Strings)
-	var edges, grown, broken, near, bounds, lengths [][]string
-	for _, family := range n.Families() {
-		edges = append(edges, family.Edges)
-	}
-	for _, pattern := range lists.First(n.Patterns(), 8) {
-		all := text.Grow(pattern)
-		grown = append(grown, all)
-		for _, s := range lists.First(all, 4) {
-			broken = append(broken, text.Break(s))
-		}
-	}
-	for _, literal := range lists.First(literals, 32) {
-		near = append(near, text.Around(literal))
-	}
-	for _, bound := range lists.Distinct(slices.Concat(lists.First(n.Clues.Numbers, 8), n.Lengths())) {
-		bounds = append(bounds, text.Lengths(samples[0], int(bound)))
-	}
-	for _, bound := range usualLengths {
-		lengths = append(lengths, slices.DeleteFunc(text.Lengths(samples[0], int(bound)), func(s string) bool { return n.Refused(s) }))
-	}
-	// A string that nothing describes may still be parsed, so every family gets a turn.
-	var strangers [][]string
-	for _, family := range text.Families {
-		strangers = append(strangers, lists.First(family.Edges, 3))
-	}
-	if len(edges)+len(grown) == 0 {
-		edges = strangers
-	}
-	far := lists.Interleave(texts(scalarsOf(around)), lists.First(n.Clues.Words, 12), texts(n.Seen), lists.Interleave(strangers...), text.Names.Edges)
+	samples := append(stringsIn(n.Samples()), "a")
+	first, second := samples[0], samples[min(1, len(samples)-1)]
+
+	literals := slices.Concat(stringsIn(n.Enum()), n.Clues.Strings)
+	nearLiterals := lists.Interleave(lists.Map(lists.First(literals, 32), text.Around)...)
+	grown, broken := fromPatterns(n)
+
 	return jsonval.Values(lists.Interleave(
-		literals, g.farWords(n), lists.Interleave(near...), lists.Interleave(bounds...), plainStrings, lists.Interleave(edges...), lists.Interleave(grown...), text.Break(samples[0]),
-		lists.Interleave(lengths...), lists.Interleave(broken...), far, lists.Interleave(samples, text.Break(samples[min(1, len(samples)-1)])),
+		literals,
+		g.lookupWords(n),
+		nearLiterals,
+		atKnownLengths(n, first),
+		oddStrings,
+		familyEdges(n),
+		grown,
+		text.Break(first),
+		atUsualLengths(n, first),
+		broken,
+		unlikelyStrings(n, around),
+		lists.Interleave(samples, text.Break(second)),
 	))
 }
 
-// farWords returns the words of parameters, unless the node is known not to be looked up in one.
-func (g *Generator) farWords(n *shape.Node) []string {
-	if !g.world.Opaque && !slices.Contains(n.Clues.Names, "params") {
-		return nil
+// fromPatterns returns strings that are grown from the node's patterns, and near misses of the first few.
+func fromPatterns(n *shape.Node) (grown, broken []string) {
+	const maxPatterns, maxBroken = 8, 4
+
+	byPattern := lists.Map(lists.First(n.Patterns(), maxPatterns), text.Grow)
+
+	var misses [][]string
+	for _, matches := range byPattern {
+		misses = append(misses, lists.Map(lists.First(matches, maxBroken), text.Break)...)
 	}
-	return g.world.Far.Words
+	return lists.Interleave(byPattern...), lists.Interleave(misses...)
 }
 
-func texts(values jsonval.List) (all []string) {
-	for _, value := range values {
-		if s, isString := value.(string); isString {
-			all = append(all, s)
-		}
+// lookupWords returns the words of parameters, unless the node is known not to be looked up in one.
+func (g *Generator) lookupWords(n *shape.Node) []string {
+	if g.world.HasWebhook || n.Clues.Reads("params") {
+		return g.world.GlobalClues.Words
 	}
-	return all
+	return nil
 }
 
-// scalarsOf returns the values in an object, those of its spec first.
-func scalarsOf(object jsonval.Map) (scalars jsonval.List) {
+// atKnownLengths takes each number in the node's rules for a bound on its length, as well as those of its schemas.
+func atKnownLengths(n *shape.Node, sample string) []string {
+	bounds := lists.Distinct(slices.Concat(lists.First(n.Clues.Numbers, 8), n.Lengths()))
+	return lists.Interleave(lists.Map(bounds, func(bound int64) []string { return text.Lengths(sample, int(bound)) })...)
+}
+
+func atUsualLengths(n *shape.Node, sample string) []string {
+	return lists.Interleave(lists.Map(usualLengths, func(bound int) []string {
+		return lists.Filter(text.Lengths(sample, bound), func(s string) bool { return !n.Refused(s) })
+	})...)
+}
+
+// familyEdges returns the edges of the node's families. A string that nothing
+// describes may still be parsed, so then every family gets a turn.
+func familyEdges(n *shape.Node) []string {
+	families := n.Families()
+	if len(families) == 0 && len(n.Patterns()) == 0 {
+		return ofEveryFamily
+	}
+	return lists.Interleave(lists.Map(families, func(family text.Family) []string { return family.Edges })...)
+}
+
+// ofEveryFamily holds the first few strings of each family.
+var ofEveryFamily = lists.Interleave(lists.Map(text.Families, func(family text.Family) []string {
+	return lists.First(family.Edges, 3)
+})...)
+
+// unlikelyStrings have no known tie to the node's rules.
+func unlikelyStrings(n *shape.Node, around jsonval.Map) []string {
+	return lists.Interleave(
+		stringsIn(scalarsOf(around)), lists.First(n.Clues.Words, 12), stringsIn(n.Seen), ofEveryFamily, text.Names.Edges)
+}
+
+var (
+	// usualNumbers are the edges of Go's integers, of ports and of percentages. A float64 cannot
+	// hold 1<<53 + 1, and the square of 3037000500 is the first to overflow 64 bits.
+	usualNumbers = lists.Map([]int64{
+		-1, math.MaxInt32 + 1, 0, math.MaxInt64, 1, 2, math.MaxInt32, math.MinInt64, 101, 100, 65536, 65535, 11,
+		1 << 32, 1<<53 + 1, math.MinInt32 - 1, 256, 1001, 1 << 62, 3037000500,
+	}, jsonval.Int)
+	usualFractions = jsonval.Values([]json.Number{"0.5", "-0.5", "1.5", "0.000001", "1.000001", "1e300"})
+
+	// nonIntegers have no whole number that is written as 8.0. That crashes every CRD rule
+	// on an integer, and no rule can help it, so it would be a finding in every suite.
+	nonIntegers = jsonval.Values([]json.Number{"9223372036854775808", "1.5"})
+)
+
+func (g *Generator) numbers(n *shape.Node, around jsonval.Map) jsonval.List {
+	usual := usualNumbers
+	if n.Type == shape.Number {
+		usual = lists.Interleave(n.Fractions(), usualFractions, usualNumbers)
+	}
+
+	nearOthers := beside(integersIn(scalarsOf(around)))
+	nearParams := beside(lists.First(g.world.GlobalClues.Numbers, 8))
+	unlikely := lists.Interleave(nearOthers, nearParams, n.Seen, nonIntegers)
+
+	return lists.Interleave(n.Enum(), usual, beside(n.Bounds()), beside(n.Clues.Numbers), unlikely)
+}
+
+// beside returns each number with those on both sides of it.
+func beside(numbers []int64) jsonval.List {
+	var values jsonval.List
+	for _, number := range numbers {
+		values = append(values, jsonval.Int(number), jsonval.Int(number+1), jsonval.Int(number-1))
+	}
+	return values
+}
+
+// isNotable reports whether a value is one that a schema or a rule names, or is next to one.
+func (g *Generator) isNotable(n *shape.Node, value jsonval.Value) bool {
+	switch written := value.(type) {
+	case string:
+		return written == "" || slices.Contains(n.Enum(), value) ||
+			slices.Contains(n.Clues.Strings, written) || slices.Contains(g.world.GlobalClues.Words, written)
+	case json.Number:
+		return slices.Contains(beside(slices.Concat([]int64{0}, n.Bounds(), n.Clues.Numbers)), value)
+	}
+	return true
+}
+
+// scalarsOf returns the first few strings and numbers in an object, those of its spec first.
+func scalarsOf(object jsonval.Map) jsonval.List {
+	const maxScalars = 12
+
+	var scalars jsonval.List
 	for _, part := range []string{"spec", "status", "metadata"} {
 		jsonval.Walk(object[part], func(_ string, value jsonval.Value) {
 			switch value.(type) {
@@ -125,55 +211,26 @@ func scalarsOf(object jsonval.Map) (scalars jsonval.List) {
 			}
 		})
 	}
-	return lists.First(lists.Distinct(scalars), 12)
+	return lists.First(lists.Distinct(scalars), maxScalars)
 }
 
-var (
-	usualNumbers = []int64{-1, math.MaxInt32 + 1, 0, math.MaxInt64, 1, 2, math.MaxInt32, math.MinInt64, 101, 100, 65536, 65535, 11, 1 << 32, 1<<53 + 1, math.MinInt32 - 1, 256, 1001, 1 << 62, 3037000500}
-	fractions    = jsonval.List{json.Number("0.5"), json.Number("-0.5"), json.Number("1.5"), json.Number("0.000001"), json.Number("1.000001"), json.Number("1e300")}
-)
-
-// beside returns each number with those on both sides of it.
-func beside(numbers []int64) jsonval.List {
-	var over, at, under jsonval.List
-	for _, number := range numbers {
-		over, at, under = append(over, jsonval.Int(number+1)), append(at, jsonval.Int(number)), append(under, jsonval.Int(number-1))
+func stringsIn(values jsonval.List) []string {
+	var all []string
+	for _, value := range values {
+		if s, isString := value.(string); isString {
+			all = append(all, s)
+		}
 	}
-	return lists.Interleave(at, over, under)
+	return all
 }
 
-func wholes(values jsonval.List) (numbers []int64) {
+func integersIn(values jsonval.List) []int64 {
+	var all []int64
 	for _, value := range values {
 		written, _ := value.(json.Number)
 		if number, err := written.Int64(); err == nil {
-			numbers = append(numbers, number)
+			all = append(all, number)
 		}
 	}
-	return numbers
-}
-
-func (g *Generator) numbers(n *shape.Node, around jsonval.Map) jsonval.List {
-	var usual jsonval.List
-	for _, number := range usualNumbers {
-		usual = append(usual, jsonval.Int(number))
-	}
-	// No whole number is written as 8.0. That crashes every CRD rule on an integer,
-	// and no rule can help it, so it would be a finding in every suite.
-	odd := jsonval.List{json.Number("9223372036854775808"), json.Number("1.5")}
-	if n.Type == shape.Number {
-		usual = lists.Interleave(n.Fractions(), fractions, usual)
-	}
-	far := lists.Interleave(beside(wholes(scalarsOf(around))), beside(lists.First(g.world.Far.Numbers, 8)), n.Seen, odd)
-	return lists.Interleave(n.Enum(), usual, beside(n.Bounds()), beside(n.Clues.Numbers), far)
-}
-
-// isNotable reports whether a value is one that a schema or a rule names, or is next to one.
-func (g *Generator) isNotable(n *shape.Node, value jsonval.Value) bool {
-	switch value := value.(type) {
-	case string:
-		return value == "" || slices.Contains(n.Enum(), jsonval.Value(value)) || slices.Contains(n.Clues.Strings, value) || slices.Contains(g.world.Far.Words, value)
-	case json.Number:
-		return slices.Contains(beside(slices.Concat([]int64{0}, n.Bounds(), n.Clues.Numbers)), jsonval.Value(value))
-	}
-	return true
+	return all
 }

@@ -3,7 +3,6 @@ package probe
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/unhook/unhook/internal/jsonval"
@@ -11,15 +10,20 @@ import (
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
 )
 
-// Probe is a request. With no Old it is a create, and with no Object a delete.
+// Probe is a request whose objects are decoded. Probes share their objects, so none is changed in place.
 type Probe struct {
-	Kind           *shape.Kind
-	Old, Object    jsonval.Map
-	Status, Legacy bool
-	Given          []jsonval.Map
-	User           *spec.User
-	// FieldValidation is a seed's own.
+	Kind *shape.Kind
+	// Old is nil for a create, and Object for a delete.
+	Old, Object jsonval.Map
+	// Status says that the request writes the status subresource.
+	Status bool
+
+	// These are as in [spec.Request].
+	Legacy          bool
+	Given           []jsonval.Map
+	User            *spec.User
 	FieldValidation string
+
 	// Change is how the probe was made, if by one change.
 	Change Change
 }
@@ -34,53 +38,46 @@ type Change struct {
 	Notable bool
 }
 
-// Answered is a probe with what the targets made of it.
-type Answered struct {
-	Probe
-	Result spec.Result
-	// Outcomes holds the baseline's first.
-	Outcomes []spec.Outcome
-}
-
-// Complete reports whether every target gave a verdict.
-func (a Answered) Complete() bool { return a.Result.Status != spec.StatusError }
-
-// Malformed reports whether the baseline's schema stopped the request.
-func (a Answered) Malformed() bool {
-	return a.Outcomes[0].Layer == spec.LayerSchema || a.Outcomes[0].Layer == spec.LayerDecode
-}
-
-// Split reports whether the verdicts differ.
-func (a Answered) Split() bool {
-	return slices.ContainsFunc(a.Outcomes, func(o spec.Outcome) bool { return o.Verdict != a.Outcomes[0].Verdict })
-}
-
 // From returns a request as a probe.
 func From(world *shape.World, request spec.Request) Probe {
 	p := Probe{
-		Old: jsonval.Object(request.OldObject), Object: jsonval.Object(request.Object), Status: request.Subresource != "",
-		Legacy: request.Legacy, User: request.User, FieldValidation: request.FieldValidation,
+		Old:             jsonval.Object(request.OldObject),
+		Object:          jsonval.Object(request.Object),
+		Status:          request.Subresource != "",
+		Legacy:          request.Legacy,
+		User:            request.User,
+		FieldValidation: request.FieldValidation,
 	}
+	for _, given := range request.Given {
+		p.Given = append(p.Given, jsonval.Object(given))
+	}
+
 	if p.Object != nil {
 		p.Kind = world.KindOf(request.Object)
 	} else {
 		p.Kind = world.KindOf(request.OldObject)
 	}
-	for _, given := range request.Given {
-		p.Given = append(p.Given, jsonval.Object(given))
-	}
+
 	return p
 }
 
 // Request returns the probe as targets take it.
 func (p Probe) Request() spec.Request {
-	request := spec.Request{Operation: p.Operation(), Object: Encode(p.Object), OldObject: Encode(p.Old), Legacy: p.Legacy, User: p.User, FieldValidation: p.FieldValidation}
+	request := spec.Request{
+		Operation:       p.Operation(),
+		Object:          Encode(p.Object),
+		OldObject:       Encode(p.Old),
+		Legacy:          p.Legacy,
+		User:            p.User,
+		FieldValidation: p.FieldValidation,
+	}
 	if p.Status {
 		request.Subresource = "status"
 	}
 	for _, given := range p.Given {
 		request.Given = append(request.Given, Encode(given))
 	}
+
 	return request
 }
 
@@ -119,23 +116,31 @@ func (p Probe) Sort() string {
 			words = append(words, word)
 		}
 	}
+
 	add("legacy", p.Legacy)
 	add("status write", p.Status)
 	add("update", p.Operation() == spec.Update && !p.Status)
 	add("delete", p.Operation() == spec.Delete)
 	add("by another user", p.User != nil)
 	add("with given objects", len(p.Given) > 0)
+
 	return strings.Join(words, " ")
 }
 
-// As returns a request with other objects, by the same user and among the same given objects.
-func (p Probe) As(old, object jsonval.Map) Probe {
+// AsUpdate returns a plain update, by the same user and among the same given objects.
+func (p Probe) AsUpdate(old, object jsonval.Map) Probe {
 	p.Old, p.Object, p.Status, p.Legacy = old, object, false, false
 	return p
 }
 
-// Both returns the probe with a value set in each object that it has.
-func (p Probe) Both(path jsonval.Path, value jsonval.Value) Probe {
+// AsCreate is as [Probe.AsUpdate], for a create.
+func (p Probe) AsCreate(object jsonval.Map) Probe { return p.AsUpdate(nil, object) }
+
+// AsDelete is as [Probe.AsUpdate], for a delete.
+func (p Probe) AsDelete(old jsonval.Map) Probe { return p.AsUpdate(old, nil) }
+
+// SetInBoth returns the probe with a value set in each object that it has.
+func (p Probe) SetInBoth(path jsonval.Path, value jsonval.Value) Probe {
 	if p.Old != nil {
 		p.Old = jsonval.Set(p.Old, path, value)
 	}

@@ -6,18 +6,18 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/google/cel-go/common"
 	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/common/types"
-	"github.com/google/cel-go/parser"
 	apiservercel "k8s.io/apiserver/pkg/cel"
 
+	"github.com/unhook/unhook/internal/celexpr"
 	"github.com/unhook/unhook/internal/lists"
 )
 
 // Clues are what rules hold a value against.
 type Clues struct {
-	// Strings are literals of rules, and Words come from further off.
+	// Strings are the literals of rules. Words are less sure: they come from descriptions, messages and parameters.
 	Strings, Words []string
 	Numbers        []int64
 	Patterns       []string
@@ -27,105 +27,124 @@ type Clues struct {
 	Names []string
 }
 
-func (c *Clues) add(other Clues) {
-	c.Strings = lists.Distinct(slices.Concat(c.Strings, other.Strings))
-	c.Words = lists.Distinct(slices.Concat(c.Words, other.Words))
-	c.Numbers = lists.Distinct(slices.Concat(c.Numbers, other.Numbers))
-	c.Patterns = lists.Distinct(slices.Concat(c.Patterns, other.Patterns))
-	c.Calls = lists.Distinct(slices.Concat(c.Calls, other.Calls))
-	c.Names = lists.Distinct(slices.Concat(c.Names, other.Names))
-}
-
-func (c *Clues) reads(names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(c.Names, name) })
-}
-
-// CluesIn returns words as clues, and as numbers those that start with one.
+// CluesIn returns words as clues. A word that starts with a number, such as 50 or 50Gi, gives that number too.
 func CluesIn(words []string) Clues {
 	clues := Clues{Words: words}
 	for _, word := range words {
-		if number, err := strconv.ParseInt(strings.TrimRightFunc(word, func(r rune) bool { return r < '0' || r > '9' }), 10, 64); err == nil {
+		withoutUnit := strings.TrimRightFunc(word, func(r rune) bool { return r < '0' || r > '9' })
+		if number, err := strconv.ParseInt(withoutUnit, 10, 64); err == nil {
 			clues.Numbers = append(clues.Numbers, number)
 		}
 	}
 	return clues
 }
 
-// rule is an expression, and the node that it calls self.
-type rule struct {
-	at         *Node
-	expression string
+func (c *Clues) add(other Clues) {
+	c.Strings = union(c.Strings, other.Strings)
+	c.Words = union(c.Words, other.Words)
+	c.Numbers = union(c.Numbers, other.Numbers)
+	c.Patterns = union(c.Patterns, other.Patterns)
+	c.Calls = union(c.Calls, other.Calls)
+	c.Names = union(c.Names, other.Names)
 }
 
-// miner reads expressions, each once.
-type miner map[string]Clues
+func union[T comparable](a, b []T) []T { return lists.Distinct(slices.Concat(a, b)) }
 
-func (m miner) mine(expression string) Clues {
-	if clues, known := m[expression]; known {
+// Reads reports whether any of these fields or variables is read.
+func (c *Clues) Reads(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(c.Names, name) })
+}
+
+// Transition reports whether the clues are of a rule that reads the old object.
+func (c *Clues) Transition() bool { return c.Reads("oldSelf", "oldObject") }
+
+// clueCache holds the clues of each expression, since targets and versions repeat their rules.
+type clueCache map[string]Clues
+
+func (cache clueCache) of(expression string) Clues {
+	if clues, known := cache[expression]; known {
 		return clues
 	}
-	var clues Clues
-	// With no macros, all() and has() stay plain calls. The options are fixed, and
-	// the engine refuses an expression that does not parse.
-	reader, _ := parser.NewParser(parser.EnableOptionalSyntax(true), parser.EnableIdentEscapeSyntax(true))
-	if parsed, errs := reader.Parse(common.NewTextSource(expression)); len(errs.GetErrors()) == 0 {
-		skipped := map[int64]bool{}
-		ast.PreOrderVisit(parsed.Expr(), ast.NewExprVisitor(func(e ast.Expr) {
-			if !skipped[e.ID()] {
-				clues.take(e, skipped)
-			}
-		}))
-	}
-	m[expression] = clues
-	return clues
+
+	reader := clueReader{taken: map[int64]bool{}}
+	parsed, _ := celexpr.Parse(expression) // the engine refuses an expression that does not parse
+	parsed.Walk(reader.read)
+
+	cache[expression] = reader.Clues
+	return reader.Clues
 }
 
-func (c *Clues) take(e ast.Expr, skipped map[int64]bool) {
-	name := func(written string) {
-		if unescaped, ok := apiservercel.Unescape(written); ok {
-			written = unescaped
-		}
-		c.Names = append(c.Names, written)
-	}
+// clueReader collects the clues of one expression.
+type clueReader struct {
+	Clues
+	// taken holds the ids of the string literals that were read as a field's name or as a pattern.
+	taken map[int64]bool
+}
+
+func (r *clueReader) read(e ast.Expr) {
 	switch e.Kind() {
 	case ast.IdentKind:
-		name(e.AsIdent())
+		r.addName(e.AsIdent())
 	case ast.SelectKind:
-		name(e.AsSelect().FieldName())
+		r.addName(e.AsSelect().FieldName())
 	case ast.StructKind:
 		for _, field := range e.AsStruct().Fields() {
-			name(field.AsStructField().Name())
+			r.addName(field.AsStructField().Name())
 		}
 	case ast.CallKind:
-		function, args := e.AsCall().FunctionName(), e.AsCall().Args()
-		c.Calls = append(c.Calls, function)
-		if len(args) == 0 {
-			return
-		}
-		last := args[len(args)-1]
-		switch literal, isString := last.AsLiteral().(types.String); {
-		case !isString:
-		case function == "_?._":
-			name(string(literal))
-			skipped[last.ID()] = true
-		case function == "matches" || function == "find" || function == "findAll":
-			c.Patterns, skipped[last.ID()] = append(c.Patterns, string(literal)), true
-		}
+		r.readCall(e.AsCall())
 	case ast.LiteralKind:
-		switch literal := e.AsLiteral().(type) {
-		case types.String:
-			if strings.HasPrefix(string(literal), "^") {
-				c.Patterns = append(c.Patterns, string(literal))
-			} else {
-				c.Strings = append(c.Strings, string(literal))
-			}
-		case types.Int:
-			c.Numbers = append(c.Numbers, int64(literal))
-		case types.Uint:
-			c.Numbers = append(c.Numbers, int64(min(literal, math.MaxInt64)))
-		case types.Double:
-			c.Numbers = append(c.Numbers, int64(max(min(literal, 1<<62), -1<<62)))
+		if !r.taken[e.ID()] {
+			r.readLiteral(e)
 		}
+	}
+}
+
+// addName undoes Kubernetes' escapes, by which a rule writes max-size as max__dash__size.
+func (r *clueReader) addName(name string) {
+	if unescaped, ok := apiservercel.Unescape(name); ok {
+		name = unescaped
+	}
+	r.Names = append(r.Names, name)
+}
+
+func (r *clueReader) readCall(call ast.CallExpr) {
+	r.Calls = append(r.Calls, call.FunctionName())
+	if len(call.Args()) == 0 {
+		return
+	}
+
+	last := call.Args()[len(call.Args())-1]
+	literal, isString := last.AsLiteral().(types.String)
+	if !isString {
+		return
+	}
+
+	switch call.FunctionName() {
+	case operators.OptSelect: // a.?b is a call with the literal "b"
+		r.addName(string(literal))
+		r.taken[last.ID()] = true
+	case "matches", "find", "findAll":
+		r.Patterns = append(r.Patterns, string(literal))
+		r.taken[last.ID()] = true
+	}
+}
+
+func (r *clueReader) readLiteral(e ast.Expr) {
+	switch literal := e.AsLiteral().(type) {
+	case types.String:
+		// A pattern may reach matches() through a variable.
+		if strings.HasPrefix(string(literal), "^") {
+			r.Patterns = append(r.Patterns, string(literal))
+		} else {
+			r.Strings = append(r.Strings, string(literal))
+		}
+	case types.Int:
+		r.Numbers = append(r.Numbers, int64(literal))
+	case types.Uint:
+		r.Numbers = append(r.Numbers, int64(min(literal, math.MaxInt64)))
+	case types.Double:
+		r.Numbers = append(r.Numbers, int64(max(min(literal, 1<<62), -1<<62)))
 	}
 }
 
@@ -135,38 +154,43 @@ type Rule struct {
 	Nodes []*Node
 }
 
-// Transition reports whether the clues are of a rule that reads the old object.
-func (c *Clues) Transition() bool { return c.reads("oldSelf", "oldObject") }
+// addRule gives the clues of a rule on this node to all that it may read, and lists the rule at the root.
+func (n *Node) addRule(clues Clues) {
+	rule := Rule{Clues: clues}
+	n.markReadBy(&rule)
+	if len(rule.Nodes) == 0 {
+		return
+	}
 
-// apply gives the clues of a rule on this node to all that it may read, and lists the rule at the root.
-func (n *Node) apply(clues Clues) {
-	rule, root := Rule{Clues: clues}, n
-	n.spread(&rule)
-	for root.Parent != nil {
+	root := n
+	for !root.IsRoot() {
 		root = root.Parent
 	}
-	if len(rule.Nodes) > 0 {
-		root.Rules = append(root.Rules, rule)
-	}
+	root.Rules = append(root.Rules, rule)
 }
 
-// spread reaches self, its items, and whatever beneath it bears a name that the
-// rule uses, as does its parent. A transition rule that names no field compares them all.
-func (n *Node) spread(rule *Rule) {
+// markReadBy marks the node, its keys and items, and each field whose name the rule uses, and so on down.
+// It goes by names alone, and so may mark too much, which costs only tries.
+func (n *Node) markReadBy(rule *Rule) {
 	n.Ruled = true
-	if n.Clues.add(rule.Clues); n.Scalar() && n.Parent.Key != n {
+	n.Clues.add(rule.Clues)
+	if n.Scalar() && !n.isKey() {
 		rule.Nodes = append(rule.Nodes, n)
 	}
+
 	if n.Key != nil {
-		n.Key.spread(rule)
+		n.Key.markReadBy(rule)
 	}
 	if n.Item != nil {
-		n.Item.spread(rule)
+		n.Item.markReadBy(rule)
 	}
-	whole := n.Parent != nil && n.Path != "metadata" && rule.Transition() && !slices.ContainsFunc(n.Fields, func(field *Node) bool { return rule.reads(field.Name) })
-	for _, field := range n.Fields {
-		if whole || rule.reads(field.Name) {
-			field.spread(rule)
-		}
+
+	read := lists.Filter(n.Fields, func(field *Node) bool { return rule.Reads(field.Name) })
+	// A transition rule that names no field, such as self == oldSelf, compares them all.
+	if len(read) == 0 && rule.Transition() && !n.IsRoot() && n.Path != "metadata" {
+		read = n.Fields
+	}
+	for _, field := range read {
+		field.markReadBy(rule)
 	}
 }

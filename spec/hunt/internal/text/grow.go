@@ -1,4 +1,6 @@
 // Package text makes the strings on which two validators are likely to disagree.
+//
+// Every list that it returns has the likeliest string first, since a small hunt tries only the first few.
 package text
 
 import (
@@ -11,29 +13,31 @@ import (
 )
 
 const (
-	mostGrown = 96
-	// longRun is more digits than 64 bits hold, and longerRun more than a DNS label.
+	// maxGrown bounds the strings that are made from each part of a pattern.
+	maxGrown = 96
+	// longRun is more digits than 64 bits hold, and longerRun more characters than a DNS label.
 	longRun   = 20
 	longerRun = 64
 )
 
 // Grow returns strings made from a pattern: the plainest first, and then with one
-// choice changed at a time. A few take a repeat one past its bounds.
+// choice changed at a time. A few take a repeat one past its bounds, and so do not match.
 func Grow(pattern string) []string {
 	parsed, err := syntax.Parse(pattern, syntax.Perl)
 	if err != nil {
 		return nil
 	}
-	return lists.Distinct(lists.Interleave(grow(parsed, 0), grow(parsed, 1)))
+
+	withoutOptionalParts, withOptionalParts := grow(parsed, 0), grow(parsed, 1)
+	return lists.Distinct(lists.Interleave(withoutOptionalParts, withOptionalParts))
 }
 
-// grow returns the usual string first, in which what is optional occurs usual times.
-func grow(re *syntax.Regexp, usual int) (grown []string) {
+// grow returns at least one string. In the first, each optional part occurs usual times: 0 or 1.
+func grow(re *syntax.Regexp, usual int) []string {
+	var grown []string
 	switch re.Op {
 	case syntax.OpLiteral:
-		if grown = []string{string(re.Rune)}; re.Flags&syntax.FoldCase != 0 {
-			grown = []string{strings.ToLower(grown[0]), strings.ToUpper(grown[0])}
-		}
+		grown = spellings(re)
 	case syntax.OpCharClass:
 		grown = members(re.Rune)
 	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
@@ -41,64 +45,38 @@ func grow(re *syntax.Regexp, usual int) (grown []string) {
 	case syntax.OpCapture:
 		grown = grow(re.Sub[0], usual)
 	case syntax.OpAlternate:
-		var branches [][]string
-		for _, branch := range re.Sub {
-			branches = append(branches, grow(branch, usual))
-		}
-		grown = lists.Interleave(branches...)
+		grown = lists.Interleave(growEach(re.Sub, usual)...)
 	case syntax.OpConcat:
-		grown = concat(re.Sub, usual)
-	case syntax.OpQuest:
-		grown = repeat(grow(re.Sub[0], usual), usual, 1-usual)
-	case syntax.OpStar:
-		grown = repeat(grow(re.Sub[0], usual), usual, 1-usual, longRun, 2, longerRun)
-	case syntax.OpPlus:
-		grown = repeat(grow(re.Sub[0], usual), 1, longRun, 2, longerRun, 0)
-	case syntax.OpRepeat:
-		most := re.Max
-		if most < 0 {
-			most = re.Min + longRun
-		}
-		grown = repeat(grow(re.Sub[0], usual), min(max(re.Min, usual), most), most, re.Min, most+1, max(re.Min-1, 0))
+		grown = concat(growEach(re.Sub, usual))
+	case syntax.OpQuest, syntax.OpStar, syntax.OpPlus, syntax.OpRepeat:
+		grown = repeat(grow(re.Sub[0], usual), repeatCounts(re, usual))
 	}
+
 	if len(grown) == 0 {
-		return []string{""}
+		return []string{""} // an anchor, for one, adds no text
 	}
-	return lists.First(lists.Distinct(grown), mostGrown)
+	return lists.First(lists.Distinct(grown), maxGrown)
 }
 
-func concat(parts []*syntax.Regexp, usual int) []string {
-	choices, plain := make([][]string, len(parts)), make([]string, len(parts))
-	for i, part := range parts {
-		choices[i] = grow(part, usual)
-		plain[i] = choices[i][0]
-	}
-	for i := range choices {
-		before, after := strings.Join(plain[:i], ""), strings.Join(plain[i+1:], "")
-		for j, choice := range choices[i] {
-			choices[i][j] = before + choice + after
-		}
-	}
-	return lists.Interleave(choices...)
+func growEach(parts []*syntax.Regexp, usual int) [][]string {
+	return lists.Map(parts, func(part *syntax.Regexp) []string { return grow(part, usual) })
 }
 
-func repeat(choices []string, counts ...int) []string {
-	const longest = 2048
-	var counted, varied []string
-	for i, count := range counts {
-		if i == 0 || count*len(choices[0]) <= longest {
-			counted = append(counted, strings.Repeat(choices[0], count))
-		}
+// spellings returns a literal, in both cases if the pattern ignores case.
+func spellings(literal *syntax.Regexp) []string {
+	written := string(literal.Rune)
+	if literal.Flags&syntax.FoldCase != 0 {
+		return []string{strings.ToLower(written), strings.ToUpper(written)}
 	}
-	for _, choice := range choices[1:] {
-		varied = append(varied, choice+strings.Repeat(choices[0], max(counts[0]-1, 0)))
-	}
-	return lists.Interleave(counted, varied)
+	return []string{written}
 }
 
 // members returns a plain member of a class, and then the ends of its ranges.
-func members(ranges []rune) (chosen []string) {
-	has := func(r rune) bool {
+// ranges holds the first and the last character of each.
+func members(ranges []rune) []string {
+	const maxEnds = 12
+
+	inClass := func(r rune) bool {
 		for pair := range slices.Chunk(ranges, 2) {
 			if pair[0] <= r && r <= pair[1] {
 				return true
@@ -106,10 +84,60 @@ func members(ranges []rune) (chosen []string) {
 		}
 		return false
 	}
-	for _, r := range slices.Concat([]rune("a1A "), lists.First(ranges, 12), []rune("é")) {
-		if has(r) && (unicode.IsPrint(r) || r == '\t' || r == '\n') {
+
+	var chosen []string
+	for _, r := range slices.Concat([]rune("a1A "), lists.First(ranges, maxEnds), []rune("é")) {
+		if inClass(r) && (unicode.IsPrint(r) || r == '\t' || r == '\n') {
 			chosen = append(chosen, string(r))
 		}
 	}
 	return chosen
+}
+
+// concat joins the parts. It varies one part at a time, and gives each of the others its first choice.
+func concat(choices [][]string) []string {
+	firsts := lists.Map(choices, func(ofPart []string) string { return ofPart[0] })
+
+	varied := make([][]string, len(choices))
+	for i, ofPart := range choices {
+		before, after := strings.Join(firsts[:i], ""), strings.Join(firsts[i+1:], "")
+		varied[i] = lists.Map(ofPart, func(choice string) string { return before + choice + after })
+	}
+	return lists.Interleave(varied...)
+}
+
+// repeatCounts returns how often to repeat the operand of ?, *, + or {n,m}, the usual count first.
+func repeatCounts(re *syntax.Regexp, usual int) []int {
+	switch re.Op {
+	case syntax.OpQuest:
+		return []int{usual, 1 - usual}
+	case syntax.OpStar:
+		return []int{usual, 1 - usual, longRun, 2, longerRun}
+	case syntax.OpPlus:
+		return []int{1, longRun, 2, longerRun, 0}
+	}
+
+	fewest, most := re.Min, re.Max
+	if most < 0 {
+		most = fewest + longRun
+	}
+	return []int{min(max(fewest, usual), most), most, fewest, most + 1, max(fewest-1, 0)}
+}
+
+// repeat returns the first choice at each count, and each other choice at the first count.
+func repeat(choices []string, counts []int) []string {
+	const maxLength = 2048
+	first := choices[0]
+
+	var counted []string
+	for i, count := range counts {
+		if i == 0 || count*len(first) <= maxLength {
+			counted = append(counted, strings.Repeat(first, count))
+		}
+	}
+
+	rest := strings.Repeat(first, max(counts[0]-1, 0))
+	varied := lists.Map(choices[1:], func(choice string) string { return choice + rest })
+
+	return lists.Interleave(counted, varied)
 }

@@ -1,17 +1,16 @@
 package triage
 
 import (
+	"encoding/json"
+	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/parallel"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
 )
-
-// mostAttempts bounds how often one lead is shrunk, if it keeps turning out to be a known one.
-const mostAttempts = 3
 
 // Entry is a symptom with its smallest witness.
 type Entry struct {
@@ -19,18 +18,13 @@ type Entry struct {
 	Witness
 	// Base is the valid object that the witness was shrunk toward, if there is one.
 	Base  jsonval.Map
-	trait string
+	trait trait
 }
 
-// cause numbers the symptoms that come of one rule in one field.
-type cause int
+// causeID numbers the symptoms that come of one rule in one field, from 1.
+type causeID int
 
-// lead is what is worth shrinking once: a cause, in one sort of request.
-type lead struct {
-	cause       cause
-	sort, trait string
-}
-
+// causeKey is a symptom with one of its templates.
 type causeKey struct {
 	target    string
 	kind      spec.Kind
@@ -39,31 +33,47 @@ type causeKey struct {
 	template  string
 }
 
-// Ledger keeps what was found. Its methods must be called one at a time.
-type Ledger struct {
-	entries  []*Entry
-	byLead   map[lead]*Entry
-	attempts map[lead]int
-	causes   map[causeKey]cause
-	// agreed holds the kinds on whose creation a rule was seen to have its match in the other targets.
-	agreed map[agreement][]*shape.Kind
-	// count is the number of groups, or zero if an entry has come since they were counted.
-	count int
-}
-
-type agreement struct{ target, path, template string }
-
-// NewLedger returns an empty ledger.
-func NewLedger() *Ledger {
-	return &Ledger{byLead: map[lead]*Entry{}, attempts: map[lead]int{}, causes: map[causeKey]cause{}, agreed: map[agreement][]*shape.Kind{}}
-}
-
 func (s Symptom) key(template string) causeKey {
 	return causeKey{s.Target, s.Kind, s.Direction, s.Node, template}
 }
 
-// causeOf returns a symptom's number, which is zero until it is noted.
-func (l *Ledger) causeOf(s Symptom) cause {
+// entryKey is what gets an entry of its own: a cause, in one sort of request, with one trait.
+type entryKey struct {
+	cause causeID
+	sort  string
+	trait trait
+}
+
+// Ledger keeps what was found. Its methods must be called one at a time.
+type Ledger struct {
+	// targets holds their names, the baseline's first.
+	targets []string
+
+	entries []*Entry
+	byKey   map[entryKey]*Entry
+	// attempts counts the witnesses that were shrunk for each key.
+	attempts map[entryKey]int
+	causes   map[causeKey]causeID
+
+	// agreed holds the kinds on whose creation a rule was seen to have its match in the other targets.
+	agreed map[ruleKey][]*shape.Kind
+	// groupCount is zero if an entry has come since the groups were counted.
+	groupCount int
+}
+
+// NewLedger returns an empty ledger. targets holds their names, the baseline's first.
+func NewLedger(targets []string) *Ledger {
+	return &Ledger{
+		targets:  targets,
+		byKey:    map[entryKey]*Entry{},
+		attempts: map[entryKey]int{},
+		causes:   map[causeKey]causeID{},
+		agreed:   map[ruleKey][]*shape.Kind{},
+	}
+}
+
+// causeOf returns a symptom's number, which is zero until it is given one.
+func (l *Ledger) causeOf(s Symptom) causeID {
 	for _, template := range s.templates {
 		if known := l.causes[s.key(template)]; known != 0 {
 			return known
@@ -72,95 +82,141 @@ func (l *Ledger) causeOf(s Symptom) cause {
 	return 0
 }
 
-func (l *Ledger) note(s Symptom) {
-	if next := cause(len(l.causes) + 1); l.causeOf(s) == 0 {
-		for _, template := range s.templates {
-			l.causes[s.key(template)] = next
-		}
+func (l *Ledger) numberCause(s Symptom) {
+	if l.causeOf(s) != 0 {
+		return
+	}
+
+	next := causeID(len(l.causes) + 1)
+	for _, template := range s.templates {
+		l.causes[s.key(template)] = next
 	}
 }
 
-func (l *Ledger) leadOf(w Witness, s Symptom) lead {
+// keyOf gives a trait only to a rule's verdict. A schema's message says by itself which bound was broken.
+func (l *Ledger) keyOf(w Witness, s Symptom) entryKey {
+	key := entryKey{cause: l.causeOf(s), sort: w.Sort()}
+
 	bySchema := slices.ContainsFunc(w.Outcomes, func(o spec.Outcome) bool { return o.Layer == spec.LayerSchema })
-	if s.Kind != spec.KindVerdict || bySchema {
-		return lead{l.causeOf(s), w.Sort(), ""}
+	if s.Kind == spec.KindVerdict && !bySchema {
+		key.trait = traitOf(w.Probe, s.Node)
 	}
-	return lead{l.causeOf(s), w.Sort(), trait(w.Probe, s.Node)}
+	return key
 }
 
 // has reports whether the ledger shows a symptom as clearly as w does. A witness
 // with fewer symptoms is clearer: it proves that this one is a fault of its own.
 func (l *Ledger) has(w Witness, s Symptom) bool {
-	entry := l.byLead[l.leadOf(w, s)]
+	entry := l.byKey[l.keyOf(w, s)]
 	return entry != nil && len(entry.Symptoms) <= len(w.Symptoms)
 }
 
-// Add shrinks the new symptoms of the witnesses, side by side, and enters them in order.
+// Add takes a batch of answers. It shrinks their new symptoms side by side, toward
+// the base of their kind, and enters them in order.
 func (l *Ledger) Add(witnesses []Witness, base func(*shape.Kind) jsonval.Map, ask Ask) {
-	type job struct {
-		lead  lead
-		entry Entry
-	}
-	var jobs []*job
 	for _, w := range witnesses {
-		for _, s := range w.Symptoms {
-			l.note(s)
-			at := l.leadOf(w, s)
-			begun := slices.ContainsFunc(jobs, func(j *job) bool { return j.lead == at && len(j.entry.Symptoms) <= len(w.Symptoms) })
-			// The first clear witness of a cause that is only known beside others is always worth it.
-			if !begun && !l.has(w, s) && (l.attempts[at] < mostAttempts || l.byLead[at] != nil) {
-				l.attempts[at]++
-				jobs = append(jobs, &job{at, Entry{Symptom: s, Witness: w, Base: base(w.Kind)}})
-			}
-		}
+		l.noteAgreement(w.Answered)
 	}
-	var group sync.WaitGroup
-	turns := make(chan struct{}, 8)
-	for _, j := range jobs {
-		turns <- struct{}{}
-		group.Go(func() {
-			defer func() { <-turns }()
-			e := &j.entry
-			e.Witness = shrink(e.Witness, e.Symptom, e.Base, ask, func(w Witness) bool { return l.has(w, e.Symptom) })
-		})
-	}
-	group.Wait()
-	for _, j := range jobs {
-		l.Enter(j.entry)
+
+	// Until all are shrunk, the ledger is only read.
+	entries := l.worthShrinking(witnesses, base)
+	parallel.Each(len(entries), func(i int) {
+		e := &entries[i]
+		e.Witness = shrink(*e, ask, func(w Witness) bool { return l.has(w, e.Symptom) })
+	})
+
+	for _, entry := range entries {
+		l.Enter(entry)
 	}
 }
 
-// Enter keeps an entry as it is, unless the ledger has a better one.
+// worthShrinking returns an entry for each symptom that is new, or clearer than it was.
+func (l *Ledger) worthShrinking(witnesses []Witness, base func(*shape.Kind) jsonval.Map) []Entry {
+	const maxAttempts = 3
+
+	var entries []Entry
+	// fewestSymptoms holds, for each key, how many the clearest witness among entries has.
+	fewestSymptoms := map[entryKey]int{}
+
+	for _, w := range witnesses {
+		for _, s := range w.Symptoms {
+			l.numberCause(s)
+			key := l.keyOf(w, s)
+
+			fewest, isTaken := fewestSymptoms[key]
+			if (isTaken && fewest <= len(w.Symptoms)) || l.has(w, s) {
+				continue
+			}
+			// A key may never get an entry: each update that shows a rule's loss, say, shrinks to a
+			// create that is known. Such a key is given up. One with an entry takes any clearer witness.
+			if l.byKey[key] == nil && l.attempts[key] >= maxAttempts {
+				continue
+			}
+
+			l.attempts[key]++
+			fewestSymptoms[key] = len(w.Symptoms)
+			entries = append(entries, Entry{Symptom: s, Witness: w, Base: base(w.Kind)})
+		}
+	}
+	return entries
+}
+
+// Enter keeps an entry without shrinking it, unless the ledger has one that is as clear.
 func (l *Ledger) Enter(entry Entry) {
 	for _, s := range entry.Symptoms {
-		l.note(s)
+		l.numberCause(s)
 	}
 	if l.has(entry.Witness, entry.Symptom) {
 		return
 	}
-	at := l.leadOf(entry.Witness, entry.Symptom)
-	entry.Symptom, entry.trait = entry.Symptoms[slices.IndexFunc(entry.Symptoms, entry.Symptom.same)], at.trait
-	if l.byLead[at] == nil {
-		l.byLead[at] = new(Entry)
-		l.entries = append(l.entries, l.byLead[at])
+
+	// The symptom's message must be that of the shrunk request, and not of the one that found it.
+	key := l.keyOf(entry.Witness, entry.Symptom)
+	entry.Symptom = entry.Symptoms[slices.IndexFunc(entry.Symptoms, entry.Symptom.same)]
+	entry.trait = key.trait
+
+	if l.byKey[key] == nil {
+		l.byKey[key] = new(Entry)
+		l.entries = append(l.entries, l.byKey[key])
 	}
-	*l.byLead[at], l.count = entry, 0
+	*l.byKey[key] = entry
+	l.groupCount = 0
 }
 
-// Agree notes the rules behind a create that every target rejected. targets holds the baseline first.
-func (l *Ledger) Agree(a probe.Answered, targets []string) {
-	if a.Sort() != "" || a.Split() || a.Outcomes[0].Verdict != spec.Rejected {
-		return
+// trait names what is extreme about a value, or is empty. One message can come
+// of several faults: a pattern may lack an anchor, and also let a number overflow.
+type trait string
+
+var hugeNumber = regexp.MustCompile(`\d{7,}`)
+
+// traitOf returns the trait of the values that a request has at a node.
+func traitOf(p probe.Probe, node *shape.Node) trait {
+	const longText, longList = 60, 16
+
+	var long, huge, empty bool
+	inspect := func(key string, value jsonval.Value) {
+		written, isString := value.(string)
+		number, _ := value.(json.Number)
+		items, _ := value.(jsonval.List)
+
+		long = long || len(key) > longText || len(written) > longText || len(items) > longList
+		huge = huge || hugeNumber.MatchString(written) || hugeNumber.MatchString(number.String())
+		empty = empty || (isString && written == "")
 	}
-	for i, outcome := range a.Outcomes {
-		if len(outcome.Errors) != 1 || outcome.Layer == spec.LayerSchema || a.Outcomes[0].Layer == spec.LayerSchema {
-			continue // of several causes, any may be the only one that has its match
+
+	p.Kind.Root.Walk(p.Subject(), nil, func(n *shape.Node, _ jsonval.Path, value jsonval.Value) {
+		if n == node && !n.IsRoot() {
+			jsonval.Walk(value, inspect)
 		}
-		for _, template := range a.Templates(probe.Words(outcome.Errors[0])) {
-			key := agreement{targets[i], a.Kind.Root.Nearest(outcome.Errors[0].Field).Path, template}
-			if !slices.Contains(l.agreed[key], a.Kind) {
-				l.agreed[key] = append(l.agreed[key], a.Kind)
-			}
-		}
+	})
+
+	switch {
+	case long:
+		return "a long value"
+	case huge:
+		return "a huge number"
+	case empty:
+		return "an empty string"
 	}
+	return ""
 }

@@ -1,0 +1,97 @@
+package probe
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/spec"
+	"github.com/unhook/unhook/spec/hunt/internal/text"
+)
+
+const quotedString = `"(?:[^"\\]|\\.)*"`
+
+var (
+	// echoed is the value that a field error repeats, and the path that a schema error does.
+	echoed = regexp.MustCompile(`^((?:Invalid|Duplicate|Unsupported) value: )` +
+		`(?:` + quotedString + `|[\w.+-]+|[\[{].*[\]}])(?:: |$)` +
+		`(?:.* in body )?`)
+	// varying is what may differ between two messages of one rule: a quoted string, an index or a number.
+	varying = regexp.MustCompile(quotedString + `|\[[^\]]*\]|[+-]?\d[\d.]*(?:e[+-]?\d+)?`)
+)
+
+// Message returns a cause's message without the value that the server repeats in it:
+// "is too hot" for "Invalid value: 1301: is too hot".
+func Message(cause spec.Cause) string {
+	message := strings.TrimPrefix(echoed.ReplaceAllString(cause.Message, "$1"), "Invalid value: ")
+	if message == "" {
+		return cause.Message
+	}
+	return message
+}
+
+// Templates returns what a message may be with the request's own values taken out.
+// Two messages come from one rule if they share any template.
+//
+// There are several, since a value can be one of the message's own words. With the
+// value "a", "the wool a has a space" may be "the wool has a space" or "the wool a has space".
+// The last template lacks every value.
+func (p Probe) Templates(message string) []string {
+	const maxVariants = 8
+
+	templates, bare := []string{template(message)}, message
+	for _, value := range p.valuesIn(message) {
+		for _, at := range lists.First(occurrences(message, value), maxVariants) {
+			templates = append(templates, template(message[:at]+message[at+len(value):]))
+		}
+		for _, at := range slices.Backward(occurrences(bare, value)) {
+			bare = bare[:at] + bare[at+len(value):]
+		}
+	}
+
+	return append(lists.Distinct(lists.First(templates, maxVariants)), template(bare))
+}
+
+func template(message string) string {
+	return strings.Join(strings.Fields(varying.ReplaceAllString(message, "")), " ")
+}
+
+// valuesIn returns the request's strings and map keys that are in message, the longest first.
+func (p Probe) valuesIn(message string) []string {
+	var values []string
+	for _, object := range []jsonval.Map{p.Object, p.Old} {
+		jsonval.Walk(object, func(key string, value jsonval.Value) {
+			written, _ := value.(string)
+			for _, word := range []string{key, written} {
+				// The name of a field is part of what a rule says, and so stays.
+				if word != "" && strings.Contains(message, word) && (word == written || !p.Kind.HasField(word)) {
+					values = append(values, word)
+				}
+			}
+		})
+	}
+
+	slices.SortStableFunc(values, func(a, b string) int { return len(b) - len(a) })
+	return lists.Distinct(values)
+}
+
+// occurrences returns where value stands in message as a whole word.
+func occurrences(message, value string) []int {
+	inWord := func(at int) bool { return at >= 0 && at < len(message) && text.IsAlphanumeric(rune(message[at])) }
+
+	var found []int
+	for end := 0; ; {
+		offset := strings.Index(message[end:], value)
+		if offset < 0 {
+			return found
+		}
+
+		start := end + offset
+		end = start + len(value)
+		if !inWord(start-1) && !inWord(end) {
+			found = append(found, start)
+		}
+	}
+}
