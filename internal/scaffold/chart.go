@@ -12,88 +12,107 @@ import (
 	"strings"
 	"time"
 
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/manifest"
 	"github.com/unhook/unhook/internal/proc"
 	"github.com/unhook/unhook/internal/source"
+	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec"
 )
 
-// fromCharts reports whether the charts gave a CRD. A project may have one chart for its CRDs, and another for its webhook.
-func (p *project) fromCharts(ctx context.Context, charts []string, written []manifest.Object) bool {
-	for _, chart := range charts {
-		if err := p.fromChart(ctx, chart); err != nil {
-			p.Next = append(p.Next, fmt.Sprintf("The templates of the chart in %s were passed over, since helm failed: %s", chart, err))
-			p.fromFiles(slices.DeleteFunc(slices.Clone(written), func(object manifest.Object) bool {
-				return !strings.HasPrefix(object.Node.File, path.Join(chart, "crds")+"/")
-			}))
-		}
-	}
-	return len(p.having(isCRD)) > 0
+// chart is a Helm chart in the project.
+type chart struct {
+	folder string
+	// switches are the values that turn its webhook on and off.
+	switches []string
 }
 
-func (p *project) fromChart(ctx context.Context, chart string) error {
-	switches := webhookSwitches(filepath.Join(p.dir, chart, "values.yaml"))
-	command := func(webhook string, more ...string) []string {
-		words := []string{"helm", "template", "release", "./" + chart}
-		if chart == "." {
-			words[3] = "."
+// addCharts adds them all, since a project may have one chart for its CRDs and another for its webhook.
+func (p *project) addCharts(ctx context.Context, folders []string, inFiles []manifest.Object) {
+	for _, folder := range folders {
+		c := chart{folder: folder, switches: webhookSwitches(filepath.Join(p.dir, folder, "values.yaml"))}
+
+		if err := p.addChart(ctx, c); err != nil {
+			p.advise("The templates of the chart in %s were passed over, since helm failed: %s", folder, err)
+			p.addFiles(lists.Filter(inFiles, isInFolder(c.crdFolder())))
 		}
-		for _, key := range switches {
-			words = append(words, "--set="+key+"="+webhook)
-		}
-		return append(words, more...)
 	}
-	on, err := p.render(ctx, chart, command("true", "--include-crds"))
+}
+
+// crdFolder holds CRDs that are no templates.
+func (c chart) crdFolder() string { return path.Join(c.folder, "crds") }
+
+// command returns the one that prints the chart, with its webhook on or off.
+func (c chart) command(webhookOn bool, flags ...string) []string {
+	folder := "./" + c.folder
+	if c.folder == "." {
+		folder = "."
+	}
+
+	command := []string{"helm", "template", "release", folder}
+	for _, key := range c.switches {
+		command = append(command, fmt.Sprintf("--set=%s=%t", key, webhookOn))
+	}
+	return append(append(command, flags...), "--include-crds")
+}
+
+func (p *project) addChart(ctx context.Context, c chart) error {
+	withWebhook, err := p.render(ctx, c, true)
 	if err != nil {
 		return err
 	}
-	p.Found = append(p.Found, "a Helm chart, in "+chart)
-	known := len(p.objects)
-	p.add(on)
-	kept := slices.DeleteFunc(slices.Clone(p.objects[known:]), func(object manifest.Object) bool { return !p.outlivesWebhook(object) })
-	if off, err := p.render(ctx, chart, command("false", "--include-crds")); err == nil && !slices.ContainsFunc(off, isRegistration) {
-		if len(kept) > 0 || slices.ContainsFunc(off, isPolicy) {
-			p.addCandidate(spec.Manifest{Command: command("false", "--include-crds")})
-		}
-		return nil
-	}
-	// No value turns the webhook off, so the candidate is the chart's other files.
-	var only []string
-	for _, object := range kept {
-		within := strings.TrimPrefix(object.Node.File, strings.TrimPrefix(chart+"/", "./"))
-		if strings.HasPrefix(within, "crds/") {
-			p.addCandidate(spec.Manifest{Path: path.Join(chart, "crds")})
-		} else if !slices.Contains(only, "--show-only="+within) {
-			only = append(only, "--show-only="+within)
-		}
-	}
-	if len(only) > 0 {
-		p.addCandidate(spec.Manifest{Command: command("true", append(only, "--include-crds")...)})
+
+	p.found("a Helm chart, in %s", c.folder)
+	added := p.add(withWebhook)
+	needed := lists.Filter(added, p.outlivesWebhook)
+
+	withoutWebhook, err := p.render(ctx, c, false)
+	switch {
+	case err != nil || slices.ContainsFunc(withoutWebhook, isRegistration):
+		// No value turns the webhook off, so the candidate is the chart's other files.
+		p.addChartFiles(c, needed)
+	case len(needed) > 0 || slices.ContainsFunc(withoutWebhook, isPolicy):
+		p.addCandidate(spec.Manifest{Command: c.command(false)})
 	}
 	return nil
 }
 
+// addChartFiles adds to the candidate just the files of a chart that have these objects.
+func (p *project) addChartFiles(c chart, objects []manifest.Object) {
+	var flags []string
+	for _, object := range objects {
+		if isInFolder(c.crdFolder())(object) {
+			p.addCandidate(spec.Manifest{Path: c.crdFolder()})
+		} else {
+			flags = append(flags, "--show-only="+strings.TrimPrefix(object.Node.File, c.folder+"/"))
+		}
+	}
+
+	if len(flags) > 0 {
+		p.addCandidate(spec.Manifest{Command: c.command(true, lists.Distinct(flags)...)})
+	}
+}
+
+// sourceComment is helm's note of the file that an object comes from, after the chart's name.
 var sourceComment = regexp.MustCompile(`(?m)^# Source: [^/\n]*/(.*?)\r?$`)
 
-// render returns the objects that helm prints, each placed in the file that it names.
-func (p *project) render(ctx context.Context, chart string, command []string) ([]manifest.Object, error) {
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
-	defer cancel()
-	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Dir = p.dir
-	cmd.Env = append(cmd.Environ(), "KUBECONFIG="+os.DevNull) // a chart must not look things up in the user's cluster
-	output, err := proc.Output(ctx, cmd, source.MaxFileSize)
+// render returns the objects that helm prints, each placed in the file that helm names.
+func (p *project) render(ctx context.Context, c chart, webhookOn bool) ([]manifest.Object, error) {
+	output, err := p.runHelm(ctx, c.command(webhookOn))
 	if err != nil {
 		return nil, err
 	}
+
 	var objects []manifest.Object
-	sources := sourceComment.FindAllSubmatchIndex(output, -1)
-	for i, at := range sources {
-		end := len(output)
-		if i+1 < len(sources) {
-			end = sources[i+1][0]
+	comments := sourceComment.FindAllSubmatchIndex(output, -1)
+	for i, at := range comments {
+		start, end := at[0], len(output)
+		if i+1 < len(comments) {
+			end = comments[i+1][0]
 		}
-		parsed, err := parse(path.Join(chart, string(output[at[2]:at[3]])), output[at[0]:end])
+		name := path.Join(c.folder, string(output[at[2]:at[3]]))
+
+		parsed, err := parse(name, output[start:end])
 		if err != nil {
 			return nil, err
 		}
@@ -102,23 +121,43 @@ func (p *project) render(ctx context.Context, chart string, command []string) ([
 	return objects, nil
 }
 
-var webhookSwitch = regexp.MustCompile(`(?i)^([\w-]+\.)*([\w-]*webhooks?\.(enabled?|create)|enable[_-]?webhooks?|webhooks?[_-]?enabled)$`)
+func (p *project) runHelm(ctx context.Context, command []string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
+	defer cancel()
 
-// webhookSwitches returns the values that turn a chart's webhook on and off.
-func webhookSwitches(file string) (keys []string) {
-	var visit func(key string, node source.Node)
-	visit = func(key string, node source.Node) {
-		if (node.Text() == "true" || node.Text() == "false") && webhookSwitch.MatchString(key) {
-			keys = append(keys, key)
-		}
-		entries, _ := node.Entries() // helm reports the mistakes in its values
-		for _, entry := range entries {
-			visit(strings.TrimPrefix(key+"."+entry.Key, "."), entry.Value)
-		}
-	}
-	documents, _ := source.Files{}.Read(file) // a chart needs no values
+	cmd := exec.Command(command[0], command[1:]...)
+	cmd.Dir = p.dir
+	// A chart must not look things up in the user's cluster.
+	cmd.Env = append(cmd.Environ(), "KUBECONFIG="+os.DevNull)
+
+	return proc.Output(ctx, cmd, source.MaxFileSize)
+}
+
+// webhookSwitch matches such values as webhook.enabled, admissionWebhooks.create and manager.enableWebhook.
+var webhookSwitch = regexp.MustCompile(
+	`(?i)^([\w-]+\.)*([\w-]*webhooks?\.(enabled?|create)|enable[_-]?webhooks?|webhooks?[_-]?enabled)$`)
+
+func webhookSwitches(valuesFile string) []string {
+	documents, _ := source.Files{}.Read(valuesFile) // a chart needs no values
+
+	var keys []string
 	for _, document := range documents {
-		visit("", document)
+		keys = append(keys, booleanKeys("", document)...)
+	}
+	return lists.Filter(keys, webhookSwitch.MatchString)
+}
+
+// booleanKeys returns the dotted key of each boolean in a node, which is itself at key.
+func booleanKeys(key string, node source.Node) []string {
+	if node.Text() == "true" || node.Text() == "false" {
+		return []string{key}
+	}
+
+	entries, _ := node.Entries() // helm reports the mistakes in its values
+
+	var keys []string
+	for _, entry := range entries {
+		keys = append(keys, booleanKeys(wording.Join(".", key, entry.Key), entry.Value)...)
 	}
 	return keys
 }

@@ -2,7 +2,7 @@ package scaffold
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -10,140 +10,138 @@ import (
 	"strings"
 
 	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/manifest"
 	"github.com/unhook/unhook/internal/source"
 	"github.com/unhook/unhook/spec"
 )
 
-// isCRD and isRegistration pass over kustomize's patches, which have the kind and little else.
-func isCRD(object manifest.Object) bool {
-	return object.Kind == "CustomResourceDefinition" && object.Node.Get("spec", "names").Exists() && object.Node.Get("spec", "versions").Exists()
-}
-
-func isRegistration(object manifest.Object) bool {
-	return strings.HasSuffix(object.Kind, "WebhookConfiguration") &&
-		slices.ContainsFunc(object.Node.Get("webhooks").Items(), func(hook source.Node) bool { return hook.Get("sideEffects").Exists() })
-}
-
-// isPolicy holds for bindings too.
-func isPolicy(object manifest.Object) bool {
-	return object.GroupKind().Group == "admissionregistration.k8s.io" && strings.Contains(object.Kind, "AdmissionPolicy")
-}
-
-func converts(crd manifest.Object) bool {
-	return crd.Node.Get("spec", "conversion", "strategy").Text() == "Webhook"
-}
-
-// outlivesWebhook reports whether admission needs an object once the webhook is gone.
-func (p *project) outlivesWebhook(object manifest.Object) bool {
-	return isCRD(object) || isPolicy(object) || slices.ContainsFunc(p.objects, func(policy manifest.Object) bool {
-		name := policy.Node.Get("spec", "paramRef", "name").Text()
-		return isPolicy(policy) && name != "" && name == object.Name && slices.ContainsFunc(p.objects, func(other manifest.Object) bool {
-			return other.Node.Get("spec", "paramKind", "kind").Text() == object.Kind
-		})
-	})
-}
+// kubebuilder keeps its manifests in configFolder, and controller-gen writes the CRDs to generatedCRDs.
+const (
+	configFolder  = "config"
+	generatedCRDs = "config/crd/bases"
+)
 
 // walk returns the objects in the project's files, and the folders of its charts.
 func (p *project) walk() (objects []manifest.Object, charts []string, err error) {
 	files := source.Files{FS: os.DirFS(p.dir)}
+
+	// A folder is walked in order, so Chart.yaml comes before the chart's own folders.
 	err = fs.WalkDir(files.FS, ".", func(name string, entry fs.DirEntry, err error) error {
-		inChart := func(chart string) bool {
-			return name == path.Join(chart, "templates") || name == path.Join(chart, "charts")
-		}
 		switch {
 		case name == ".":
 			return err
 		case err != nil:
-			p.Next = append(p.Next, fmt.Sprintf("%s could not be read, and was passed over.", name))
+			p.advise("%s could not be read, and was passed over.", name)
 		case entry.IsDir():
-			if strings.HasPrefix(entry.Name(), ".") || slices.Contains([]string{"vendor", "node_modules", "testdata", "bin"}, entry.Name()) || slices.ContainsFunc(charts, inChart) {
+			if isSkipped(name, charts) {
 				return fs.SkipDir
 			}
 		case entry.Name() == "Chart.yaml":
 			charts = append(charts, path.Dir(name))
 		case source.IsData(name):
-			if info, err := fs.Stat(files.FS, name); err == nil && info.Mode().IsRegular() {
-				objects = append(objects, p.objectsIn(files, name)...)
-			}
+			objects = append(objects, p.objectsIn(files, name)...)
 		}
 		return nil
 	})
+
 	return objects, charts, err
+}
+
+// isSkipped reports whether a folder holds nothing that the project ships, or only what helm must render.
+func isSkipped(folder string, charts []string) bool {
+	name := path.Base(folder)
+	if name == "templates" || name == "charts" {
+		return slices.Contains(charts, path.Dir(folder))
+	}
+	return strings.HasPrefix(name, ".") || slices.Contains([]string{"vendor", "node_modules", "testdata", "bin"}, name)
 }
 
 // objectsIn is lenient, since most of a project's YAML is not manifests. It
 // speaks up only for a broken file that looks as if admission needs it.
 func (p *project) objectsIn(files source.Files, name string) []manifest.Object {
+	// Reading a pipe could wait for ever.
+	if info, err := fs.Stat(files.FS, name); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+
 	content, _ := files.ReadFile(name)
 	objects, err := parse(name, content)
-	if text := string(content); err != nil && (strings.Contains(text, "kind: CustomResourceDefinition") || strings.Contains(text, "admissionregistration.k8s.io/")) {
-		p.Next = append(p.Next, "This file was passed over: "+err.Error())
+
+	mentions := func(words string) bool { return strings.Contains(string(content), words) }
+	if err != nil && (mentions("kind: CustomResourceDefinition") || mentions(admissionGroup+"/")) {
+		p.advise("This file was passed over: %v", err)
 	}
 	return objects
 }
 
-func parse(name string, content []byte) (objects []manifest.Object, err error) {
-	documents, err := source.Parse(name, content)
-	nodes, _ := source.Objects(documents) // the rest are no manifests
-	for _, node := range nodes {
-		raw, mistake := node.JSON()
-		if mistake != nil {
-			err = mistake
-			continue
-		}
-		objects = append(objects, manifest.Object{Head: jsonval.HeadOf(raw), Node: node, JSON: raw})
+// discover finds what the project ships, and its webhook's program.
+func (p *project) discover(ctx context.Context, inFiles []manifest.Object, charts []string) error {
+	// The config folder comes before a chart, which is often made from it.
+	if inConfig := lists.Filter(inFiles, isInFolder(configFolder)); slices.ContainsFunc(inConfig, isCRD) {
+		p.found("a kubebuilder project")
+		p.addFiles(inConfig)
+	} else {
+		p.addCharts(ctx, charts, inFiles)
 	}
-	return objects, err
-}
 
-// discover prefers kubebuilder's config folder to a chart, which is often made from it.
-func (p *project) discover(ctx context.Context, written []manifest.Object, charts []string) error {
-	inConfig := slices.DeleteFunc(slices.Clone(written), func(object manifest.Object) bool { return !strings.HasPrefix(object.Node.File, "config/") })
-	switch {
-	case slices.ContainsFunc(inConfig, isCRD):
-		p.Found = append(p.Found, "a kubebuilder project")
-		p.fromFiles(inConfig)
-	case len(charts) > 0 && p.fromCharts(ctx, charts, written):
-	default:
-		p.fromFiles(written)
+	if !p.has(isCRD) {
+		p.addFiles(inFiles)
 	}
-	if len(p.having(isCRD)) == 0 {
-		return fmt.Errorf("%s\nRun init in a kubebuilder project (after `make manifests`), a Helm chart, or a folder of manifests",
-			strings.Join(append([]string{"no CRD was found in " + p.dir}, p.Next...), "\n"))
+	if !p.has(isCRD) {
+		const advice = "Run init in a kubebuilder project (after `make manifests`), a Helm chart, or a folder of manifests"
+		lines := slices.Concat([]string{"no CRD was found in " + p.dir}, p.summary.Next, []string{advice})
+		return errors.New(strings.Join(lines, "\n"))
 	}
+
+	registrations := p.having(isRegistration)
+	for _, object := range slices.Concat(p.having(isCRD), registrations, p.having(isPolicy)) {
+		p.found("%s, in %s", object, object.Node.File)
+	}
+	if len(registrations) > 0 {
+		p.program = findProgram(p.dir, registrations[0])
+	}
+
 	return nil
 }
 
-// add keeps the first of the objects that share a name.
-func (p *project) add(objects []manifest.Object) {
+// add keeps the first of the objects that share a name, and returns those that are new.
+func (p *project) add(objects []manifest.Object) []manifest.Object {
 	seen := map[jsonval.Head]bool{}
 	for _, object := range p.objects {
 		seen[object.Head] = true
 	}
+
+	var added []manifest.Object
 	for _, object := range objects {
-		patch := (object.Kind == "CustomResourceDefinition" && !isCRD(object)) || (strings.HasSuffix(object.Kind, "WebhookConfiguration") && !isRegistration(object))
-		if !seen[object.Head] && !patch {
-			seen[object.Head], p.objects = true, append(p.objects, object)
+		if !seen[object.Head] && !isPatch(object) {
+			seen[object.Head] = true
+			added = append(added, object)
 		}
 	}
+
+	p.objects = append(p.objects, added...)
+	return added
 }
 
-func (p *project) fromFiles(objects []manifest.Object) {
+// addFiles adds objects that are written in files, which the candidate can then name.
+func (p *project) addFiles(objects []manifest.Object) {
 	p.add(objects)
+
 	for _, object := range p.having(p.outlivesWebhook) {
 		name := object.Node.File
-		if path.Dir(name) == "config/crd/bases" {
-			name = path.Dir(name) // so that the suite follows controller-gen
+		if path.Dir(name) == generatedCRDs {
+			name = generatedCRDs // so that the suite has the CRDs of later kinds too
 		}
 		p.addCandidate(spec.Manifest{Path: name})
 	}
 }
 
 func (p *project) addCandidate(entry spec.Manifest) {
-	if !slices.ContainsFunc(p.candidate, func(other spec.Manifest) bool {
+	isSame := func(other spec.Manifest) bool {
 		return other.Path == entry.Path && slices.Equal(other.Command, entry.Command)
-	}) {
+	}
+	if !slices.ContainsFunc(p.candidate, isSame) {
 		p.candidate = append(p.candidate, entry)
 	}
 }

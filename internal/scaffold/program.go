@@ -8,71 +8,104 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/manifest"
 )
 
-// program is a guess at how the webhook starts, made from its source.
+// program is a guess at how the webhook starts, made from its source. The suite's template reads its exported fields.
 type program struct {
-	folder  string
 	Command []string
-	// Port is set where no flag gives it.
+	// Port is set where neither a flag nor the environment gives it.
 	Port int
 	// Namespace and Service are set for a knative program.
 	Namespace, Service string
-	needsCluster       bool
+
+	folder string
+	// needsCluster says that the program calls the API server, which only the envtest engine has.
+	needsCluster bool
 }
 
-var (
-	flagDefinition = regexp.MustCompile(`\.(?:String|Int|Int32|Uint|Bool)(?:Var)?P?\(\s*(?:&[\w.]+,\s*)?"([\w-]+)"`)
-	// flagValues are the flags that kubebuilder's scaffolds, and most who edit them, define.
-	flagValues = []struct {
-		name  *regexp.Regexp
-		value string
-	}{
-		{regexp.MustCompile(`^(webhook-(server-|bind-)?)?port$`), "$(PORT)"},
-		{regexp.MustCompile(`^(webhook-|tls-)?certs?-(dir|path)$`), "$(CERT_DIR)"},
-		{regexp.MustCompile(`^enable-webhooks?$`), "true"},
-		{regexp.MustCompile(`^(metrics|health-probe)-(bind-address|addr)$`), "0"},
-	}
-)
+// controllerRuntimePort is where controller-runtime serves webhooks by default.
+const controllerRuntimePort = 9443
 
-// findProgram returns the main package that mentions a webhook, or nil.
-func findProgram(dir string, registrations []manifest.Object) *program {
+// flagDefinition matches such calls as flag.String("name" and flags.IntVarP(&port, "name".
+var flagDefinition = regexp.MustCompile(`\.(?:String|Int|Int32|Uint|Bool)(?:Var)?P?\(\s*(?:&[\w.]+,\s*)?"([\w-]+)"`)
+
+const portValue = "$(PORT)"
+
+// knownFlags are those that kubebuilder's scaffolds, and most who edit them, define.
+var knownFlags = []struct {
+	name  *regexp.Regexp
+	value string
+}{
+	{regexp.MustCompile(`^(webhook-(server-|bind-)?)?port$`), portValue},
+	{regexp.MustCompile(`^(webhook-|tls-)?certs?-(dir|path)$`), "$(CERT_DIR)"},
+	{regexp.MustCompile(`^enable-webhooks?$`), "true"},
+	{regexp.MustCompile(`^(metrics|health-probe)-(bind-address|addr)$`), "0"},
+}
+
+// findProgram returns the first main package that mentions a webhook, or nil.
+func findProgram(dir string, registration manifest.Object) *program {
 	files := os.DirFS(dir)
-	named, _ := fs.Glob(files, "cmd/*webhook*") // the patterns are sound
+	named, _ := fs.Glob(files, "cmd/*webhook*") // the patterns are valid
 	others, _ := fs.Glob(files, "cmd/*")
+
 	for _, folder := range slices.Concat(named, []string{"cmd", "."}, others) {
-		var text string
-		sources, _ := fs.Glob(files, path.Join(folder, "*.go"))
-		for _, name := range sources {
-			if content, err := fs.ReadFile(files, name); err == nil && !strings.HasSuffix(name, "_test.go") {
-				text += string(content)
-			}
-		}
-		if strings.Contains(text, "func main()") && strings.Contains(strings.ToLower(text), "webhook") {
-			return guessProgram(folder, text, registrations)
+		code := goSource(files, folder)
+		if strings.Contains(code, "func main()") && strings.Contains(strings.ToLower(code), "webhook") {
+			return guessProgram(folder, code, registration)
 		}
 	}
 	return nil
 }
 
-func guessProgram(folder, text string, registrations []manifest.Object) *program {
+// goSource returns the text of the Go files in a folder, less the tests and any that cannot be read.
+func goSource(files fs.FS, folder string) string {
+	names, _ := fs.Glob(files, path.Join(folder, "*.go"))
+
+	var code strings.Builder
+	for _, name := range names {
+		if !strings.HasSuffix(name, "_test.go") {
+			content, _ := fs.ReadFile(files, name)
+			code.Write(content)
+		}
+	}
+	return code.String()
+}
+
+func guessProgram(folder, code string, registration manifest.Object) *program {
 	if folder != "." {
 		folder = "./" + folder
 	}
-	p := &program{folder: folder, Command: []string{"go", "run", folder}, Port: 9443, needsCluster: strings.Contains(text, "SetupWithManager(")}
-	for _, flag := range flagDefinition.FindAllStringSubmatch(text, -1) {
-		for _, known := range flagValues {
-			if word := "--" + flag[1] + "=" + known.value; known.name.MatchString(flag[1]) && !slices.Contains(p.Command, word) {
-				if p.Command = append(p.Command, word); known.value == "$(PORT)" {
-					p.Port = 0
-				}
+
+	flags := flagsFor(code)
+	p := &program{folder: folder, Command: append([]string{"go", "run", folder}, flags...)}
+
+	// A knative program takes its settings from the environment.
+	if strings.Contains(code, `"knative.dev/pkg/`) {
+		service := registration.Node.Get("webhooks").Items()[0].Get("clientConfig", "service")
+		p.Namespace, p.Service = service.Get("namespace").Text(), service.Get("name").Text()
+		p.needsCluster = true
+		return p
+	}
+
+	p.needsCluster = strings.Contains(code, "SetupWithManager(") // it runs a controller
+	if !slices.ContainsFunc(flags, func(flag string) bool { return strings.HasSuffix(flag, portValue) }) {
+		p.Port = controllerRuntimePort
+	}
+	return p
+}
+
+// flagsFor returns each known flag that the code defines, with its value.
+func flagsFor(code string) []string {
+	var flags []string
+	for _, definition := range flagDefinition.FindAllStringSubmatch(code, -1) {
+		name := definition[1]
+		for _, known := range knownFlags {
+			if known.name.MatchString(name) {
+				flags = append(flags, "--"+name+"="+known.value)
 			}
 		}
 	}
-	if strings.Contains(text, `"knative.dev/pkg/`) {
-		service := registrations[0].Node.Get("webhooks").Items()[0].Get("clientConfig", "service")
-		p.Namespace, p.Service, p.Port, p.needsCluster = service.Get("namespace").Text(), service.Get("name").Text(), 0, true
-	}
-	return p
+	return lists.Distinct(flags)
 }

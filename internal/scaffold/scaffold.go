@@ -1,5 +1,9 @@
 // Package scaffold finds a project's CRDs, registrations, policies and samples,
 // and writes its first suite.
+//
+// It reads kubebuilder's config folder if that has a CRD, or else the Helm charts, or else every manifest.
+// The suite's baseline is the webhook with a frozen copy of those, and its candidate
+// the project's own files without the registrations.
 package scaffold
 
 import (
@@ -10,8 +14,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/manifest"
 	"github.com/unhook/unhook/spec"
 )
@@ -35,115 +39,148 @@ type project struct {
 	objects []manifest.Object
 	// candidate is what it would ship with no webhook.
 	candidate []spec.Manifest
-	program   *program
-	Summary
+	// program is nil if the webhook's was not found.
+	program *program
+	summary Summary
 }
 
+func (p *project) found(format string, args ...any) {
+	p.summary.Found = append(p.summary.Found, fmt.Sprintf(format, args...))
+}
+
+func (p *project) advise(format string, args ...any) {
+	p.summary.Next = append(p.summary.Next, fmt.Sprintf(format, args...))
+}
+
+func (p *project) having(is func(manifest.Object) bool) []manifest.Object {
+	return lists.Filter(p.objects, is)
+}
+
+func (p *project) has(is func(manifest.Object) bool) bool { return slices.ContainsFunc(p.objects, is) }
+
+// file is one to write. Its path is within the project.
 type file struct{ path, content string }
 
 // Write writes a suite for the project in dir. If any file is in the way, it
 // writes none. engine tells which samples the CRDs accept.
 func Write(ctx context.Context, dir string, engine spec.Engine) (Summary, error) {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return Summary{}, fmt.Errorf("%s is not a folder; name the project's", dir)
+	if err := checkFolder(dir); err != nil {
+		return Summary{}, err
 	}
-	for _, name := range []string{suiteFile, "unhook.yml", "unhook.json"} {
-		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-			return Summary{}, inTheWay(filepath.Join(dir, name))
-		}
-	}
+
 	p := &project{dir: dir}
-	written, charts, err := p.walk()
+	inFiles, charts, err := p.walk()
 	if err != nil {
 		return Summary{}, err
 	}
-	if err := p.discover(ctx, written, charts); err != nil {
+	if err := p.discover(ctx, inFiles, charts); err != nil {
 		return Summary{}, err
 	}
-	p.describe()
-	files, err := p.cases(ctx, engine, slices.Concat(written, p.objects))
+
+	files, err := p.files(ctx, engine, inFiles)
 	if err != nil {
 		return Summary{}, err
 	}
-	if len(p.having(isRegistration)) > 0 {
-		baseline, err := p.baseline()
-		if err != nil {
-			return Summary{}, err
-		}
-		p.program, files = findProgram(dir, p.having(isRegistration)), append(files, baseline)
-	}
-	suite, err := p.suite()
-	if err != nil {
-		return Summary{}, err
-	}
-	p.advise()
-	err = p.create(append([]file{suite}, files...))
-	return p.Summary, err
+	p.adviseNextSteps()
+
+	p.summary.Wrote, err = createAll(dir, files)
+	return p.summary, err
 }
 
-func inTheWay(path string) error {
-	return fmt.Errorf("%s exists, and init overwrites nothing; move it away to start again", path)
-}
+func checkFolder(dir string) error {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return fmt.Errorf("%s is not a folder; name the project's", dir)
+	}
 
-// create writes all of the files, or none.
-func (p *project) create(files []file) (err error) {
-	var made []string
-	defer func() {
-		for _, path := range made {
-			if err != nil {
-				err = errors.Join(err, os.Remove(path))
-			}
-		}
-	}()
-	for _, f := range files {
-		path := filepath.Join(p.dir, f.path)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			return err
-		}
-		out, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-		if errors.Is(err, fs.ErrExist) {
-			return inTheWay(path)
-		} else if err != nil {
-			return err
-		}
-		made = append(made, path)
-		_, err = out.WriteString(f.content)
-		if err = errors.Join(err, out.Close()); err != nil {
-			return err
+	for _, name := range []string{suiteFile, "unhook.yml", "unhook.json"} {
+		suite := filepath.Join(dir, name)
+		if _, err := os.Lstat(suite); err == nil {
+			return inTheWay(suite)
 		}
 	}
-	p.Wrote = made
 	return nil
 }
 
-func (p *project) having(is func(manifest.Object) bool) []manifest.Object {
-	return slices.DeleteFunc(slices.Clone(p.objects), func(object manifest.Object) bool { return !is(object) })
+func inTheWay(name string) error {
+	return fmt.Errorf("%s exists, and init overwrites nothing; move it away to start again", name)
 }
 
-func (p *project) describe() {
-	for _, is := range []func(manifest.Object) bool{isCRD, isRegistration, isPolicy} {
-		for _, object := range p.having(is) {
-			p.Found = append(p.Found, fmt.Sprintf("%s, in %s", object, object.Node.File))
-		}
+// files returns all that is to be written, the suite first. Samples are sought among inFiles too.
+func (p *project) files(ctx context.Context, engine spec.Engine, inFiles []manifest.Object) ([]file, error) {
+	files, err := p.caseFiles(ctx, engine, slices.Concat(inFiles, p.objects))
+	if err != nil {
+		return nil, err
 	}
+
+	if p.has(isRegistration) {
+		baseline, err := p.baseline()
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, baseline)
+	}
+
+	suite, err := p.suite()
+	if err != nil {
+		return nil, err
+	}
+	return append([]file{suite}, files...), nil
 }
 
-func (p *project) advise() {
-	check := []string{"unhook", "check"}
+func (p *project) adviseNextSteps() {
+	check := "unhook check"
 	if p.dir != "." {
-		check = append(check, p.dir)
+		check += " " + p.dir
 	}
+
 	switch {
-	case len(p.having(isRegistration)) == 0:
-		p.Next = append(p.Next, "No webhook is registered, so the suite is a plain validation test.")
+	case !p.has(isRegistration):
+		p.advise("No webhook is registered, so the suite is a plain validation test.")
 	case p.program == nil:
-		p.Next = append(p.Next, "The webhook's program was not found. Uncomment its target in "+suiteFile+", and fill in the command.")
+		p.advise("The webhook's program was not found. Uncomment its target in %s, and fill in the command.", suiteFile)
 	default:
-		p.Found = append(p.Found, "the webhook's program, in "+p.program.folder)
-		p.Next = append(p.Next, "Read the webhook's command in "+suiteFile+". It will run as you, with no sandbox.")
-		if p.program.needsCluster || slices.ContainsFunc(p.having(isCRD), converts) {
-			check = append(check, "--engine", "envtest")
+		p.found("the webhook's program, in %s", p.program.folder)
+		p.advise("Read the webhook's command in %s. It will run as you, with no sandbox.", suiteFile)
+		if p.program.needsCluster || p.has(hasConversionWebhook) {
+			check += " --engine envtest"
 		}
 	}
-	p.Next = append(p.Next, "Run `"+strings.Join(check, " ")+"`.", "Add a case for each rule to "+casesFolder+"; `unhook check --update` fills in the answers.")
+
+	p.advise("Run `%s`.", check)
+	p.advise("Add a case for each rule to %s; `unhook check --update` fills in the answers.", casesFolder)
+}
+
+// createAll writes all of the files, or none, and returns their names.
+func createAll(dir string, files []file) ([]string, error) {
+	var created []string
+	for _, f := range files {
+		name := filepath.Join(dir, f.path)
+
+		if err := create(name, f.content); err != nil {
+			return nil, errors.Join(err, errors.Join(lists.Map(created, os.Remove)...))
+		}
+		created = append(created, name)
+	}
+	return created, nil
+}
+
+// create writes a new file, and leaves none after an error.
+func create(name, content string) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
+
+	out, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if errors.Is(err, fs.ErrExist) {
+		return inTheWay(name)
+	}
+	if err != nil {
+		return err
+	}
+
+	_, writeErr := out.WriteString(content)
+	if err := errors.Join(writeErr, out.Close()); err != nil {
+		return errors.Join(err, os.Remove(name))
+	}
+	return nil
 }
