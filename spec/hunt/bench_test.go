@@ -27,6 +27,7 @@ type recorder struct {
 	replaying       bool
 }
 
+// recorded is a target of a recorder. While that replays, it has no server.
 type recorded struct {
 	spec.Server
 	*recorder
@@ -37,19 +38,23 @@ func (r *recorder) Start(ctx context.Context, target spec.Target) (spec.Server, 
 	if r.replaying {
 		return recorded{nil, r, target.Name}, nil
 	}
+
 	server, err := r.Engine.Start(ctx, target)
 	if err != nil {
 		return nil, err
 	}
+
 	r.setups.Store(target.Name, server.Setup())
 	return recorded{server, r, target.Name}, nil
 }
 
 func (r recorded) Ask(ctx context.Context, request spec.Request) spec.Outcome {
-	key := fmt.Sprintf("%s %s %s %s %s %t %v", r.target, request.Object, request.OldObject, request.Given, request.Subresource, request.Legacy, request.User)
+	key := fmt.Sprintf("%s %s %s %s %s %t %v",
+		r.target, request.Object, request.OldObject, request.Given, request.Subresource, request.Legacy, request.User)
 	if !r.replaying {
 		r.answers.Store(key, r.Server.Ask(ctx, request))
 	}
+
 	if answer, known := r.answers.Load(key); known {
 		return answer.(spec.Outcome)
 	}
@@ -68,11 +73,13 @@ func (r recorded) Close() error {
 	return r.Server.Close()
 }
 
+// asked returns every request so far, in a fixed order.
 func (r *recorder) asked() string {
 	var keys []string
 	for key := range r.answers.Range {
 		keys = append(keys, key.(string))
 	}
+
 	slices.Sort(keys)
 	return strings.Join(keys, "\n")
 }
@@ -82,12 +89,14 @@ func (r *recorder) asked() string {
 // corpus's webhook, in this process, and its CRD rules, with no gap declared.
 func BenchmarkOwnShare(b *testing.B) {
 	log.SetLogger(logr.Discard())
+
 	suite, err := spec.Load("../../corpus")
 	if err != nil {
 		b.Fatal(err)
 	}
 	suite.Targets, suite.Gaps, suite.Waivers = suite.Targets[:2], nil, nil
 	suite.Targets[0].Webhook = &spec.Webhook{Handler: webhook.Handler()}
+
 	var whole, own time.Duration
 	for b.Loop() {
 		engine := &recorder{Engine: inprocess.Engine{}}
@@ -97,9 +106,12 @@ func BenchmarkOwnShare(b *testing.B) {
 			if err != nil || len(report.Problems) > 0 {
 				b.Fatal(err, report)
 			}
-			*total, engine.replaying = *total+cpuTime(b)-before, true
+
+			*total += cpuTime(b) - before
+			engine.replaying = true
 		}
 	}
+
 	b.ReportMetric(100*own.Seconds()/whole.Seconds(), "%own")
 }
 
