@@ -117,15 +117,16 @@ func askToCreate(ctx context.Context, server spec.Server, object manifest.Object
 
 var samplePath = regexp.MustCompile(`(?i)sample|example`)
 
+func isCalledSample(object manifest.Object) bool { return samplePath.MatchString(object.Node.File) }
+
 // samplesLike returns the named objects of like's kind. Where some are called
 // samples, only those count, since tests keep invalid objects too.
 func samplesLike(like manifest.Object, objects []manifest.Object) []manifest.Object {
 	ofKind := lists.Filter(objects, func(object manifest.Object) bool {
 		return object.GroupKind() == like.GroupKind() && object.Name != ""
 	})
-	called := lists.Filter(ofKind, func(object manifest.Object) bool { return samplePath.MatchString(object.Node.File) })
 
-	if len(called) > 0 {
+	if called := lists.Filter(ofKind, isCalledSample); len(called) > 0 {
 		return called
 	}
 	return ofKind
@@ -144,7 +145,8 @@ func (p *project) validSamples(ctx context.Context, server spec.Server, samples 
 
 		outcome := askToCreate(ctx, server, sample)
 		if outcome.Verdict != spec.Accepted {
-			p.advise("The sample at %s was passed over, since its CRD refuses it: %s", sample.Position(), outcome.Message)
+			p.advise("The sample at %s was passed over, since its CRD refuses it: %s",
+				sample.Position(), outcome.Message)
 			continue
 		}
 

@@ -89,7 +89,8 @@ func (p *project) discover(ctx context.Context, inFiles []manifest.Object, chart
 		p.addFiles(inFiles)
 	}
 	if !p.has(isCRD) {
-		const advice = "Run init in a kubebuilder project (after `make manifests`), a Helm chart, or a folder of manifests"
+		const advice = "Run init in a kubebuilder project (after `make manifests`), " +
+			"a Helm chart, or a folder of manifests"
 		lines := slices.Concat([]string{"no CRD was found in " + p.dir}, p.summary.Next, []string{advice})
 		return errors.New(strings.Join(lines, "\n"))
 	}

@@ -158,7 +158,8 @@ func (g *Generator) writingStatus(p probe.Probe) probe.Probe {
 	return update(p, statusPath, p.Object, jsonval.Set(p.Object, statusPath, status))
 }
 
-// neighbourChanges returns at most count updates of p's object. Each changes another field than p did, the nearest first.
+// neighbourChanges returns at most count updates of p's object.
+// Each changes another field than p did, the nearest first.
 func (g *Generator) neighbourChanges(p probe.Probe, count int) []probe.Probe {
 	neighbours := lists.Filter(g.nodes[p.Kind], func(n *shape.Node) bool {
 		return n.Scalar() && n != p.Change.Node && !n.Under("metadata") && !n.Under("status") && g.rank(n).isValid()

@@ -60,7 +60,8 @@ func (q *queue) add(wait func() int, next source) {
 	const maxFirstWait = 4
 
 	q.added++
-	heap.Push(&q.waiting, &waitingSource{next: next, wait: wait, due: q.now + min(wait(), maxFirstWait), order: q.added})
+	due := q.now + min(wait(), maxFirstWait)
+	heap.Push(&q.waiting, &waitingSource{next: next, wait: wait, due: due, order: q.added})
 }
 
 func (q *queue) next() (probe.Probe, bool) {

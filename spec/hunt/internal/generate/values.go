@@ -120,7 +120,9 @@ func (g *Generator) lookupWords(n *shape.Node) []string {
 // atKnownLengths takes each number in the node's rules for a bound on its length, as well as those of its schemas.
 func atKnownLengths(n *shape.Node, sample string) []string {
 	bounds := lists.Distinct(slices.Concat(lists.First(n.Clues.Numbers, 8), n.Lengths()))
-	return lists.Interleave(lists.Map(bounds, func(bound int64) []string { return text.Lengths(sample, int(bound)) })...)
+	return lists.Interleave(lists.Map(bounds, func(bound int64) []string {
+		return text.Lengths(sample, int(bound))
+	})...)
 }
 
 func atUsualLengths(n *shape.Node, sample string) []string {
@@ -147,7 +149,12 @@ var ofEveryFamily = lists.Interleave(lists.Map(text.Families, func(family text.F
 // unlikelyStrings have no known tie to the node's rules.
 func unlikelyStrings(n *shape.Node, around jsonval.Map) []string {
 	return lists.Interleave(
-		stringsIn(scalarsOf(around)), lists.First(n.Clues.Words, 12), stringsIn(n.Seen), ofEveryFamily, text.Names.Edges)
+		stringsIn(scalarsOf(around)),
+		lists.First(n.Clues.Words, 12),
+		stringsIn(n.Seen),
+		ofEveryFamily,
+		text.Names.Edges,
+	)
 }
 
 var (

@@ -101,7 +101,8 @@ func (w *World) readMatch(match *admissionv1.MatchResources) {
 	// Resource names are as a rule on metadata.name.
 	for _, rule := range slices.Concat(match.ResourceRules, match.ExcludeResourceRules) {
 		if len(rule.ResourceNames) > 0 {
-			w.objectRules = append(w.objectRules, Clues{Strings: rule.ResourceNames, Names: []string{"metadata", "name"}})
+			clues := Clues{Strings: rule.ResourceNames, Names: []string{"metadata", "name"}}
+			w.objectRules = append(w.objectRules, clues)
 		}
 	}
 }

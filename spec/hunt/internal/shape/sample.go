@@ -125,7 +125,8 @@ func (n *Node) guess() jsonval.List {
 		guesses = slices.Concat(n.Enum(), lists.Map(whole, jsonval.Int), n.Fractions())
 	}
 
-	fitting := lists.Filter(lists.Distinct(guesses), func(guess jsonval.Value) bool { return guess != "" && n.Fits(guess) })
+	fits := func(guess jsonval.Value) bool { return guess != "" && n.Fits(guess) }
+	fitting := lists.Filter(lists.Distinct(guesses), fits)
 	if len(fitting) == 0 {
 		return guesses[:1]
 	}
@@ -171,7 +172,8 @@ func (n *Node) Families() []text.Family {
 		}
 		// A pattern that also takes a plain word says nothing of the family.
 		asksForMember := func(limit Limit) bool {
-			return limit.Pattern != nil && limit.Pattern.MatchString(family.Edges[0]) && !limit.Pattern.MatchString("word")
+			pattern := limit.Pattern
+			return pattern != nil && pattern.MatchString(family.Edges[0]) && !pattern.MatchString("word")
 		}
 
 		return slices.ContainsFunc(hints, family.Hints.MatchString) ||

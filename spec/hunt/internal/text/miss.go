@@ -69,7 +69,9 @@ func Around(literal string) []string {
 
 	if strings.ContainsAny(literal, "./") {
 		domain := strings.Trim(literal, "./")
-		names := []string{domain + "/a", "a." + domain + "/a", "a" + domain + "/a", domain, domain + ".a/a", "a/" + domain}
+		names := []string{
+			domain + "/a", "a." + domain + "/a", "a" + domain + "/a", domain, domain + ".a/a", "a/" + domain,
+		}
 		around = lists.Interleave(names, around)
 	}
 

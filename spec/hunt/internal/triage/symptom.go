@@ -38,7 +38,9 @@ func (s Symptom) same(other Symptom) bool {
 	if s.Target != other.Target || s.Kind != other.Kind || s.Direction != other.Direction || s.Node != other.Node {
 		return false
 	}
-	return slices.ContainsFunc(s.templates, func(template string) bool { return slices.Contains(other.templates, template) })
+
+	isShared := func(template string) bool { return slices.Contains(other.templates, template) }
+	return slices.ContainsFunc(s.templates, isShared)
 }
 
 // describe says what is wrong, in a sentence with no full stop.
@@ -142,7 +144,8 @@ func (e *examiner) isOwnFailure(outcome spec.Outcome) bool {
 }
 
 // warningPrefix is what the server puts before the message of a policy that only warns.
-var warningPrefix = regexp.MustCompile(`^Validation failed for ValidatingAdmissionPolicy '[^']*' with binding '[^']*': `)
+var warningPrefix = regexp.MustCompile(
+	`^Validation failed for ValidatingAdmissionPolicy '[^']*' with binding '[^']*': `)
 
 func (e *examiner) examineDifference(d spec.Difference) {
 	// The stricter side is the one that has the rejection, or the more warnings.
