@@ -1,6 +1,7 @@
 package corpus_test
 
 import (
+	"context"
 	"runtime/debug"
 	"testing"
 
@@ -27,11 +28,7 @@ var _ = Describe("the corpus", func() {
 	specginkgo.DescribeSuiteFile("in process", ".", library)
 
 	It("gets the same answers from both engines", func(ctx SpecContext) {
-		suite := load()
-		for _, target := range suite.Targets {
-			want, got := server.answers(ctx, target, suite.Cases), library.answers(ctx, target, suite.Cases)
-			Expect(differences(suite.Cases, want, got)).To(BeEmpty(), "on the target %s", target.Name)
-		}
+		Expect(differences(run(ctx, server), run(ctx, library))).To(BeEmpty())
 	})
 
 	It("has all its cases in its file system", func() {
@@ -51,6 +48,14 @@ var _ = Describe("the corpus", func() {
 		}
 	})
 })
+
+func run(ctx context.Context, engine spec.Engine) *spec.Report {
+	report, err := spec.Run(ctx, load(), engine)
+	Expect(err).NotTo(HaveOccurred())
+	Expect(report.Targets).To(HaveEach(HaveField("Err", Succeed())))
+
+	return report
+}
 
 func load() *spec.Suite {
 	suite, err := spec.Load(".")

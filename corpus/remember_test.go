@@ -5,9 +5,6 @@ import (
 	"encoding/json"
 	"sync"
 
-	. "github.com/onsi/gomega"
-
-	"github.com/unhook/unhook/internal/parallel"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -36,25 +33,6 @@ func (e *rememberingEngine) Start(ctx context.Context, target spec.Target) (spec
 	e.setups.set(target.Name, server.live.Setup())
 
 	return server, nil
-}
-
-// answers returns a target's outcome for each case.
-func (e *rememberingEngine) answers(ctx context.Context, target spec.Target, cases []spec.Case) []spec.Outcome {
-	server, err := e.Start(ctx, target)
-	Expect(err).NotTo(HaveOccurred())
-
-	outcomes := make([]spec.Outcome, len(cases))
-	parallel.Each(len(cases), func(i int) { outcomes[i] = server.Ask(ctx, cases[i].Request) })
-
-	// On a busy machine a request can time out. It gets a second try, alone, as in a run.
-	for i, c := range cases {
-		if outcomes[i].TimedOut {
-			outcomes[i] = server.Ask(ctx, c.Request)
-		}
-	}
-	Expect(server.Close()).To(Succeed())
-
-	return outcomes
 }
 
 type rememberingServer struct {

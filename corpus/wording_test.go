@@ -26,26 +26,34 @@ var (
 	int32Format = "Checked value must be of type integer with format int32"
 )
 
-// differences describes each case that a real server and the in-process engine did not answer alike.
-func differences(cases []spec.Case, fromServer, inProcess []spec.Outcome) []string {
+// differences describes each answer that a real server and the in-process engine did not give alike.
+func differences(fromServer, inProcess *spec.Report) []string {
 	var found []string
-	for i, c := range cases {
-		if !fromServer[i].Answered() {
-			found = append(found, fmt.Sprintf("%s: no answer: %s", c.Position, fromServer[i].Message))
-		}
-
-		want, got := fromServer[i], inProcess[i]
-		if !*exact {
-			want, got = inCommonWords(want), inCommonWords(got)
-		}
-
-		// The JSON leaves out what no report has, such as how often a webhook was called.
-		if diff := cmp.Diff(encode(want), encode(got)); diff != "" {
-			found = append(found, fmt.Sprintf("%s: -real +in process:\n%.2000s", c.Position, diff))
+	for i, result := range fromServer.Cases {
+		for target, want := range result.Outcomes {
+			if text := difference(want, inProcess.Cases[i].Outcomes[target]); text != "" {
+				found = append(found, fmt.Sprintf("%s: %s: %.2000s", result.Position, target, text))
+			}
 		}
 	}
 
 	return found
+}
+
+func difference(fromServer, inProcess spec.Outcome) string {
+	if !fromServer.Answered() {
+		return "the server gave no answer: " + fromServer.Message
+	}
+	if !*exact {
+		fromServer, inProcess = inCommonWords(fromServer), inCommonWords(inProcess)
+	}
+
+	// The JSON leaves out what no report has, such as whether the request was tried twice.
+	if diff := cmp.Diff(encode(fromServer), encode(inProcess)); diff != "" {
+		return "-real +in process:\n" + diff
+	}
+
+	return ""
 }
 
 // inCommonWords takes out of an outcome what the releases word differently.
