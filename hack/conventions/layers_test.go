@@ -28,15 +28,14 @@ type layer struct {
 var layers = []layer{
 	{"the ground", []string{
 		"internal/atomicfile", "internal/cachedir", "internal/celexpr/...", "internal/crdschema/...",
-		"internal/document/...", "internal/dump", "internal/format", "internal/jsonval", "internal/limited",
+		"internal/dump", "internal/format", "internal/jsonval", "internal/limited",
 		"internal/lists", "internal/parallel", "internal/proc", "internal/safetext", "internal/source/...",
 		"internal/wildcard", "internal/wording",
-		"internal/cachedir", "internal/limited",
 	}},
 	{"the core", []string{"spec"}},
 	{"what engines and features share", []string{
-		"internal/admit/...", "internal/casefile/...", "internal/manifest/...", "internal/variant",
-		"internal/webhook/...",
+		"internal/admit/...", "internal/casefile/...", "internal/document/...", "internal/manifest/...",
+		"internal/variant", "internal/webhook/...",
 	}},
 	{"engines and reports", []string{"envtest/...", "spec/inprocess/...", "spec/matrix", "spec/report/..."}},
 	{"features", []string{
