@@ -112,7 +112,7 @@ var emails = family(`^\S+@\S+\.\w+$`, `email`,
 	"a@example.com", "b@example.com",
 	"A <a@example.com>", "a@b", "a@@example.com", "a+b@example.com")
 
-var base64s = family(`^[\w+/]+=$`, `^byte$|base64`,
+var base64s = family(`^[\w+/]+==?$`, `^byte$|base64`,
 	"YQ==", "YWI=",
 	"YQ", "YQ=\n=", "-_8=")
 
