@@ -39,10 +39,10 @@ func wantRequests(t *testing.T, report *hunt.Report, want ...string) {
 func TestEachFaultIsOneFindingThatFailsUntilFixed(t *testing.T) {
 	t.Parallel()
 
-	report := run(t, looms(picky, side{}), 1000)
+	report := run(t, looms(picky, side{}), 2000)
 	wantRequests(t, report,
 		"{patch: {spec: {height: -1}}}", "{patch: {spec: {width: -1}}}", "{patch: {spec: {wool: A b}}}")
-	if report.Tries != 1000 || report.Status() != spec.StatusFail {
+	if report.Tries != 2000 || report.Status() != spec.StatusFail {
 		t.Errorf("%d tries ended in %s", report.Tries, report.Status())
 	}
 
@@ -106,8 +106,13 @@ func TestGapsHideNothingElse(t *testing.T) {
 		{Target: "after", Kind: spec.KindVerdict, Cases: []string{"inside*"}, Reason: "Known for this case."},
 	}
 
-	// The gap excuses its case's own height, and so no other.
-	wantRequests(t, run(t, suite, 400), "{patch: {spec: {height: -2}}}", "{patch: {spec: {width: -1}}}")
+	report := run(t, suite, 400)
+	wantRequests(t, report, "{patch: {spec: {height: -1}}}", "{patch: {spec: {width: -1}}}")
+
+	// The gap excuses its case's own request, and no other: this one is of another version.
+	if height := report.Findings[0]; jsonval.HeadOf(height.Object).APIVersion != "mill.example.com/v2" {
+		t.Errorf("the excused case is reported: %s", height.Object)
+	}
 }
 
 func TestAGapHidesOnlyItsOwnCause(t *testing.T) {

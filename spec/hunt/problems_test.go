@@ -123,7 +123,8 @@ func TestAPanicIsAFindingAndHidesNothing(t *testing.T) {
 		return refuseIf(l.Spec.Width < 0, "spec.width: is negative")
 	}}
 
-	wantRequests(t, run(t, looms(fragile, side{}), 300), "{patch: {spec: {height: 101}}}", "{patch: {spec: {width: -1}}}")
+	report := run(t, looms(fragile, side{}), 500)
+	wantRequests(t, report, "{patch: {spec: {height: 101}}}", "{patch: {spec: {width: -1}}}")
 }
 
 func TestAPanicOnTheOnlyCaseDoesNotEndTheHunt(t *testing.T) {
@@ -161,7 +162,7 @@ func TestARequestThatHangsIsNotShrunk(t *testing.T) {
 	}
 }
 
-// mortal is an engine whose baseline has a webhook that dies of a tall loom, until the target is started again.
+// mortal is an engine whose baseline has a webhook that dies of a negative width, until the target is started again.
 type mortal struct {
 	inprocess.Engine
 	dead          atomic.Bool
@@ -169,7 +170,7 @@ type mortal struct {
 }
 
 func (m *mortal) judge(l loom) string {
-	if l.Spec.Height > 100 {
+	if l.Spec.Width < 0 {
 		m.dead.Store(true)
 	}
 	if m.dead.Load() {
@@ -206,9 +207,8 @@ func TestCallsAndTrustSurviveARestart(t *testing.T) {
 
 	engine := &mortal{}
 	suite := looms(side{judge: engine.judge}, side{rule: narrow, match: on("CREATE", "wheels")})
-	suite.Cases = append(suite.Cases, creating("tall", `{"width":4,"height":101}`))
 
-	report := runOn(t, engine, suite, 10)
+	report := runOn(t, engine, suite, 200)
 	wantProblem(t, report, "before died or hung")
 	wantProblem(t, report, "no case reached the policies of after")
 
