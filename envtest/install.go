@@ -40,11 +40,15 @@ func (s *server) install(ctx context.Context, target spec.Target) error {
 	if err := data.install(ctx, custom); err != nil {
 		return err
 	}
+	refused, err := data.installSiblings(ctx)
+	if err != nil {
+		return err
+	}
 
 	// This is no earlier, since a webhook's program may rewrite its registrations as it starts.
 	s.setup = s.bundle.Setup("envtest", s.release.String())
 	s.setup.FeatureGates = s.features.options.FeatureGates
-	s.setup.Findings = slices.Concat(s.setup.Findings, dropped, s.bundle.Translations(s.release))
+	s.setup.Findings = slices.Concat(s.setup.Findings, dropped, refused, s.bundle.Translations(s.release))
 	s.asker = admit.NewAsker(s.bundle, s.relay)
 
 	if err := s.installAdmission(ctx); err != nil {

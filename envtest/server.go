@@ -26,6 +26,8 @@ type server struct {
 	setup    spec.Setup
 	asker    *admit.Asker
 	tracer   *policytrace.Tracer
+	// siblings are the custom resources of the manifests, as they are stored.
+	siblings []admit.Object
 
 	// relay is what the API server calls in place of the webhooks.
 	relay    *webhook.Relay
@@ -70,7 +72,9 @@ func (s *server) Ask(ctx context.Context, request spec.Request) spec.Outcome {
 // mustRunAlone is true of a request that changes what others would see. One with a user stores a role.
 func (s *server) mustRunAlone(request spec.Request) bool {
 	stores := request.OldObject != nil || len(request.Given) > 0 || request.User != nil
-	return stores || s.features.serial || namespaceUnderTest(request) != ""
+	_, hidesSibling := s.siblingUnderTest(request)
+
+	return stores || hidesSibling || s.features.serial || namespaceUnderTest(request) != ""
 }
 
 func (s *server) Setup() spec.Setup { return s.setup }

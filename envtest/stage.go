@@ -43,6 +43,14 @@ func (s *stage) ask(ctx context.Context, request spec.Request) spec.Outcome {
 		}
 	}
 
+	// A case may be about a sample that the manifests hold too, and that is no sibling of itself.
+	sibling, hidesSibling := s.siblingUnderTest(request)
+	if hidesSibling {
+		if err := s.hide(ctx, sibling); err != nil {
+			return admit.Errored(err)
+		}
+	}
+
 	call, err := s.asker.Prepare(ctx, s, request)
 	if err != nil {
 		return admit.Errored(err)
@@ -51,7 +59,7 @@ func (s *stage) ask(ctx context.Context, request spec.Request) spec.Outcome {
 		return admit.Errored(err)
 	}
 
-	if len(request.Given) == 0 {
+	if len(request.Given) == 0 && !hidesSibling {
 		return s.asker.Send(ctx, s, call)
 	}
 	return s.sendUntilSteady(ctx, call)

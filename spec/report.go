@@ -242,6 +242,8 @@ const (
 	FindingRetried FindingKind = "retried"
 	// FindingOutOfScope is something that the suite does not test, or an exemption that matches nothing.
 	FindingOutOfScope FindingKind = "out-of-scope"
+	// FindingRefusedObject is a custom resource among the manifests that the server refuses, so no webhook reads it.
+	FindingRefusedObject FindingKind = "refused-object"
 	// FindingTranslated is a manifest that was installed at another apiVersion than its own.
 	FindingTranslated FindingKind = "translated-version"
 )

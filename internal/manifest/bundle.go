@@ -38,6 +38,9 @@ type Bundle struct {
 	// Data are the namespaces, first, and then the parameters and other objects
 	// that policies and webhooks can read.
 	Data []Object
+	// Siblings are the other custom resources, in the manifests' order. A webhook's command
+	// may list them, as one does that keeps a field unique.
+	Siblings []Object
 	// Certificates are cert-manager's, for which unhook stands in.
 	Certificates []Object
 	// Skipped names the objects that admission does not need.

@@ -19,8 +19,8 @@ func TestWhatIsKeptAsData(t *testing.T) {
 	withHandler.Webhook = &spec.Webhook{Handler: http.NotFoundHandler()}
 
 	for name, test := range map[string]struct {
-		target        spec.Target
-		data, skipped []string
+		target                  spec.Target
+		data, siblings, skipped []string
 	}{
 		"namespaces come first": {
 			target: targetOf(configMap("a"), object("v1", "Namespace", "z"), object("v1", "Secret", "b")),
@@ -40,7 +40,7 @@ func TestWhatIsKeptAsData(t *testing.T) {
 			data:   []string{"Vat indigo"},
 		},
 		"a sibling that a webhook's command can read": {
-			target: targetOf(crd, registration, vat), data: []string{"Vat indigo"},
+			target: targetOf(crd, registration, vat), siblings: []string{"Vat indigo"},
 		},
 		"a sibling that a handler cannot read": {target: withHandler, skipped: []string{"Vat indigo"}},
 		"a sibling that no policy can read":    {target: targetOf(crd, policy, vat), skipped: []string{"Vat indigo"}},
@@ -53,6 +53,7 @@ func TestWhatIsKeptAsData(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			bundle := load(t, test.target)
 			wantList(t, names(bundle.Data), test.data)
+			wantList(t, names(bundle.Siblings), test.siblings)
 			wantList(t, bundle.Skipped, test.skipped)
 		})
 	}

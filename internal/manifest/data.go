@@ -17,10 +17,10 @@ var (
 	certificateKind = schema.GroupKind{Group: "cert-manager.io", Kind: "Certificate"}
 )
 
-// addData sorts the objects that do not configure admission into Data, Certificates and
-// Skipped. It finds no fault in what it skips, since helm would install that.
+// addData sorts the objects that do not configure admission into Data, Siblings,
+// Certificates and Skipped. It finds no fault in what it skips, since helm would install that.
 func (b *Bundle) addData(objects []Object, target spec.Target) error {
-	readable := b.readableKinds(target)
+	readable := b.readableKinds()
 	authorizes := b.UsesAuthorizer() != nil
 
 	var data []Object
@@ -32,6 +32,8 @@ func (b *Bundle) addData(objects []Object, target spec.Target) error {
 			b.Skipped = append(b.Skipped, object.String()) // no address in a manifest may be called
 		case slices.Contains(readable, kind) || (authorizes && kind.Group == rbacv1.GroupName):
 			data = append(data, object)
+		case b.isSibling(object, target):
+			b.Siblings = append(b.Siblings, object)
 		default:
 			b.Skipped = append(b.Skipped, object.String())
 		}
@@ -53,17 +55,23 @@ func (b *Bundle) addData(objects []Object, target spec.Target) error {
 	return source.Sorted(errs...)
 }
 
-// readableKinds lists the kinds whose objects the target's policies or webhook may read.
-func (b *Bundle) readableKinds(target spec.Target) []schema.GroupKind {
+// readableKinds lists the kinds whose objects the target's policies or webhook may need.
+func (b *Bundle) readableKinds() []schema.GroupKind {
 	kinds := []schema.GroupKind{namespaceKind, serviceKind, {Kind: "ConfigMap"}, {Kind: "Secret"}}
-	kinds = append(kinds, lists.Map(b.ParamKinds(), schema.GroupVersionKind.GroupKind)...)
+	return append(kinds, lists.Map(b.ParamKinds(), schema.GroupVersionKind.GroupKind)...)
+}
 
-	// Only a command is told where the server is. It may list an object's siblings,
-	// as a webhook that keeps a field unique does.
-	if target.Webhook != nil && len(target.Webhook.Command) > 0 {
-		for _, resource := range b.Resources() {
-			kinds = append(kinds, resource.GVK().GroupKind())
-		}
-	}
-	return kinds
+func (b *Bundle) isSibling(object Object, target spec.Target) bool {
+	// Only a command is told where the server is.
+	canRead := target.Webhook != nil && len(target.Webhook.Command) > 0
+	defines := func(resource Resource) bool { return resource.GVK().GroupKind() == object.GroupKind() }
+
+	return canRead && object.Name != "" && slices.ContainsFunc(b.Resources(), defines)
+}
+
+// SkipSiblings is for an engine that gives a webhook no cluster to read.
+func (b *Bundle) SkipSiblings() {
+	b.Skipped = append(b.Skipped, lists.Map(b.Siblings, Object.String)...)
+	slices.Sort(b.Skipped)
+	b.Siblings = nil
 }

@@ -43,7 +43,7 @@ func (b *Base) manifests(edit Edit) []manifest.Object {
 		}
 	}
 
-	return slices.Concat(objects, b.Bundle.Data, b.Bundle.Certificates)
+	return slices.Concat(objects, b.Bundle.Data, b.Bundle.Siblings, b.Bundle.Certificates)
 }
 
 func (e Edit) replaces(object manifest.Object) bool {

@@ -84,6 +84,7 @@ func (Engine) Start(ctx context.Context, target spec.Target) (spec.Server, error
 func setupOf(bundle *manifest.Bundle) spec.Setup {
 	release := compatibility.DefaultBuildEffectiveVersion().BinaryVersion()
 
+	bundle.SkipSiblings()
 	setup := bundle.Setup("inprocess", fmt.Sprintf("%d.%d", release.Major(), release.Minor()))
 	setup.Findings = slices.Concat(setup.Findings, bundle.Translations(release))
 	return setup
