@@ -13,8 +13,10 @@ linters:
     lll:
       line-length: 120
       tab-width: 4
-    # Ginkgo and Gomega are written to be imported with a dot.
     staticcheck:
+      # The defaults, less QF1008: it would shorten finding.Position.String() to finding.String().
+      checks: [all, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022, -QF1008]
+      # Ginkgo and Gomega are written to be imported with a dot.
       dot-import-whitelist: [github.com/onsi/ginkgo/v2, github.com/onsi/gomega]
     revive:
       enable-default-rules: true

@@ -96,7 +96,9 @@ func judgeAll(t *testing.T, tests []judgement) {
 			g := NewWithT(t)
 			g.Expect(reasons(result)).To(HaveExactElements(why...))
 			g.Expect(result.Status).To(Equal(cmp.Or(test.want, spec.StatusFail)))
-			g.Expect(result.Status == spec.StatusFail).To(Equal(why != nil), "a row that fails says why")
+			if fails := result.Status == spec.StatusFail; fails != (why != nil) {
+				t.Error("a row that fails says why, and no other does")
+			}
 		})
 	}
 }

@@ -131,7 +131,8 @@ func TestNothingOutlivesARun(t *testing.T) {
 			g.Expect(run.Start()).To(Succeed())
 			t.Cleanup(func() { _ = run.Process.Kill() })
 
-			g.Eventually(filepath.Join(run.notes, "called"), "5m", "50ms").Should(BeAnExistingFile())
+			called := filepath.Join(run.notes, "called")
+			g.Eventually(called, "5m", "50ms").Should(BeAnExistingFile())
 			running, err := run.processes()
 			g.Expect(running, err).To(HaveKey("kilnhook"))
 			if test.engine == "envtest" {

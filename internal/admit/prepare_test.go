@@ -39,7 +39,11 @@ func TestAGivenObjectIsStoredOnlyIfItWasJudged(t *testing.T) {
 			outcome := NewAsker(recorded.bundle, nil).Ask(t.Context(), stage, request)
 
 			g.Expect(want.check(outcome)).To(Succeed())
-			g.Expect(len(stage.given) == 1).To(Equal(want.verdict == spec.Accepted), "whether it was stored")
+			if want.verdict == spec.Accepted {
+				g.Expect(stage.given).To(HaveLen(1))
+			} else {
+				g.Expect(stage.given).To(BeEmpty())
+			}
 		})
 	}
 }

@@ -39,7 +39,7 @@ func TestDecodeTakesTextAsItIsWritten(t *testing.T) {
 func TestDecodeReportsEachMistakeOnce(t *testing.T) {
 	for _, test := range []struct{ name, text, want string }{
 		{"a missing key", "{}", `f:1: "name" is missing; add it: What reports and gaps call this target.`},
-		{"a misspelt key is not missing", "nmae: a", `f:1: unknown key "nmae"; did you mean "name"?`},
+		{"a misspelt key is not missing", "anme: a", `f:1: unknown key "anme"; did you mean "name"?`},
 		{"no value", "name:", "f:1: name has no value; give it one, or remove it"},
 		{"a list for text", "name: [a]", "f:1: name must be a single value; put it in quotes if it is text"},
 		{"text for a list", "name: a\nmanifests: b", "f:2: manifests must be a list, such as [a, b]"},

@@ -10,7 +10,7 @@ func TestSuggest(t *testing.T) {
 	const all = "use one of: name, note, oldObject"
 
 	for _, test := range []struct{ name, word, want string }{
-		{"two letters swapped", "nmae", `did you mean "name"?`},
+		{"two letters swapped", "anme", `did you mean "name"?`},
 		{"another case", "OLDOBJECT", `did you mean "oldObject"?`},
 		{"the nearest of two", "nots", `did you mean "note"?`},
 		{"the first of two as near", "nate", `did you mean "name"?`},

@@ -138,8 +138,11 @@ func TestAPanicOnTheOnlyCaseDoesNotEndTheHunt(t *testing.T) {
 	}}
 
 	report := run(t, looms(fragile, side{}), 20)
-	if report.Tries != 20 || report.Status() != spec.StatusFail || !strings.Contains(report.Findings[0].Name, "no answer") {
-		t.Errorf("got %+v", report)
+	if report.Tries != 20 || report.Status() != spec.StatusFail {
+		t.Fatalf("got %+v", report)
+	}
+	if name := report.Findings[0].Name; !strings.Contains(name, "no answer") {
+		t.Errorf("the finding is %q", name)
 	}
 }
 

@@ -123,8 +123,10 @@ func TestShrinkObjects(t *testing.T) {
 		},
 		{
 			name: "an empty string goes unless it matters", new: "{width: 4, wool: '', motto: ''}",
-			rejects: func(_, o jsonval.Map) bool { return field(o, "wool") == "" && field(o, "motto") != jsonval.Absent },
-			want:    `{patch: {spec: {motto: a, wool: ""}}}`,
+			rejects: func(_, o jsonval.Map) bool {
+				return field(o, "wool") == "" && field(o, "motto") != jsonval.Absent
+			},
+			want: `{patch: {spec: {motto: a, wool: ""}}}`,
 		},
 		{
 			name: "a list keeps its bad item", new: "{width: 4, dyes: [a, b, c, d, lead, e, f, g, h]}",
@@ -154,8 +156,10 @@ func TestShrinkObjects(t *testing.T) {
 		{
 			name: "an update loses what its objects share",
 			old:  "{width: 9, wool: merino, height: 1}", new: "{width: 9, wool: alpaca, height: 2}",
-			rejects: func(old, o jsonval.Map) bool { return word(old, "wool") == "merino" && word(o, "wool") == "alpaca" },
-			want:    "{oldPatch: {spec: {wool: merino}}, patch: {spec: {wool: alpaca}}}",
+			rejects: func(old, o jsonval.Map) bool {
+				return word(old, "wool") == "merino" && word(o, "wool") == "alpaca"
+			},
+			want: "{oldPatch: {spec: {wool: merino}}, patch: {spec: {wool: alpaca}}}",
 		},
 		{
 			name: "a delete stays one", old: "{width: 9, locked: true}",
