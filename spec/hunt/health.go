@@ -166,7 +166,7 @@ func (s *search) giveUp(format string, args ...any) {
 	s.health.gaveUp = true
 }
 
-// stopTargets ends the last session. How the first one ended is among its doubts.
+// stopTargets closes the session that is open. How the first one ended is among its doubts.
 func (s *search) stopTargets() {
 	err := s.targets.session.Close()
 	if err != nil && s.targets.session != s.targets.first {
