@@ -30,7 +30,7 @@ func (s scripted) Start(_ context.Context, target spec.Target) (spec.Server, err
 
 func (s scripted) Ask(context.Context, spec.Request) spec.Outcome {
 	switch s.word {
-	case "lax":
+	case "lax", "uncalled":
 		return spec.Outcome{Verdict: spec.Accepted}
 	case "dead":
 		return spec.Outcome{Verdict: spec.Errored}
@@ -42,6 +42,9 @@ func (s scripted) Setup() spec.Setup {
 	setup := spec.Setup{Kubernetes: s.kubernetes}
 	if s.word == "dropped" {
 		setup.Findings = []spec.Finding{{Kind: spec.FindingDropped, Status: spec.StatusFail}}
+	}
+	if s.word == "uncalled" {
+		setup.Enforcers = []spec.Enforcer{{Kind: spec.ValidatingWebhook, Name: "selective"}}
 	}
 	return setup
 }
@@ -132,6 +135,28 @@ func tabulate(t *testing.T, runs []string, gaps []spec.Gap) *matrix.Table {
 		t.Fatal(err)
 	}
 	return table
+}
+
+// A shard may be right to reach little, on several versions as on one.
+func TestAShardNeedNotReachEveryWebhook(t *testing.T) {
+	request := spec.Request{Object: []byte(`{"apiVersion":"v1","kind":"A"}`)}
+	engine := scripted{kubernetes: "1.34", words: map[string]string{"webhook": "uncalled"}}
+
+	for partial, want := range map[bool]matrix.State{true: matrix.Holds, false: matrix.Errored} {
+		suite := &spec.Suite{
+			Cases:   []spec.Case{{Name: "good", Expect: spec.Accepted, Request: request}},
+			Targets: []spec.Target{{Name: "webhook", Manifests: []spec.Manifest{{Data: []byte("\n")}}}},
+			Partial: partial,
+		}
+
+		table, err := matrix.Check(t.Context(), suite, []string{"1.34"}, func(string) spec.Engine { return engine })
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := table.Targets[0].Cells[0].State; got != want {
+			t.Errorf("partial is %t: got %s, want %s", partial, got, want)
+		}
+	}
 }
 
 func TestAReportOfAnotherSuiteIsRefused(t *testing.T) {

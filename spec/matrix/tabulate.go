@@ -127,8 +127,7 @@ func stateOf(report *spec.Report, target spec.TargetReport) State {
 func provesNothing(report *spec.Report, target spec.TargetReport) bool {
 	isError := func(f spec.Finding) bool { return f.Target == target.Name && f.Status == spec.StatusError }
 
-	return slices.ContainsFunc(slices.Concat(target.Doubts, report.Findings), isError) ||
-		anyCaseIs(report, target, spec.StatusError)
+	return slices.ContainsFunc(report.Findings, isError) || anyCaseIs(report, target, spec.StatusError)
 }
 
 func anyCaseIs(report *spec.Report, target spec.TargetReport, status spec.Status) bool {
