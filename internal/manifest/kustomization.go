@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/client-go/kubernetes/scheme"
+
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/source"
 )
@@ -144,13 +146,23 @@ func changesAdmission(key string, files []string) bool {
 
 	case "namespace", "labels", "commonLabels", "commonAnnotations":
 		// A binding finds its parameters by namespace and label. Nothing finds a policy or a CRD so.
-		return hasObject(files, func(object Object) bool { return !object.isAdmission() })
+		return hasObject(files, mayBeRead)
 
 	case "namePrefix", "nameSuffix":
-		// Names bind policies, and order webhooks. kustomize leaves that of a CRD alone.
-		return hasObject(files, func(object Object) bool { return object.Kind != crdKind })
+		// Names bind policies and parameters. Webhooks keep their order, and kustomize leaves a CRD's name alone.
+		named := []string{validatingPolicyKind, validatingBindingKind, mutatingPolicyKind, mutatingBindingKind}
+		return hasObject(files, func(o Object) bool { return mayBeRead(o) || slices.Contains(named, o.Kind) })
 	}
 	return true
+}
+
+// mayBeRead is false of admission configuration, and of what only serves a webhook: its workloads, roles and issuers.
+func mayBeRead(object Object) bool {
+	kind := object.GroupKind()
+	if scheme.Scheme.IsGroupRegistered(kind.Group) {
+		return slices.Contains([]string{"Namespace", "ConfigMap", "Secret"}, kind.Kind)
+	}
+	return !object.isAdmission() && kind.Group != certificateKind.Group
 }
 
 func hasObject(files []string, matches func(Object) bool) bool {

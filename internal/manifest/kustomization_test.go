@@ -74,6 +74,15 @@ func TestKustomizations(t *testing.T) {
 			files: files{top: "resources: [p.yaml]\ncommonLabels: {a: b}\nnamespace: c", "config/p.yaml": policy},
 			want:  []string{"config/p.yaml:1"},
 		},
+		"a namespace and a prefix for a webhook, and what serves it": {
+			files: files{
+				top:             "resources: [r.yaml, s.yaml, t.yaml]\nnamespace: dye\nnamePrefix: a-",
+				"config/r.yaml": registration,
+				"config/s.yaml": object("v1", "Service", "s"),
+				"config/t.yaml": object("cert-manager.io/v1", "Issuer", "t"),
+			},
+			want: []string{"config/r.yaml:1", "config/s.yaml:1", "config/t.yaml:1"},
+		},
 		"a prefix, which a CRD does not take": {
 			files: files{top: "resources: [p.yaml]\nnamePrefix: a-", "config/p.yaml": crd},
 			want:  []string{"config/p.yaml:1"},
@@ -95,6 +104,12 @@ func TestKustomizations(t *testing.T) {
 		"a namespace for a parameter": {
 			files:   files{top: "resources: [in]\nnamespace: dye", inner: "resources: [c.yaml]"},
 			wantErr: top + ":2: unhook does not apply `namespace`",
+		},
+		"a label for a custom resource": {
+			files: files{
+				top: "resources: [v.yaml]\ncommonLabels: {a: b}", "config/v.yaml": object("dye.example.com/v1", "Vat", "v"),
+			},
+			wantErr: "does not apply `commonLabels`",
 		},
 		"a prefix for a policy": {
 			files:   files{top: "resources: [p.yaml]\nnamePrefix: a-", "config/p.yaml": policy},
