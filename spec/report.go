@@ -3,6 +3,8 @@ package spec
 import (
 	"encoding/json"
 	"slices"
+
+	"github.com/unhook/unhook/internal/lists"
 )
 
 // Report is what a run found. It is plain data; package spec/report renders it.
@@ -27,6 +29,11 @@ func (r *Report) Status() Status {
 	}
 
 	return worst
+}
+
+// FindingsOf returns the findings of one kind.
+func (r *Report) FindingsOf(kind FindingKind) []Finding {
+	return lists.Filter(r.Findings, func(finding Finding) bool { return finding.Kind == kind })
 }
 
 // Target returns how the named target ran, and whether the report has it.

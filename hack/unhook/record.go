@@ -64,6 +64,9 @@ func (c *recordCommand) run(cmd *cobra.Command, args []string) error {
 			note(cmd, "%s  It is recorded all the same, and check will fail on it.", report.Case(result, each))
 		}
 	}
+	for _, retry := range result.FindingsOf(spec.FindingRetried) {
+		note(cmd, "%s", report.Finding(retry))
+	}
 	note(cmd, "recorded %s in %s (cases: %d)", target, c.to, len(result.Cases))
 
 	return nil

@@ -47,11 +47,30 @@ func hangingWebhook(t *testing.T, hangs func(request string) bool) http.HandlerF
 func TestARetryIsReported(t *testing.T) {
 	t.Parallel()
 
-	var calls atomic.Int32
-	onFirstCall := func(string) bool { return calls.Add(1) == 1 }
+	unanswered := edit{kilnCases, "cases:\n", "cases:\n  - {name: a new case}\n"}
 
-	dir := kilnsServedBy(t, hangingWebhook(t, onFirstCall), webhookTimeout(1), withoutCEL, withoutPolicy)
-	unhook(t, dir, "check").want(t, 0, retryAdvice, "5 pass")
+	for name, test := range map[string]struct {
+		args  []string
+		edits []edit
+		want  string
+	}{
+		"check":  {args: []string{"check"}, want: retryAdvice},
+		"update": {args: []string{"check", "--update"}, edits: []edit{unanswered}, want: retryAdvice},
+		"record": {args: []string{"record", "--to", "webhook.json"}, want: retryAdvice},
+		"cover":  {args: []string{"cover"}, want: retryAdvice},
+		"hunt":   {args: []string{"hunt", "--tries", "10"}, want: "1 request timed out, and had to be retried"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+
+			var calls atomic.Int32
+			onFirstCall := func(string) bool { return calls.Add(1) == 1 }
+
+			edits := append(test.edits, webhookTimeout(1), withoutCEL, withoutPolicy)
+			dir := kilnsServedBy(t, hangingWebhook(t, onFirstCall), edits...)
+			unhook(t, dir, test.args...).want(t, 0, test.want)
+		})
+	}
 }
 
 // A webhook that is slow to warm up stalls the first calls together. That must not be taken for a hung one.

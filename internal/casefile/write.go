@@ -23,8 +23,10 @@ type Case struct {
 	// patches. With none, they are written whole.
 	Base    json.RawMessage
 	Request spec.Request
-	// Outcome must be an acceptance or a rejection.
+	// Outcome must be an acceptance or a rejection, unless there is a Guess.
 	Outcome spec.Outcome
+	// Guess is the verdict to expect if Outcome has none.
+	Guess spec.Verdict
 }
 
 // Vacant returns an error if something is at path, or a suite would not read cases
@@ -90,7 +92,7 @@ func Marshal(cases []Case) ([]byte, error) {
 	names := map[string]bool{}
 
 	for _, c := range cases {
-		if !c.Outcome.Answered() {
+		if !c.Outcome.Answered() && c.Guess == "" {
 			return nil, fmt.Errorf("%s has no answer to write: %s", c.Name, c.Outcome.Message)
 		}
 		c.Name = unusedName(c.Name, names)
@@ -135,7 +137,10 @@ func (c Case) node() *yaml.Node {
 
 	putRequest(written, c.Base, c.Request)
 
-	expectation := ExpectationOf(c.Request, c.Outcome)
+	expectation := Expectation{Verdict: c.Guess}
+	if c.Outcome.Answered() {
+		expectation = ExpectationOf(c.Request, c.Outcome)
+	}
 	for _, key := range expectationKeys {
 		put(written, key, expectation.value(key))
 	}

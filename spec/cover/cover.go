@@ -71,6 +71,7 @@ func Run(ctx context.Context, suite *spec.Suite, engine spec.Engine, options Opt
 		return nil, err
 	}
 
+	report.Findings = append(report.Findings, check.FindingsOf(spec.FindingRetried)...)
 	report.addRules(results)
 	report.waive(suite)
 	report.tally()

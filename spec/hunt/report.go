@@ -27,6 +27,8 @@ type Report struct {
 	Unanswered int `json:"unanswered"`
 	// Shrinks counts the further requests that made the findings small.
 	Shrinks int `json:"shrinks"`
+	// Retried counts the requests that timed out, and were answered when they were sent again.
+	Retried int `json:"retried,omitempty"`
 
 	// Stopped says that the hunt's context ended before its bound was reached.
 	Stopped bool `json:"stopped,omitempty"`
@@ -92,7 +94,7 @@ func (r *Report) caseOf(finding Finding) casefile.Case {
 
 	if !c.Outcome.Answered() {
 		c.Note += " The baseline gave no answer, so check what this case expects."
-		c.Outcome = spec.Outcome{Verdict: r.firstVerdict(finding)}
+		c.Guess = r.firstVerdict(finding)
 	}
 	return c
 }
@@ -113,6 +115,7 @@ func (s *search) finish() *Report {
 
 	report := &s.report
 	report.Shrinks = int(s.shrinks.Load())
+	report.Retried = int(s.targets.retried.Load())
 	report.Targets = s.targets.first.Targets()
 	report.Findings = lists.Map(groups, s.findingOf)
 

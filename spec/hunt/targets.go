@@ -2,6 +2,8 @@ package hunt
 
 import (
 	"context"
+	"slices"
+	"sync/atomic"
 
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/parallel"
@@ -24,6 +26,8 @@ type targets struct {
 
 	// caseNames holds the names under which the corpus has each request.
 	caseNames map[probe.ID][]string
+	// retried counts the requests that some target answered only when it was asked again.
+	retried atomic.Int64
 }
 
 func startTargets(ctx context.Context, suite *spec.Suite, engine spec.Engine) (*targets, error) {
@@ -91,6 +95,10 @@ func (t *targets) examine(p probe.Probe, c spec.Case, result spec.Result) triage
 	}
 
 	outcomes := lists.Map(t.names, func(name string) spec.Outcome { return result.Outcomes[name] })
+	if slices.ContainsFunc(outcomes, func(outcome spec.Outcome) bool { return outcome.Retried }) {
+		t.retried.Add(1)
+	}
+
 	excuses := func(difference spec.Difference, cause spec.Cause) bool {
 		return t.suite.Excuses(c, difference, cause, t.kubernetes)
 	}

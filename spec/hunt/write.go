@@ -124,6 +124,9 @@ func (r *Report) summaryLine() string {
 	if len(r.PassedOver) > 0 {
 		summary += "; not hunted, for lack of a case: " + strings.Join(r.PassedOver, ", ")
 	}
+	if r.Retried > 0 {
+		summary += "; " + wording.Count(r.Retried, "request") + " timed out, and had to be retried"
+	}
 	if r.Stopped {
 		summary += "; stopped early"
 	}

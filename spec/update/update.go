@@ -63,7 +63,14 @@ func Run(
 	}
 	suite.Cases = updated.Cases
 
-	return check(ctx, *suite, engine, options)
+	final, err := check(ctx, *suite, engine, options)
+	if err != nil {
+		return nil, err
+	}
+
+	// What was written came of the first run, so its retries are told too.
+	final.Findings = append(final.Findings, report.FindingsOf(spec.FindingRetried)...)
+	return final, nil
 }
 
 // check runs the suite, and fails the cases that lack expect, which would otherwise pass for lack of a check.
