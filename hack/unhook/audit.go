@@ -27,8 +27,9 @@ from a cluster is also tried as a stored one: an unchanged update, the removal o
 a status write and its deletion. Other kinds are counted and passed over. The input is YAML or
 JSON of any length. The suite needs no cases, and no cluster is contacted.
 
-Exit status: 0 every target takes every object, and all store the same; 1 a target would refuse
-one, or targets differ; 2 bad input, nothing to judge, or a request that got no answer.`,
+Exit status: 0 every target takes every object, and stores what the baseline does, unless that is a
+recording; 1 a target would refuse one, or targets differ; 2 bad input, nothing to judge, or a
+request that got no answer.`,
 		Example: `  unhook audit -f deploy/
   kubectl get nodepools -A -o yaml | unhook audit corpus -f -
   unhook audit corpus -f export.json --write corpus/audited.yaml`,

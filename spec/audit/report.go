@@ -102,11 +102,16 @@ func (a *auditor) leftOut(whole *spec.Suite) []spec.Finding {
 		})
 	}
 
-	for _, target := range whole.Targets {
-		if target.Recording != "" {
-			add(target.Position, spec.StatusPass,
-				target.Name+" was not asked, since a recording knows only its own cases")
+	for i, target := range whole.Targets {
+		if target.Recording == "" {
+			continue
 		}
+
+		message := target.Name + " was not asked, since a recording knows only its own cases"
+		if i == 0 && len(a.suite.Targets) > 1 {
+			message += "; so what the other targets store was not compared"
+		}
+		add(target.Position, spec.StatusPass, message)
 	}
 
 	if len(a.passedOver) > 0 {
