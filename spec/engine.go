@@ -75,6 +75,8 @@ type Enforcer struct {
 	// Kinds are those that its scopes name, such as Kiln.pottery.example.com. It is
 	// empty if a scope names a resource that the target does not know, as a typo does.
 	Kinds []string `json:"-"`
+	// Registration names a webhook's configuration, since two of those may hold webhooks of one name.
+	Registration string `json:"-"`
 }
 
 // Scope is one operation on one resource.
@@ -116,4 +118,6 @@ type Call struct {
 	Changed bool
 	// Objected says that a webhook denied the request, or warned.
 	Objected bool
+	// Registration is as in [Enforcer].
+	Registration string
 }

@@ -18,7 +18,9 @@ func (s *Suite) report(runners []*runner, results []Result, everyCase bool) *Rep
 	conclusive := map[string]bool{}
 	for _, r := range runners {
 		report.Targets = append(report.Targets, r.report(everyCase))
-		conclusive[r.target.Name] = everyCase && r.startErr == nil && !r.tally.anyUnanswered()
+
+		lacksAnswer := func(result Result) bool { return !result.Outcomes[r.target.Name].Answered() }
+		conclusive[r.target.Name] = everyCase && r.startErr == nil && !slices.ContainsFunc(results, lacksAnswer)
 	}
 
 	for i, ran := range report.Targets {

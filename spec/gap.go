@@ -73,27 +73,23 @@ func (g Gap) covers(difference Difference, cause Cause) bool {
 	return strings.Contains(cause.Message, g.Message)
 }
 
-// narrowness says which of a gap's keys leave some difference out. Those that match anything do not.
-type narrowness struct{ cases, field, message, legacy bool }
-
-// suffices holds a verdict gap to more than the others, since it excuses a whole lost rule.
-func (n narrowness) suffices(kind Kind) bool {
-	if kind == KindVerdict {
-		return n.cases || (n.field && n.message)
+// hasNarrowingKeys holds a verdict gap to more than the others, since it excuses a whole lost rule.
+func (g Gap) hasNarrowingKeys() bool {
+	if g.Kind == KindVerdict {
+		return len(g.Cases) > 0 || (g.Field != "" && g.Message != "")
 	}
-	return n.cases || n.field || n.message || n.legacy
+	return len(g.Cases) > 0 || g.Field != "" || g.Message != "" || g.Legacy
 }
 
-// isBroad reports whether the gap is narrow only in form, as with cases: ["*"] or field: ".".
+// isBroad reports whether none of the gap's keys leaves anything out, as with cases: ["*"] or field: ".".
 func (g Gap) isBroad() bool {
 	matchesAnyName := func(pattern string) bool { return pattern != "" && strings.Trim(pattern, "* ") == "" }
 
-	return !narrowness{
-		cases:   len(g.Cases) > 0 && !slices.ContainsFunc(g.Cases, matchesAnyName),
-		field:   strings.Trim(g.Field, ".[*] ") != "",
-		message: strings.TrimSpace(g.Message) != "",
-		legacy:  g.Legacy,
-	}.suffices(g.Kind)
+	anyCase := len(g.Cases) == 0 || slices.ContainsFunc(g.Cases, matchesAnyName)
+	anyField := strings.Trim(g.Field, ".[*] ") == ""
+	anyMessage := strings.TrimSpace(g.Message) == ""
+
+	return anyCase && anyField && anyMessage && !g.Legacy
 }
 
 // activeOn reports whether the gap holds on a version. A range never includes an unknown version.

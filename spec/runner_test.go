@@ -101,6 +101,19 @@ func TestASessionReportsAsARunDoes(t *testing.T) {
 	g.Expect(findings(session.Report(results[1:]), spec.FindingStaleGap)).To(BeEmpty(), "a case is left out")
 }
 
+// Ginkgo asks a flaky case again, and reports only its last result.
+func TestATryThatIsNotReportedHidesNoFinding(t *testing.T) {
+	g := NewWithT(t)
+	suite := kilns(t)
+	addPodWebhook(suite)
+	session := open(t, suite)
+
+	g.Expect(session.Try(t.Context(), spec.Case{Name: "no request"}).Status).To(Equal(spec.StatusError))
+	report := session.Report(session.TryAll(t.Context(), suite.Cases))
+
+	g.Expect(findings(report, spec.FindingUnreached)).To(HaveExactElements(HavePrefix("error webhook:")))
+}
+
 func TestASessionCountsWhatItAdopts(t *testing.T) {
 	g := NewWithT(t)
 	suite := kilns(t)

@@ -17,7 +17,6 @@ type tally struct {
 	calls        map[Call]int
 	accepted     map[acceptance]bool
 	reachedRules bool
-	unanswered   bool
 }
 
 // acceptance is a sort of request that a target accepted.
@@ -50,7 +49,6 @@ func (t *tally) add(c Case, outcome Outcome) {
 	}
 
 	t.reachedRules = t.reachedRules || (outcome.Answered() && outcome.Layer.ReachedRules())
-	t.unanswered = t.unanswered || !outcome.Answered()
 }
 
 func acceptanceOf(c Case) acceptance {
@@ -80,10 +78,17 @@ func (t *tally) anyReachedRules() bool {
 	return t.reachedRules
 }
 
-func (t *tally) anyUnanswered() bool {
+// reached reports whether any request got to a webhook or a policy.
+func (t *tally) reached(enforcer Enforcer) bool {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	return t.unanswered
+
+	for call := range t.calls {
+		if call.Kind == enforcer.Kind && call.Registration == enforcer.Registration && call.Name == enforcer.Name {
+			return true
+		}
+	}
+	return false
 }
 
 // counts lists every scope of every webhook and policy, reached or not.

@@ -115,17 +115,22 @@ func registeredFor(enforcer Enforcer) string {
 
 // misses reports whether a webhook or policy had to be reached, and was not.
 func (r *runner) misses(ran TargetReport, enforcer Enforcer, everyCase bool) bool {
-	switch {
-	case enforcer.Kind == CRDRules || ran.called(enforcer.owns):
+	if enforcer.Kind == CRDRules || r.tally.reached(enforcer) {
 		return false
-	case !everyCase:
-		return slices.ContainsFunc(r.tally.acceptances(), enforcer.mayBeMeantFor)
-	case ran.Name == r.suite.Targets[0].Name:
-		return true
 	}
 
-	// A candidate's unreached policy loses no rule that the cases would not show.
-	return !ran.called(func(count CallCount) bool { return count.Kind == enforcer.Kind })
+	isBaseline := ran.Name == r.suite.Targets[0].Name && !r.suite.BaselineLeftOut
+	noneOfItsKind := !ran.called(func(count CallCount) bool { return count.Kind == enforcer.Kind })
+
+	if everyCase {
+		// A candidate's unreached policy loses no rule that the cases would not show.
+		return isBaseline || noneOfItsKind
+	}
+
+	return slices.ContainsFunc(r.tally.acceptances(), func(request acceptance) bool {
+		// A rejection that the baseline has lost may be this one's, whatever it is registered for.
+		return enforcer.mayBeMeantFor(request) || (isBaseline && noneOfItsKind && request.unexpected)
+	})
 }
 
 // mayBeMeantFor reports whether the enforcer might have judged a request, were

@@ -31,7 +31,7 @@ func addPodWebhook(s *spec.Suite) {
 
 func TestTrust(t *testing.T) {
 	const validator = "no case reached validating webhook kilns.pottery.example.com of webhook"
-	const accepted, schemaOnly = "the heat may be 1300", "the fuel is gas or wood"
+	const accepted, rejected, schemaOnly = "the heat may be 1300", "the heat may not be 1301", "the fuel is gas or wood"
 
 	for _, test := range []struct {
 		name, target string
@@ -45,6 +45,12 @@ func TestTrust(t *testing.T) {
 			doubt: validator, status: spec.StatusError},
 		{name: "one validator hides no other", target: "webhook", change: addPodWebhook,
 			doubt: "no case reached validating webhook pods.example.com", status: spec.StatusError},
+		{name: "nor one of its own name, in another registration", target: "webhook",
+			doubt: validator, status: spec.StatusError,
+			change: func(s *spec.Suite) {
+				addManifest(&s.Targets[0], edited("webhook.yaml",
+					"name: kilns.pottery", "name: kilns.pottery", "name: kilns", "name: twin", "[kilns]", "[kilnz]"))
+			}},
 		{name: "unless that is out of scope", target: "webhook", status: spec.StatusPass,
 			change: func(s *spec.Suite) {
 				addPodWebhook(s)
@@ -57,6 +63,12 @@ func TestTrust(t *testing.T) {
 		{name: "a candidate's only policy", target: "policy",
 			doubt: "no case reached the policies of policy", status: spec.StatusError,
 			change: func(s *spec.Suite) { s.Targets[2].Manifests[1] = edited("policy.yaml", "[kilns]", "[kilnz]") }},
+		{name: "a candidate that runs alone is still a candidate", target: "policy", status: spec.StatusPass,
+			change: func(s *spec.Suite) {
+				addManifest(&s.Targets[2], edited("policy.yaml", "[kilns]", "[kilnz]", ": kilns", ": spare"))
+				selected, _ := s.Select("policy")
+				*s = *selected
+			}},
 		{name: "CRD rules behind a schema that refuses every case", target: "cel",
 			doubt: "no case reached the CEL rules of cel", status: spec.StatusError,
 			change: func(s *spec.Suite) { s.Targets, s.Cases = s.Targets[1:2], only(s, schemaOnly).Cases }},
@@ -73,6 +85,18 @@ func TestTrust(t *testing.T) {
 			change: func(s *spec.Suite) {
 				misspellValidator(s)
 				*s = *only(s, accepted)
+			}},
+		{name: "a rejection that is lost to a webhook for the wrong kind", target: "webhook",
+			doubt: "no case reached the webhook of webhook", status: spec.StatusFail,
+			change: func(s *spec.Suite) {
+				s.Targets[0].Manifests[1] = edited("webhook.yaml", "[pottery.example.com]", `[""]`, "[kilns]", "[pods]")
+				*s = *only(s, rejected)
+			}},
+		{name: "or to a mutating one for the wrong operation", target: "webhook",
+			doubt: "no case reached the webhook of webhook", status: spec.StatusFail,
+			change: func(s *spec.Suite) {
+				s.Targets[0].Manifests[1] = edited("webhook.yaml", "Validating", "Mutating", "CREATE, ", "")
+				*s = *only(s, rejected)
 			}},
 		{name: "the only shard is a full run", target: "webhook", doubt: "pods.example.com", status: spec.StatusError,
 			change: func(s *spec.Suite) {
@@ -154,6 +178,9 @@ func TestFindings(t *testing.T) {
 			kind: spec.FindingBroadGap, want: "fail cel: this gap would excuse any stored difference"},
 		{name: "a gap for every case, at one field",
 			change: broad(spec.Gap{Kind: spec.KindStored, Cases: []string{"*"}, Field: "spec.door"}),
+			kind:   spec.FindingBroadGap},
+		{name: "a gap for every case, with one message",
+			change: broad(spec.Gap{Kind: spec.KindVerdict, Cases: []string{"*"}, Message: "at most 1300"}),
 			kind:   spec.FindingBroadGap},
 
 		{name: "a stale gap", change: staleGap,

@@ -79,11 +79,10 @@ func (s *Suite) validateGap(g Gap) error {
 
 	// Only a gap that lacks the keys is refused. One whose keys match anything has
 	// always loaded, so it is a finding instead.
-	written := narrowness{cases: len(g.Cases) > 0, field: g.Field != "", message: g.Message != "", legacy: g.Legacy}
 	switch {
 	case !slices.Contains([]Kind{KindVerdict, KindErrors, KindWarnings, KindStored, KindCrash}, g.Kind):
 		add("a gap's kind must be verdict, errors, warnings, stored or crash")
-	case written.suffices(g.Kind):
+	case g.hasNarrowingKeys():
 	case g.Kind == KindVerdict:
 		add("a verdict gap must be narrow; " +
 			"give it cases, or a field together with a message that the rejecting side gives")

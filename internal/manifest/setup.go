@@ -25,7 +25,9 @@ func (b *Bundle) Setup(engine, kubernetes string) spec.Setup {
 
 	for _, hook := range b.Hooks() {
 		scopes := served.scopes(hook.Rules, **hook.MatchPolicy)
-		enforcers = append(enforcers, served.enforcer(hook.Object, hook.Kind, hook.Name, scopes))
+		enforcer := served.enforcer(hook.Object, hook.Kind, hook.Name, scopes)
+		enforcer.Registration = hook.Object.Name
+		enforcers = append(enforcers, enforcer)
 	}
 
 	for _, policy := range slices.Concat(b.PoliciesOf(spec.MutatingPolicy), b.PoliciesOf(spec.ValidatingPolicy)) {

@@ -36,9 +36,10 @@ type Relay struct {
 
 // route is one registered webhook, and its path on the backend.
 type route struct {
-	kind spec.EnforcerKind
-	name string
-	path string
+	kind         spec.EnforcerKind
+	registration string
+	name         string
+	path         string
 }
 
 // Connect says where calls go.
@@ -50,6 +51,10 @@ func (r *Relay) Close() error { return r.backend.Load().Close() }
 // Route returns the path at which the relay stands for a webhook. Only the path
 // of config is used: no address in a manifest is ever called.
 func (r *Relay) Route(kind spec.EnforcerKind, name string, config admissionv1.WebhookClientConfig) string {
+	return r.add(route{kind: kind, name: name, path: pathOf(config)})
+}
+
+func (r *Relay) add(to route) string {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 
@@ -58,7 +63,9 @@ func (r *Relay) Route(kind spec.EnforcerKind, name string, config admissionv1.We
 	}
 
 	own := "/" + strconv.Itoa(len(r.routes))
-	r.routes[own] = route{kind: kind, name: name, path: "/" + strings.TrimPrefix(pathOf(config), "/")}
+	to.path = "/" + strings.TrimPrefix(to.path, "/")
+	r.routes[own] = to
+
 	return own
 }
 
@@ -81,7 +88,7 @@ func pathOf(config admissionv1.WebhookClientConfig) string {
 // base. They are made to fail closed, so that a dead webhook is never an acceptance.
 func (r *Relay) Redirect(bundle *manifest.Bundle, base string, authority []byte) {
 	for _, hook := range bundle.Hooks() {
-		address := base + r.Route(hook.Kind, hook.Name, *hook.ClientConfig)
+		address := base + r.add(route{hook.Kind, hook.Object.Name, hook.Name, pathOf(*hook.ClientConfig)})
 		*hook.ClientConfig = admissionv1.WebhookClientConfig{URL: &address, CABundle: authority}
 		*hook.FailurePolicy = new(admissionv1.Fail)
 	}

@@ -76,7 +76,8 @@ func (r *Relay) End(trace *Trace) Summary {
 	defer trace.mutex.Unlock()
 
 	slices.SortStableFunc(trace.calls, func(a, b *tracedCall) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name),
+			cmp.Compare(a.Registration, b.Registration))
 	})
 
 	var summary Summary
@@ -95,7 +96,9 @@ func (s *Summary) add(call *tracedCall) {
 	}
 
 	// A mutating webhook may be called again, which is still one case.
-	i := slices.IndexFunc(s.Calls, func(c spec.Call) bool { return c.Kind == call.Kind && c.Name == call.Name })
+	i := slices.IndexFunc(s.Calls, func(c spec.Call) bool {
+		return c.Kind == call.Kind && c.Registration == call.Registration && c.Name == call.Name
+	})
 	if i < 0 {
 		s.Calls = append(s.Calls, call.Call)
 		return
@@ -110,7 +113,9 @@ func (t *Trace) beginCall(to route) *tracedCall {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 
-	call := &tracedCall{Call: spec.Call{Kind: to.kind, Name: to.name}, failure: ErrNoAnswer}
+	call := &tracedCall{
+		Call: spec.Call{Kind: to.kind, Registration: to.registration, Name: to.name}, failure: ErrNoAnswer,
+	}
 	t.calls = append(t.calls, call)
 	return call
 }
