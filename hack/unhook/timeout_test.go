@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -77,10 +78,11 @@ func TestARetryIsReported(t *testing.T) {
 func TestRequestsThatTimeOutTogetherAreRetried(t *testing.T) {
 	t.Parallel()
 
+	// An update's case first creates its old object, so it would hang twice if both its calls did.
 	var seen sync.Map
 	onFirstTry := func(request string) bool {
 		_, isRetry := seen.LoadOrStore(request, true)
-		return !isRetry
+		return !isRetry && strings.HasPrefix(request, "CREATE")
 	}
 
 	dir := kilnsServedBy(t, hangingWebhook(t, onFirstTry), webhookTimeout(1), withoutCEL, withoutPolicy)
