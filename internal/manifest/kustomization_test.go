@@ -107,7 +107,8 @@ func TestKustomizations(t *testing.T) {
 		},
 		"a label for a custom resource": {
 			files: files{
-				top: "resources: [v.yaml]\ncommonLabels: {a: b}", "config/v.yaml": object("dye.example.com/v1", "Vat", "v"),
+				top:             "resources: [v.yaml]\ncommonLabels: {a: b}",
+				"config/v.yaml": object("dye.example.com/v1", "Vat", "v"),
 			},
 			wantErr: "does not apply `commonLabels`",
 		},
