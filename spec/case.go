@@ -13,12 +13,16 @@ import (
 type Case struct {
 	Position
 	Name, Note string
-	Request    Request
+	// Labels are words by which a run can choose cases.
+	Labels  []string
+	Request Request
 
 	// Expect is the verdict that every target must give. With none, Errors imply a
 	// rejection and Stored an acceptance; otherwise targets are only compared with
 	// the baseline. [Load] allows that only with [AllowUnanswered].
 	Expect Verdict
+	// Layer is where the baseline must reject the request. Empty means anywhere.
+	Layer Layer
 	// Errors lists all the causes of a rejection. Nil means that they are not checked.
 	Errors []ExpectedError
 	// Stored holds fields that the accepted object must have; a null must be absent.

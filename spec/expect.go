@@ -65,6 +65,15 @@ func (t *targetJudge) checkPurpose() {
 	}
 }
 
+// checkOrder allows no gap: a cluster would give either answer, and change its mind at a restart.
+func (t *targetJudge) checkOrder() {
+	if how := t.outcome.DependsOnOrder; how != "" {
+		message := sentence{"the answer of ", " depends on the order of its mutating policies: " + how}
+		t.fail(KindStored, nil, message,
+			"A server runs them in no fixed order, so join them in one policy, or make them independent.")
+	}
+}
+
 func (t *targetJudge) runCheck() {
 	if err := t.c.Check(t.name, t.outcome); err != nil {
 		t.result.Failures = append(t.result.Failures, Failure{Target: t.name, Kind: KindVerdict, Message: err.Error()})

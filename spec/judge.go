@@ -26,6 +26,7 @@ func (s *Suite) Judge(c Case, outcomes map[string]Outcome, kubernetes string) Re
 		}
 		t.checkExpectation()
 		t.checkPurpose()
+		t.checkOrder()
 	}
 
 	if c.Check != nil && len(answered) == len(s.Targets) {

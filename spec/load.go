@@ -146,7 +146,10 @@ func (l *loader) listedCases(file string, written format.Suite) []Case {
 }
 
 func (l *loader) suite(file string, written format.Suite) *Suite {
-	suite := &Suite{File: file, CompareErrors: written.Compare == "errors", FieldValidation: written.FieldValidation}
+	suite := &Suite{
+		File: file, CompareErrors: written.Compare == "errors", FieldValidation: written.FieldValidation,
+		Method: Method(written.Method),
+	}
 
 	for _, target := range written.Targets {
 		suite.Targets = append(suite.Targets, l.target(filepath.Dir(file), target))
@@ -176,7 +179,10 @@ func (l *loader) suite(file string, written format.Suite) *Suite {
 }
 
 func (l *loader) target(dir string, written format.Target) Target {
-	target := Target{Position: positionOf(written.At), Name: written.Name, StripCEL: written.StripCEL, Dir: dir}
+	target := Target{
+		Position: positionOf(written.At), Name: written.Name, Dir: dir,
+		StripCEL: written.StripCEL, StripConversion: written.StripConversion,
+	}
 
 	for _, manifest := range written.Manifests {
 		if manifest.Path == "" && len(manifest.Command) == 0 && len(l.errs) == 0 {
@@ -193,6 +199,7 @@ func (l *loader) target(dir string, written format.Target) Target {
 	if w := written.Webhook; w != nil {
 		target.Webhook = &Webhook{
 			Command: w.Command, Env: w.Env, Port: w.Port, URL: w.URL,
+			DryRun: w.DryRun, DenialCodes: w.DenialCodes, Concurrency: w.Concurrency,
 			CAFile:       l.existing(dir, w.CAFile, w.At.Get("caFile")),
 			StartTimeout: l.duration(w.At.Get("startTimeout")),
 			CacheLag:     l.duration(w.At.Get("cacheLag")),

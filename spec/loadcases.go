@@ -156,10 +156,11 @@ func (l *loader) oneCase(written format.Case, base json.RawMessage) Case {
 	c := Case{
 		Position: positionOf(written.At), Name: written.Name, Note: written.Note, Request: l.request(written, base),
 		Expect: Verdict(written.Expect), Stored: l.object("stored", written.Stored), Warnings: written.Warnings,
+		Layer: Layer(written.Layer), Labels: written.Labels,
 	}
 
 	if len(l.errs) == mistakes {
-		if err := c.Request.complete("").validate(); err != nil {
+		if err := c.Request.complete(&Suite{}).validate(); err != nil {
 			l.note(c.errorf("%w", err))
 		}
 	}

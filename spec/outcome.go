@@ -67,6 +67,14 @@ type Outcome struct {
 	Warnings []string `json:"warnings,omitempty"`
 	// Stored is the accepted object, less what the server generates.
 	Stored json.RawMessage `json:"stored,omitempty"`
+	// AuditKeys are the keys of the audit annotations that webhooks gave, in order.
+	AuditKeys []string `json:"auditKeys,omitempty"`
+	// DependsOnOrder says how the answer changes with the order of the mutating
+	// policies, which a server does not fix. It is empty if the answer does not.
+	DependsOnOrder string `json:"dependsOnOrder,omitempty"`
+	// PatchDiffers says of an update by [MethodReplace] that a patch would have sent
+	// another object, since the stored one has defaults that the request lacks.
+	PatchDiffers bool `json:"-"`
 	// Calls are the webhooks and policies that the request reached.
 	Calls []Call `json:"-"`
 }

@@ -87,7 +87,7 @@ func newRecording(suite *Suite, report *Report, target string) (recording, error
 
 		file.Cases = append(file.Cases, recordedCase{
 			File: relative(suite.File, c.File), Name: c.Name,
-			Request: c.Request.complete(suite.FieldValidation).digest(), Outcome: outcome,
+			Request: c.Request.complete(suite).digest(), Outcome: outcome,
 		})
 	}
 	slices.SortStableFunc(file.Cases, func(a, b recordedCase) int {

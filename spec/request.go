@@ -18,6 +18,19 @@ const (
 	Delete Operation = "DELETE"
 )
 
+// Method is how an update is sent.
+type Method string
+
+// The methods.
+const (
+	// MethodReplace puts the whole object, as it is written.
+	MethodReplace Method = "replace"
+	// MethodPatch sends a patch, which the server applies to the object as it stored it.
+	MethodPatch Method = "patch"
+	// MethodApply is a server-side apply.
+	MethodApply Method = "apply"
+)
+
 // Request is what a target is asked. Objects are raw JSON, so that absent, null
 // and empty stay distinct.
 type Request struct {
@@ -52,10 +65,10 @@ func (r Request) Effect() Operation {
 	return cmp.Or(r.Operation, Create)
 }
 
-// complete returns the request with its defaults filled in.
-func (r Request) complete(fieldValidation string) Request {
+// complete returns the request with its defaults, and the suite's, filled in.
+func (r Request) complete(suite *Suite) Request {
 	r.Operation = r.Effect()
-	r.FieldValidation = cmp.Or(r.FieldValidation, fieldValidation, "Strict")
+	r.FieldValidation = cmp.Or(r.FieldValidation, suite.FieldValidation, "Strict")
 	return r
 }
 

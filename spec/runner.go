@@ -92,7 +92,7 @@ func (r *runner) askOnce(ctx context.Context, c Case) Outcome {
 			fmt.Sprintf("the webhook hung on %d calls in a row, and is no longer called", maxTimeouts))
 	}
 
-	request := c.Request.complete(r.suite.FieldValidation)
+	request := c.Request.complete(r.suite)
 	if err := request.validate(); err != nil {
 		return errored(FaultCase, err.Error())
 	}

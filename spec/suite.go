@@ -22,6 +22,8 @@ type Suite struct {
 	CompareErrors bool
 	// FieldValidation is Strict, Warn or Ignore. Empty means Strict.
 	FieldValidation string
+	// Method is how an update is sent, where its request does not say. Empty means [MethodReplace].
+	Method Method
 
 	// Partial says that cases were left out, so that a gap may match nothing and
 	// a webhook or policy may go unreached. The ways to narrow a suite set it.
@@ -41,6 +43,9 @@ type Target struct {
 	Manifests []Manifest
 	// StripCEL drops every x-kubernetes-validations from the CRDs.
 	StripCEL bool
+	// StripConversion drops the CRDs' conversion webhooks. A request in another
+	// version than the stored one is then an error.
+	StripConversion bool
 	// Webhook answers the registrations in the manifests. Nil means there is none.
 	Webhook *Webhook
 	// Recording names a file made by [Record], to replay in place of manifests.
@@ -81,6 +86,14 @@ type Webhook struct {
 
 	// Handler serves the registrations' paths.
 	Handler http.Handler
+
+	// DryRun is what the webhook is told of a request, which to the server is always a dry run.
+	// Nil tells one with no side effects that it is real, and is an error for NoneOnDryRun.
+	DryRun *bool
+	// DenialCodes are the 5xx codes with which the webhook denies. Any other 5xx is a failure.
+	DenialCodes []int
+	// Concurrency is how many calls it is sent at once. Zero backs off when calls wait too long.
+	Concurrency int
 }
 
 // Waiver excuses a weakening of a rule that no input could notice. Each of

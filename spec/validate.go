@@ -17,6 +17,10 @@ func (s *Suite) validate() error {
 		errs = append(errs, Position{File: s.File}.errorf("the suite has no targets; add one, the baseline first"))
 	}
 
+	if !slices.Contains([]Method{"", MethodReplace, MethodPatch, MethodApply}, s.Method) {
+		errs = append(errs, Position{File: s.File}.errorf("method cannot be %q; use replace, patch or apply", s.Method))
+	}
+
 	names := s.targetNames()
 	for i, target := range s.Targets {
 		if target.Name != "" && slices.Contains(names[:i], target.Name) {
@@ -36,9 +40,10 @@ func (t Target) validate() error {
 	switch {
 	case t.Name == "":
 		return t.errorf("a target needs a name")
-	case t.Recording != "" && (len(t.Manifests) > 0 || t.Webhook != nil || t.StripCEL):
+	case t.Recording != "" && (len(t.Manifests) > 0 || t.Webhook != nil || t.StripCEL || t.StripConversion):
 		return t.errorf(
-			"target %s replays a recording, so it takes no manifests, stripCEL or webhook; remove them", t.Name)
+			"target %s replays a recording, so it takes no manifests, stripCEL, stripConversion or webhook; "+
+				"remove them", t.Name)
 	case t.Recording == "" && len(t.Manifests) == 0:
 		return t.errorf("target %s has no manifests; list its CRDs, or give it a recording", t.Name)
 	case t.Webhook != nil:
@@ -58,6 +63,11 @@ func (t Target) validateWebhook(w *Webhook) error {
 		return t.errorf("env, port and startTimeout are for a webhook's command; remove them from target %s", t.Name)
 	case w.Port < 0 || w.Port > 65535:
 		return t.errorf("the webhook's port cannot be %d; use 1 to 65535", w.Port)
+	case w.Concurrency < 0:
+		return t.errorf("the webhook's concurrency cannot be %d; use 1 or more", w.Concurrency)
+	case slices.ContainsFunc(w.DenialCodes, func(code int) bool { return code < 500 || code > 599 }):
+		return t.errorf("denialCodes cannot be %v; list only codes from 500 to 599, since lower ones always deny",
+			w.DenialCodes)
 	case w.URL != "" && !isHTTPS:
 		return t.errorf("the webhook's url cannot be %q; write one such as https://127.0.0.1:9443", w.URL)
 	case (w.URL != "") != (w.CAFile != ""):

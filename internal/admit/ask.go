@@ -55,6 +55,7 @@ func (a *Asker) send(ctx context.Context, stage Stage, call Call) (spec.Outcome,
 
 	outcome := a.classify(call, response)
 	outcome.Calls = reached(call, response, outcome.Layer)
+	outcome.AuditKeys, outcome.DependsOnOrder = response.Webhooks.AuditKeys, response.Policies.DependsOnOrder
 	return outcome, response
 }
 

@@ -1,16 +1,11 @@
 package admit
 
 import (
-	"cmp"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	"github.com/unhook/unhook/internal/webhook"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -85,33 +80,6 @@ func (a *Asker) refusal(call Call, response Response) spec.Outcome {
 
 func rejected(layer spec.Layer, message string, causes []spec.Cause) spec.Outcome {
 	return spec.Outcome{Verdict: spec.Rejected, Layer: layer, Message: message, Errors: causes}
-}
-
-func webhookRefusal(response Response, status metav1.Status) spec.Outcome {
-	text := webhookDenial.FindStringSubmatch(status.Message)[1]
-
-	switch {
-	case response.Code >= http.StatusInternalServerError || strings.HasPrefix(text, recoveredPanic):
-		return errored(spec.FaultWebhook, status.Message)
-	case len(response.Webhooks.Denials) > 1:
-		return joinDenials(response.Webhooks.Denials)
-	default:
-		return rejected(spec.LayerWebhook, status.Message, webhookCauses(text, status.Details.Causes))
-	}
-}
-
-// joinDenials joins several webhooks' denials, of which the server tells one at random.
-func joinDenials(denials []webhook.Denial) spec.Outcome {
-	textOf := func(denial webhook.Denial) string { return cmp.Or(denial.Message, string(denial.Reason)) }
-
-	var causes []spec.Cause
-	for _, denial := range denials {
-		details := cmp.Or(denial.Details, &metav1.StatusDetails{})
-		causes = append(causes, webhookCauses(textOf(denial), details.Causes)...)
-	}
-
-	message := fmt.Sprintf("admission webhook %q denied the request: %s", denials[0].Webhook, textOf(denials[0]))
-	return rejected(spec.LayerWebhook, message, causes)
 }
 
 // decodeCauses returns a cause for each unknown or repeated field, or else the decoder's complaint.

@@ -29,6 +29,8 @@ type PolicyTrace struct {
 	Reached []spec.Call `json:"-"`
 	// Failures are in the order of the policies' names, and of their validations.
 	Failures []PolicyFailure
+	// DependsOnOrder is as in [spec.Outcome].
+	DependsOnOrder string `json:",omitempty"`
 }
 
 // PolicyFailure is a validation that failed, or an expression that crashed.

@@ -26,6 +26,9 @@ type Case struct {
 	// Why the case exists.
 	Note string `key:"note"`
 
+	// Words by which --label, and Ginkgo's label filter, choose cases.
+	Labels []string `key:"labels"`
+
 	// A whole object, in place of the base. patch applies on top.
 	Object source.Node `key:"object" type:"object"`
 
@@ -41,6 +44,13 @@ type Case struct {
 	// The default is UPDATE if there is an old object, else CREATE.
 	Operation string `key:"operation" enum:"CREATE,UPDATE,DELETE"`
 
+	// How an update is sent: replace (PUT), patch (as kubectl patch does) or apply (server-side). The default is the
+	// suite's.
+	Method string `key:"method" enum:"replace,patch,apply"`
+
+	// The field manager of a server-side apply.
+	Manager string `key:"manager"`
+
 	// Write the status, not the object.
 	Subresource string `key:"subresource" enum:"status"`
 
@@ -55,6 +65,9 @@ type Case struct {
 
 	// The verdict that every target must give. Required; check --update fills it in.
 	Expect string `key:"expect" schema:"required" enum:"accepted,rejected"`
+
+	// The layer at which the baseline must reject the request.
+	Layer string `key:"layer" enum:"decode,schema,cel,webhook,policy"`
 
 	// All the errors of a rejection.
 	Errors []Error `key:"errors"`

@@ -16,6 +16,9 @@ type Suite struct {
 	// What the server does with unknown fields. The default is Strict.
 	FieldValidation string `key:"fieldValidation" enum:"Strict,Warn,Ignore"`
 
+	// How an update is sent, where its case does not say. The default is replace.
+	Method string `key:"method" enum:"replace,patch,apply"`
+
 	// The ways of enforcing the rules. The first is the baseline.
 	Targets []Target `key:"targets" required:"true"`
 
@@ -44,6 +47,9 @@ type Target struct {
 
 	// Drop every x-kubernetes-validations from the CRDs.
 	StripCEL bool `key:"stripCEL"`
+
+	// Drop the CRDs' conversion webhooks. A request in another version than the stored one is then an error.
+	StripConversion bool `key:"stripConversion"`
 
 	// The program that answers the registrations in the manifests.
 	Webhook *Webhook `key:"webhook"`
@@ -83,6 +89,15 @@ type Webhook struct {
 
 	// How long the program's cache may trail the API server, such as 1s. The default is 100ms.
 	CacheLag string `key:"cacheLag"`
+
+	// Whether the webhook is told that a request is a dry run. One with sideEffects NoneOnDryRun needs this key.
+	DryRun *bool `key:"dryRun"`
+
+	// The 5xx codes with which the webhook denies a request. Any other 5xx is a failure.
+	DenialCodes []int `key:"denialCodes"`
+
+	// How many calls the webhook is sent at once. By default unhook backs off by itself.
+	Concurrency int `key:"concurrency"`
 
 	// The https address of a webhook that is already running, in place of command.
 	URL string `key:"url"`

@@ -41,6 +41,8 @@ type Summary struct {
 	// Calls has one entry for each webhook that was called. They have no scopes.
 	Calls   []spec.Call
 	Denials []Denial
+	// AuditKeys are the keys of the audit annotations that the answers had, sorted.
+	AuditKeys []string
 	// Failure is that of the first call to fail.
 	Failure error
 }
