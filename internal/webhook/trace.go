@@ -34,6 +34,8 @@ type tracedCall struct {
 	spec.Call
 	failure error
 	denial  *metav1.Status
+	// auditKeys are in no order.
+	auditKeys []string
 }
 
 // Summary is a finished trace, in the order of the webhooks' kinds and names.
@@ -42,6 +44,7 @@ type Summary struct {
 	Calls   []spec.Call
 	Denials []Denial
 	// AuditKeys are the keys of the audit annotations that the answers had, sorted.
+	// They are as in the server's audit log: the webhook's name, a slash and its own key.
 	AuditKeys []string
 	// Failure is that of the first call to fail.
 	Failure error
@@ -86,6 +89,9 @@ func (r *Relay) End(trace *Trace) Summary {
 	for _, call := range trace.calls {
 		summary.add(call)
 	}
+
+	slices.Sort(summary.AuditKeys)
+	summary.AuditKeys = slices.Compact(summary.AuditKeys)
 	return summary
 }
 
@@ -96,6 +102,7 @@ func (s *Summary) add(call *tracedCall) {
 	if call.denial != nil {
 		s.Denials = append(s.Denials, Denial{Webhook: call.Name, Status: *call.denial})
 	}
+	s.AuditKeys = append(s.AuditKeys, call.auditKeys...)
 
 	// A mutating webhook may be called again, which is still one case.
 	i := slices.IndexFunc(s.Calls, func(c spec.Call) bool {
@@ -142,6 +149,9 @@ func (c *tracedCall) read(answer []byte) error {
 	response := review.Response
 	c.Changed = changesObject(response.Patch)
 	c.Objected = !response.Allowed || len(response.Warnings) > 0
+	for key := range response.AuditAnnotations {
+		c.auditKeys = append(c.auditKeys, c.Name+"/"+key)
+	}
 	if response.Allowed {
 		return nil
 	}
