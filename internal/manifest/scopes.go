@@ -10,12 +10,13 @@ import (
 	"github.com/unhook/unhook/internal/celexpr"
 	"github.com/unhook/unhook/internal/crdschema"
 	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/internal/subresource"
 	"github.com/unhook/unhook/spec"
 )
 
 // ruleScopes returns the requests that a CRD's CEL rules can judge.
 func ruleScopes(crd *apiextensionsv1.CustomResourceDefinition) []spec.Scope {
-	hasRules, hasStatusRules := map[string]bool{}, map[string]bool{} // by version
+	hasRules, hasStatusRules, hasScaleRules := map[string]bool{}, map[string]bool{}, map[string]bool{} // by version
 	crdschema.Walk(crd, func(node *crdschema.Node) {
 		if len(node.Rules()) == 0 {
 			return
@@ -25,6 +26,9 @@ func ruleScopes(crd *apiextensionsv1.CustomResourceDefinition) []spec.Scope {
 		if judgesStatus(node) {
 			hasStatusRules[node.Version.Name] = true
 		}
+		if holdsReplicas(node) {
+			hasScaleRules[node.Version.Name] = true
+		}
 	})
 
 	var scopes []spec.Scope
@@ -33,10 +37,30 @@ func ruleScopes(crd *apiextensionsv1.CustomResourceDefinition) []spec.Scope {
 			scopes = append(scopes, resource.Scope(spec.Create, ""), resource.Scope(spec.Update, ""))
 		}
 		if hasStatusRules[resource.Version] && resource.Status {
-			scopes = append(scopes, resource.Scope(spec.Update, "status"))
+			scopes = append(scopes, resource.Scope(spec.Update, subresource.Status))
+		}
+		if hasScaleRules[resource.Version] {
+			scopes = append(scopes, resource.Scope(spec.Update, subresource.Scale))
 		}
 	}
 	return scopes
+}
+
+// holdsReplicas reports whether a schema is that of the field which a scale sets, or of an object around it.
+// The server validates the whole object after a scale, though a webhook or policy on the resource sees nothing.
+func holdsReplicas(node *crdschema.Node) bool {
+	replicas, steps := ReplicasPath(node.Version), node.Steps()
+	isOnPath := func(step, key string) bool { return step == key || step == "*" }
+
+	return replicas != nil && slices.EqualFunc(steps, lists.First(replicas, len(steps)), isOnPath)
+}
+
+// ReplicasPath returns the keys of the field that a scale sets, or nil if the version has no such subresource.
+func ReplicasPath(version *apiextensionsv1.CustomResourceDefinitionVersion) []string {
+	if version.Subresources == nil || version.Subresources.Scale == nil {
+		return nil
+	}
+	return strings.Split(strings.TrimPrefix(version.Subresources.Scale.SpecReplicasPath, "."), ".")
 }
 
 // judgesStatus reports whether a schema's rules are within the status, or read it from the root.
@@ -95,111 +119,25 @@ func (served servedResources) namedScopes(
 	return served.scopes(plain, *match.MatchPolicy)
 }
 
-// scopes expands rules over the CRDs. What matches no CRD is kept as it is written.
+// scopes expands rules over the CRDs. What matches no CRD is kept as it is written, whether or not a case can make it.
 func (served servedResources) scopes(
 	rules []admissionv1.RuleWithOperations, matchPolicy admissionv1.MatchPolicyType,
 ) []spec.Scope {
-	var scopes []spec.Scope
+	var scopes, impossible []spec.Scope
 	for _, rule := range rules {
 		for _, pattern := range patternsOf(rule, matchPolicy) {
-			scopes = append(scopes, served.expand(pattern)...)
-		}
-	}
-	return lists.Distinct(scopes)
-}
-
-// pattern is the part of a rule that is about one operation, one group and one
-// resource. The group, a version, the resource and the subresource may each be "*".
-type pattern struct {
-	operation             spec.Operation
-	group                 string
-	versions              []string
-	resource, subresource string
-	scope                 admissionv1.ScopeType
-	// equivalent says that a request in any version is converted to one of versions.
-	equivalent bool
-}
-
-// patternsOf leaves out CONNECT, which no case can make.
-func patternsOf(rule admissionv1.RuleWithOperations, matchPolicy admissionv1.MatchPolicyType) []pattern {
-	operations := lists.Filter([]spec.Operation{spec.Create, spec.Update, spec.Delete}, func(o spec.Operation) bool {
-		return covers(rule.Operations, admissionv1.OperationType(o))
-	})
-
-	var patterns []pattern
-	for _, operation := range operations {
-		for _, group := range rule.APIGroups {
-			for _, written := range rule.Resources {
-				resource, subresource, _ := strings.Cut(written, "/")
-				patterns = append(patterns, pattern{
-					operation: operation, group: group, versions: rule.APIVersions,
-					resource: resource, subresource: subresource,
-					scope: *rule.Scope, equivalent: matchPolicy == admissionv1.Equivalent,
-				})
+			if served.mayGet(pattern) {
+				scopes = append(scopes, served.expand(pattern)...)
+			} else {
+				impossible = append(impossible, pattern.asWritten()...)
 			}
 		}
 	}
-	return patterns
-}
 
-func (served servedResources) expand(p pattern) []spec.Scope {
-	if p.subresource != "" && p.subresource != "*" && p.operation != spec.Update {
-		return nil // no case creates or deletes a subresource
+	// CREATE of widgets/status comes of listing several operations and resources in one rule. It
+	// is worth a word only if there is nothing else, and then says why no case got there.
+	if scopes == nil {
+		scopes = impossible
 	}
-
-	named := lists.Filter(served, p.names)
-	listed := lists.Filter(named, func(resource Resource) bool { return covers(p.versions, resource.Version) })
-
-	var scopes []spec.Scope
-	for _, resource := range named {
-		standsFor := func(other Resource) bool {
-			return other == resource || (p.equivalent && other.GroupResource() == resource.GroupResource())
-		}
-		if p.allowsScopeOf(resource) && slices.ContainsFunc(listed, standsFor) {
-			scopes = append(scopes, p.scopesOn(resource)...)
-		}
-	}
-
-	// A wildcard for the group also matches kinds that the target does not define.
-	if len(listed) == 0 || p.group == "*" {
-		scopes = append(scopes, p.asWritten()...)
-	}
-	return scopes
-}
-
-// names reports whether the pattern is about the resource, in whichever version.
-func (p pattern) names(resource Resource) bool {
-	return (p.group == "*" || p.group == resource.Group) &&
-		(p.resource == "*" || p.resource == resource.Resource) &&
-		(p.subresource == "" || p.subresource == "*" || p.subresource == "status")
-}
-
-func (p pattern) allowsScopeOf(resource Resource) bool {
-	return p.scope == admissionv1.AllScopes || (p.scope == admissionv1.NamespacedScope) == resource.Namespaced
-}
-
-// scopesOn follows the server, for which widgets/* matches widgets itself too.
-func (p pattern) scopesOn(resource Resource) []spec.Scope {
-	var scopes []spec.Scope
-	if p.subresource != "status" {
-		scopes = append(scopes, resource.Scope(p.operation, ""))
-	}
-	if p.operation == spec.Update && p.subresource != "" && resource.Status {
-		scopes = append(scopes, resource.Scope(p.operation, "status"))
-	}
-	if p.operation == spec.Update && p.subresource == "*" && resource.Scale {
-		scopes = append(scopes, resource.Scope(p.operation, "scale"))
-	}
-	return scopes
-}
-
-func (p pattern) asWritten() []spec.Scope {
-	resource := strings.TrimSuffix(p.resource+"/"+p.subresource, "/")
-	return lists.Map(p.versions, func(version string) spec.Scope {
-		return spec.Scope{Operation: p.operation, Group: p.group, Version: version, Resource: resource}
-	})
-}
-
-func covers[T ~string](list []T, item T) bool {
-	return slices.Contains(list, "*") || slices.Contains(list, item)
+	return lists.Distinct(scopes)
 }

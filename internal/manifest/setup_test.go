@@ -38,7 +38,7 @@ func TestScopesOfAWebhook(t *testing.T) {
 		"an exact version":     {exact, "CREATE v1 vats", vat},
 		"equivalent versions":  {registration, "CREATE v1 vats, CREATE v2 vats", vat},
 		"every operation":      {edit(exact, "CREATE", `"*"`), "CREATE v1 vats, UPDATE v1 vats, DELETE v1 vats", vat},
-		"CONNECT":              {edit(exact, "CREATE", "CONNECT"), "", ""},
+		"CONNECT":              {edit(exact, "CREATE", "CONNECT"), "CONNECT v1 vats", vat},
 		"the status":           {edit(exact, "CREATE", `"*"`, "[vats]", "[vats/status]"), "UPDATE v1 vats/status", vat},
 		"the other scope":      {edit(exact, "[vats]", "[vats], scope: Cluster"), "", ""},
 		"a repeat":             {edit(exact, "[vats]", `[vats, "*"]`), "CREATE v1 vats", vat},
