@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/unhook/unhook/internal/pace"
 )
 
 // maxTimeouts is how many requests in a row may time out in a webhook, before the rest fail at once.
@@ -22,6 +24,8 @@ type runner struct {
 	server   Server
 	startErr error
 
+	// gate keeps requests from piling up in the target's webhook. It is nil if there is none.
+	gate *pace.Gate
 	// turn is shared by requests, and held alone by a retry or by close.
 	turn     sync.RWMutex
 	timeouts atomic.Int32
@@ -33,6 +37,10 @@ type runner struct {
 // start starts a target. If it cannot, the runner answers every request with an error.
 func (s *Suite) start(ctx context.Context, engine Engine, target Target) *runner {
 	r := &runner{suite: s, target: target}
+	if target.Webhook != nil {
+		// The context has a gate if several servers share the webhook.
+		r.gate = pace.FromContext(ctx, target.Webhook.Concurrency)
+	}
 
 	var server Server
 	if target.Recording != "" {
@@ -49,6 +57,14 @@ func (s *Suite) start(ctx context.Context, engine Engine, target Target) *runner
 
 // ask makes a case's request, and counts what it reached.
 func (r *runner) ask(ctx context.Context, c Case) Outcome {
+	if r.gate != nil {
+		if err := r.gate.Enter(ctx); err != nil {
+			return stopped()
+		}
+		defer r.gate.Leave()
+		ctx = pace.NewContext(ctx, r.gate)
+	}
+
 	r.turn.RLock()
 	outcome := r.askOnce(ctx, c)
 	r.turn.RUnlock()
@@ -81,12 +97,11 @@ func (r *runner) retry(ctx context.Context, c Case, first Outcome) Outcome {
 }
 
 func (r *runner) askOnce(ctx context.Context, c Case) Outcome {
-	stopped := errored(FaultTarget, "the run was stopped")
 	switch {
 	case r.server == nil:
 		return errored(FaultTarget, "the target did not start")
 	case ctx.Err() != nil || r.closed:
-		return stopped
+		return stopped()
 	case r.hung:
 		return errored(FaultWebhook,
 			fmt.Sprintf("the webhook hung on %d calls in a row, and is no longer called", maxTimeouts))
@@ -103,7 +118,7 @@ func (r *runner) askOnce(ctx context.Context, c Case) Outcome {
 	outcome := r.server.Ask(ctx, request)
 	switch {
 	case !outcome.Answered() && ctx.Err() != nil:
-		return stopped
+		return stopped()
 	case outcome.TimedOut && outcome.Fault == FaultWebhook:
 		r.timeouts.Add(1)
 	case slices.ContainsFunc(outcome.Calls, func(call Call) bool { return call.Kind.isWebhook() }):
@@ -112,6 +127,8 @@ func (r *runner) askOnce(ctx context.Context, c Case) Outcome {
 
 	return outcome
 }
+
+func stopped() Outcome { return errored(FaultTarget, "the run was stopped") }
 
 func errored(fault Fault, message string) Outcome {
 	return Outcome{Verdict: Errored, Fault: fault, Message: message}

@@ -2,7 +2,6 @@ package admit
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/unhook/unhook/internal/manifest"
@@ -12,7 +11,9 @@ import (
 
 // Asker makes requests of one target.
 type Asker struct {
-	rules ruleIndex
+	bundle  *manifest.Bundle
+	rules   ruleIndex
+	schemas schemaIndex
 	// relay is nil if the target registers no webhook.
 	relay *webhook.Relay
 }
@@ -22,7 +23,7 @@ func NewAsker(bundle *manifest.Bundle, relay *webhook.Relay) *Asker {
 	if len(bundle.Hooks()) == 0 {
 		relay = nil
 	}
-	return &Asker{rules: indexRules(bundle), relay: relay}
+	return &Asker{bundle: bundle, rules: indexRules(bundle), schemas: indexSchemas(bundle), relay: relay}
 }
 
 // Ask stores what the request needs, and makes it as a dry run.
@@ -48,9 +49,7 @@ func (a *Asker) send(ctx context.Context, stage Stage, call Call) (spec.Outcome,
 
 	// The server tells of one webhook, so another's failure may be behind a denial.
 	if failed := response.Webhooks.Failure; failed != nil {
-		outcome := errored(spec.FaultWebhook, failed.Error())
-		outcome.TimedOut = errors.Is(failed, webhook.ErrNoAnswer)
-		return outcome, response
+		return webhookError(failed), response
 	}
 
 	outcome := a.classify(call, response)
@@ -65,7 +64,7 @@ func (a *Asker) sendWatchingWebhooks(ctx context.Context, stage Stage, call Call
 		return stage.Send(ctx, call)
 	}
 
-	trace := a.relay.Begin()
+	trace := a.relay.Begin(ctx)
 	call.Trace = trace.ID
 	response, err := stage.Send(ctx, call)
 	response.Webhooks = a.relay.End(trace)

@@ -2,6 +2,7 @@ package admit
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -11,6 +12,17 @@ import (
 	"github.com/unhook/unhook/internal/webhook"
 	"github.com/unhook/unhook/spec"
 )
+
+// webhookError returns the outcome of a request on which the relay saw a call fail.
+func webhookError(failed error) spec.Outcome {
+	if errors.Is(failed, webhook.ErrChooseDryRun) {
+		return errored(spec.FaultTarget, failed.Error())
+	}
+
+	outcome := errored(spec.FaultWebhook, failed.Error())
+	outcome.TimedOut = errors.Is(failed, webhook.ErrNoAnswer)
+	return outcome
+}
 
 func webhookRefusal(response Response, status metav1.Status) spec.Outcome {
 	text := webhookDenial.FindStringSubmatch(status.Message)[1]

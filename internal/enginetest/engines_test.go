@@ -32,7 +32,7 @@ func TestBehaviour(t *testing.T) {
 		g := NewWithT(t)
 		suite, err := spec.Load("testdata")
 		g.Expect(err).NotTo(HaveOccurred())
-		suite.Targets[0].Webhook = &spec.Webhook{Handler: http.HandlerFunc(loomWebhook)}
+		suite.Targets[0].Webhook = &spec.Webhook{Handler: http.HandlerFunc(loomWebhook), DryRun: new(false)}
 
 		session, err := spec.Open(t.Context(), suite, engine)
 		g.Expect(err).NotTo(HaveOccurred())

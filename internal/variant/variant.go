@@ -10,10 +10,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/unhook/unhook/internal/admit"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/manifest"
+	"github.com/unhook/unhook/internal/pace"
 	"github.com/unhook/unhook/internal/source"
 	"github.com/unhook/unhook/internal/webhook"
 	"github.com/unhook/unhook/spec"
@@ -25,7 +27,10 @@ type Base struct {
 	Bundle *manifest.Bundle
 
 	fieldValidation string
+	method          spec.Method
 	enforcers       []spec.Enforcer
+	// gate is before the webhook for all the variants, since they may call the same one.
+	gate *pace.Gate
 	// shared is the webhook that every variant calls, or nil if each starts its own.
 	shared *webhook.Backend
 }
@@ -43,10 +48,14 @@ func Load(ctx context.Context, suite *spec.Suite) ([]*Base, error) {
 			return nil, fmt.Errorf("target %s: %w", target.Name, err)
 		}
 
-		bases = append(bases, &Base{
+		base := &Base{
 			Target: target, Bundle: bundle,
-			fieldValidation: suite.FieldValidation, enforcers: bundle.Setup("", "").Enforcers,
-		})
+			fieldValidation: suite.FieldValidation, method: suite.Method, enforcers: bundle.Setup("", "").Enforcers,
+		}
+		if target.Webhook != nil {
+			base.gate = pace.NewGate(target.Webhook.Concurrency)
+		}
+		bases = append(bases, base)
 	}
 	return bases, nil
 }
@@ -138,20 +147,37 @@ func (b *Base) Start(ctx context.Context, engine spec.Engine, edit Edit) (*Varia
 	target := b.Target
 	target.Manifests = []spec.Manifest{{Path: "edited.json", Data: asList(b.manifests(edit))}}
 	target.StripCEL = target.StripCEL || edit.SkipValidation
-
-	switch {
-	case edit.SkipValidation && !b.webhookChangesObjects():
-		target.Webhook = nil
-	case b.shared != nil:
-		target.Webhook = &spec.Webhook{Handler: b.shared}
+	target.Webhook = b.webhook(edit)
+	if target.Webhook != nil {
+		ctx = pace.NewContext(ctx, b.gate)
 	}
 
-	alone := &spec.Suite{Targets: []spec.Target{target}, FieldValidation: b.fieldValidation}
+	alone := &spec.Suite{Targets: []spec.Target{target}, FieldValidation: b.fieldValidation, Method: b.method}
 	session, err := spec.Open(ctx, alone, engine)
 	if err != nil {
 		return nil, markStaleData(err)
 	}
 	return &Variant{name: target.Name, session: session}, nil
+}
+
+// webhook returns the webhook of a variant, or nil if it needs none.
+func (b *Base) webhook(edit Edit) *spec.Webhook {
+	if b.Target.Webhook == nil || (edit.SkipValidation && !b.webhookChangesObjects()) {
+		return nil
+	}
+
+	w := *b.Target.Webhook
+	if b.shared != nil {
+		w = spec.Webhook{Handler: b.shared, DryRun: w.DryRun, DenialCodes: w.DenialCodes, Concurrency: w.Concurrency}
+	}
+
+	// A choice that was made for validating webhooks alone must not pass to the mutating ones that are left.
+	withEffects := lists.Filter(b.Bundle.Hooks(), webhook.HasSideEffects)
+	mutates := func(hook manifest.Hook) bool { return hook.Kind == spec.MutatingWebhook }
+	if edit.SkipValidation && len(withEffects) > 0 && !slices.ContainsFunc(withEffects, mutates) {
+		w.DryRun = nil
+	}
+	return &w
 }
 
 // markStaleData recognizes the failure to store an object, which an engine counts as the fault of whoever wrote it.

@@ -7,7 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
+	"net/url"
+	"time"
 
 	"github.com/unhook/unhook/internal/source"
 	"github.com/unhook/unhook/spec"
@@ -15,12 +16,14 @@ import (
 
 // Backend is a target's own webhook.
 type Backend struct {
-	// url is what the paths of the registrations are added to.
-	url string
+	settings *spec.Webhook
+	// url is set for one that was already running. It takes the place of the registrations' hosts.
+	url *url.URL
 
-	// One of handler and transport takes the calls.
+	// Either handler takes the calls, or transport sends them to address.
 	handler   http.Handler
 	transport *http.Transport
+	address   string
 
 	// program is set for a command, and decoy too if it runs standalone.
 	program *program
@@ -43,9 +46,9 @@ type Cluster struct {
 func Start(ctx context.Context, target spec.Target, cluster Cluster) (*Backend, error) {
 	switch {
 	case target.Webhook.Handler != nil:
-		return &Backend{url: "https://localhost", handler: target.Webhook.Handler}, nil
+		return &Backend{settings: target.Webhook, handler: target.Webhook.Handler}, nil
 	case target.Webhook.URL != "":
-		return backendAt(target.Webhook.URL, target.Webhook.CAFile)
+		return backendAt(target.Webhook)
 	}
 
 	program, err := startProgram(ctx, target, cluster)
@@ -57,20 +60,28 @@ func Start(ctx context.Context, target spec.Target, cluster Cluster) (*Backend, 
 	if err != nil {
 		return nil, errors.Join(err, program.stop())
 	}
-	return &Backend{url: "https://" + program.address, transport: newTransport(config), program: program}, nil
+	return &Backend{
+		settings: target.Webhook, transport: newTransport(config), address: program.address, program: program,
+	}, nil
 }
 
 // backendAt returns a webhook that is already running.
-func backendAt(url, caFile string) (*Backend, error) {
-	authority, err := source.ReadFile(caFile)
+func backendAt(settings *spec.Webhook) (*Backend, error) {
+	base, err := url.Parse(settings.URL)
+	if err != nil {
+		return nil, err
+	}
+
+	authority, err := source.ReadFile(settings.CAFile)
 	if err != nil {
 		return nil, err
 	}
 	if !x509.NewCertPool().AppendCertsFromPEM(authority) {
-		return nil, fmt.Errorf("%s holds no PEM certificate", caFile)
+		return nil, fmt.Errorf("%s holds no PEM certificate", settings.CAFile)
 	}
 
-	return &Backend{url: strings.TrimSuffix(url, "/"), transport: newTransport(clientConfig(authority, ""))}, nil
+	transport := newTransport(clientConfig(authority, ""))
+	return &Backend{settings: settings, url: base, transport: transport, address: base.Host}, nil
 }
 
 // clientConfig trusts the authorities alone. An empty serverName means the host of the URL.
@@ -80,9 +91,10 @@ func clientConfig(authorities []byte, serverName string) *tls.Config {
 	return &tls.Config{RootCAs: pool, ServerName: serverName, MinVersion: tls.VersionTLS12}
 }
 
-// newTransport returns a transport that takes no proxy from the environment, and follows no redirect.
+// newTransport returns a transport that takes no proxy from the environment. It never posts a review
+// twice, so it drops an idle connection before a webhook would: some close theirs after two seconds.
 func newTransport(config *tls.Config) *http.Transport {
-	return &http.Transport{TLSClientConfig: config, MaxIdleConnsPerHost: 64, DisableCompression: true}
+	return &http.Transport{TLSClientConfig: config, MaxIdleConnsPerHost: 64, IdleConnTimeout: time.Second}
 }
 
 // Close stops the webhook. If its program died by itself, it says so. b may be nil.

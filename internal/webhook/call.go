@@ -5,137 +5,99 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
-	"net/http/httptest"
+	"net/url"
+	"strings"
+	"sync"
 
-	"github.com/unhook/unhook/internal/limited"
+	admissionv1 "k8s.io/api/admission/v1"
+	admissionv1beta1 "k8s.io/api/admission/v1beta1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/client-go/rest"
 )
 
-// MaxAnswerSize bounds a webhook's answer. The API server takes objects of 3 MiB.
-const MaxAnswerSize = 16 << 20
+// userAgent is that of the API server's client for admission webhooks.
+const userAgent = "kube-apiserver-admission"
 
-// ServeHTTP passes a review on, so that many servers can share one running webhook.
-func (b *Backend) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	serve(w, request, func(review []byte) ([]byte, error) {
-		return b.call(request.Context(), request.URL.EscapedPath(), review)
-	})
+// reviewContent is how that client is set up: it reads any encoding, whatever the content type says.
+var reviewContent = sync.OnceValue(func() rest.ClientContentConfig {
+	scheme := runtime.NewScheme()
+	utilruntime.Must(errors.Join(admissionv1beta1.AddToScheme(scheme), admissionv1.AddToScheme(scheme)))
+
+	codec := serializer.NewCodecFactory(scheme).
+		LegacyCodec(admissionv1beta1.SchemeGroupVersion, admissionv1.SchemeGroupVersion)
+	negotiated := serializer.NegotiatedSerializerWrapper(runtime.SerializerInfo{Serializer: codec})
+
+	return rest.ClientContentConfig{
+		ContentType: runtime.ContentTypeJSON,
+		Negotiator:  runtime.NewClientNegotiator(negotiated, schema.GroupVersion{}),
+	}
+})
+
+// call posts a review with client-go's REST client, as the API server does. So the same paths
+// are called, the same statuses are answers, and a Retry-After is obeyed.
+func (b *Backend) call(ctx context.Context, to route, review []byte) (rest.Result, error) {
+	base := b.url
+	if base == nil {
+		base = &url.URL{Scheme: "https", Host: to.host}
+	}
+
+	sender := &http.Client{Transport: b, CheckRedirect: b.checkRedirect}
+	client, err := rest.NewRESTClient(base, to.path, reviewContent(), nil, sender)
+	if err != nil {
+		return rest.Result{}, err
+	}
+
+	request := client.Post().Body(review).Param("timeout", to.timeout.String()).WarningHandler(rest.NoWarnings{}).
+		SetHeader("Content-Type", runtime.ContentTypeJSON).SetHeader("User-Agent", userAgent)
+	result := request.Do(ctx)
+
+	var code int
+	answer, err := result.StatusCode(&code).Raw()
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		return result, failed.Err // the URL may differ from run to run
+	}
+	if err != nil && code != 0 {
+		return result, statusError{code: code, path: request.URL().Path, body: answer}
+	}
+	return result, err
 }
 
-// serve writes the answer to a review, or its failure as a bad gateway.
-func serve(w http.ResponseWriter, request *http.Request, answerTo func(review []byte) ([]byte, error)) {
-	review, err := io.ReadAll(io.LimitReader(request.Body, MaxAnswerSize))
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusBadGateway)
-		return
-	}
-
-	answer, err := answerTo(review)
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusBadGateway)
-		return
-	}
-
-	w.Header().Set("Content-Type", "application/json")
-	_, _ = w.Write(answer) // the caller sees a short answer as a failure
+// statusError is an HTTP status that the API server does not take for an answer.
+type statusError struct {
+	code int
+	path string
+	body []byte
 }
 
-// call posts a review, and returns the answer.
-func (b *Backend) call(ctx context.Context, path string, review []byte) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, b.url+path, bytes.NewReader(review))
-	if err != nil {
-		return nil, err
-	}
-	request.Header = http.Header{
-		"Content-Type": {"application/json"},
-		"Accept":       {"application/json"},
-		// This is not sent. It lets the transport post again if the webhook had closed an idle connection.
-		"Idempotency-Key": nil,
-	}
+func (e statusError) Error() string {
+	return fmt.Sprintf("it answered HTTP %d at %s: %.200q", e.code, e.path, bytes.TrimSpace(e.body))
+}
 
-	send := b.sendOverNetwork
-	if b.handler != nil {
-		send = b.sendToHandler
-	}
+// checkRedirect follows what the API server would, as long as it leads to the webhook itself.
+func (b *Backend) checkRedirect(next *http.Request, earlier []*http.Request) error {
+	const maxRedirects = 10 // as in net/http
 
-	body := &limited.Buffer{Max: MaxAnswerSize}
-	code, err := send(request, body)
-	if err != nil && !errors.Is(err, limited.ErrTooLarge) {
-		return nil, err
-	}
-
-	answer, err := body.Bytes()
+	to := originOf(next.URL)
 	switch {
-	case err != nil:
-		return nil, fmt.Errorf("its answer is larger than the limit of %d MiB", MaxAnswerSize>>20)
-	case code != http.StatusOK:
-		return nil, fmt.Errorf("it answered HTTP %d at %s: %.200q", code, path, bytes.TrimSpace(answer))
+	case to != originOf(earlier[0].URL) && to != "https://"+b.address:
+		return fmt.Errorf("it redirected to %s, and unhook calls no address but the webhook's own; "+
+			"make that the webhook's url in the suite, or have the webhook answer itself", to)
+	case len(earlier) >= maxRedirects:
+		return fmt.Errorf("it redirected %d times, last to %s", maxRedirects, next.URL.Path)
 	}
-	return answer, nil
+	return nil
 }
 
-func (b *Backend) sendOverNetwork(request *http.Request, body io.Writer) (code int, err error) {
-	response, err := b.transport.RoundTrip(request)
-	if err != nil {
-		return 0, b.explain(request.Context(), err)
+// originOf returns a URL's scheme and host, with the port even if that goes without saying.
+func originOf(address *url.URL) string {
+	host := strings.ToLower(address.Host)
+	if address.Port() == "" && address.Scheme == "https" {
+		host = net.JoinHostPort(strings.ToLower(address.Hostname()), "443")
 	}
-	defer func() { _ = response.Body.Close() }()
-
-	_, err = io.Copy(body, response.Body)
-	if err != nil && !errors.Is(err, limited.ErrTooLarge) {
-		return 0, b.explain(request.Context(), err)
-	}
-	return response.StatusCode, err
+	return address.Scheme + "://" + host
 }
-
-// explain words the failure of a connection, in the same way on every run.
-func (b *Backend) explain(ctx context.Context, err error) error {
-	if ctx.Err() == nil && b.program != nil && b.program.isExiting() {
-		return fmt.Errorf("it %s", b.program.describeExit())
-	}
-
-	if network, ok := errors.AsType[*net.OpError](err); ok {
-		err = network.Err // its addresses differ from run to run
-	}
-	if errors.Is(err, io.EOF) {
-		return errors.New("it closed the connection with no answer, as a Go server does after a panic")
-	}
-	return err
-}
-
-// sendToHandler runs the handler in a goroutine of its own, since it may hang, panic
-// or call runtime.Goexit. One that hangs is left behind, and may still write to body.
-func (b *Backend) sendToHandler(request *http.Request, body io.Writer) (code int, err error) {
-	writer := answerWriter{head: httptest.NewRecorder(), Writer: body}
-
-	done := make(chan error, 1)
-	go func() {
-		failure := errors.New("its goroutine exited")
-		defer func() {
-			if reason := recover(); reason != nil {
-				failure = fmt.Errorf("it panicked: %v", reason)
-			}
-			done <- failure
-		}()
-
-		b.handler.ServeHTTP(writer, request)
-		failure = nil
-	}()
-
-	select {
-	case err := <-done:
-		return writer.head.Code, err
-	case <-request.Context().Done():
-		return 0, request.Context().Err()
-	}
-}
-
-// answerWriter is a response writer whose body goes to a writer with a limit.
-type answerWriter struct {
-	head *httptest.ResponseRecorder
-	io.Writer
-}
-
-func (w answerWriter) Header() http.Header  { return w.head.Header() }
-func (w answerWriter) WriteHeader(code int) { w.head.WriteHeader(code) }

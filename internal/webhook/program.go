@@ -23,7 +23,7 @@ import (
 type program struct {
 	address      string
 	startTimeout time.Duration
-	output       *proc.Tail
+	output       *output
 
 	// These are nil until the start has come so far. unlockPort stays so for a port that is not fixed.
 	unlockPort func()
@@ -32,7 +32,7 @@ type program struct {
 }
 
 func startProgram(ctx context.Context, target spec.Target, cluster Cluster) (*program, error) {
-	p := &program{startTimeout: startTimeout(target.Webhook), output: &proc.Tail{}}
+	p := &program{startTimeout: startTimeout(target.Webhook), output: &output{}}
 	if err := p.start(ctx, target, cluster); err != nil {
 		return nil, errors.Join(err, p.stop())
 	}

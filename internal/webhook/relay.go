@@ -4,8 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 	"sync"
@@ -14,6 +14,7 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 
 	"github.com/unhook/unhook/internal/manifest"
+	"github.com/unhook/unhook/internal/pace"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -21,10 +22,17 @@ import (
 // By them an engine sees that the server has begun to call its registrations.
 const Echo = "/echo/"
 
+// ErrChooseDryRun is the failure of a call that is not made, since the suite has not said what to tell the webhook.
+var ErrChooseDryRun = errors.New("it declares sideEffects: NoneOnDryRun, so it may skip work on unhook's dry runs; " +
+	"give the target's webhook `dryRun: false` to tell it that they are real, side effects and all, " +
+	"or `dryRun: true` to test only what it does on a dry run")
+
 // Relay is the webhook that the API server calls. It passes calls on to a [Backend].
 // The zero value is ready, and safe for concurrent use.
 type Relay struct {
 	backend atomic.Pointer[Backend]
+	// anySideEffects says that one of the routes has side effects.
+	anySideEffects atomic.Bool
 
 	mutex sync.RWMutex
 	// routes are by the relay's own path.
@@ -34,24 +42,15 @@ type Relay struct {
 	traceCount int
 }
 
-// route is one registered webhook, and its path on the backend.
-type route struct {
-	kind         spec.EnforcerKind
-	registration string
-	name         string
-	path         string
-}
-
 // Connect says where calls go.
 func (r *Relay) Connect(backend *Backend) { r.backend.Store(backend) }
 
 // Close stops the backend, if there is one.
 func (r *Relay) Close() error { return r.backend.Load().Close() }
 
-// Route returns the path at which the relay stands for a webhook. Only the path
-// of config is used: no address in a manifest is ever called.
+// Route returns the path at which the relay stands for a webhook. No address in a manifest is ever called.
 func (r *Relay) Route(kind spec.EnforcerKind, name string, config admissionv1.WebhookClientConfig) string {
-	return r.add(route{kind: kind, name: name, path: pathOf(config)})
+	return r.add(newRoute(kind, name, config))
 }
 
 func (r *Relay) add(to route) string {
@@ -61,55 +60,50 @@ func (r *Relay) add(to route) string {
 	if r.routes == nil {
 		r.routes = map[string]route{}
 	}
+	if to.hasSideEffects {
+		r.anySideEffects.Store(true)
+	}
 
 	own := "/" + strconv.Itoa(len(r.routes))
-	to.path = "/" + strings.TrimPrefix(to.path, "/")
 	r.routes[own] = to
-
 	return own
 }
 
-func pathOf(config admissionv1.WebhookClientConfig) string {
-	if config.Service != nil && config.Service.Path != nil {
-		return *config.Service.Path
-	}
-	if config.URL == nil {
-		return ""
-	}
-
-	address, err := url.Parse(*config.URL)
-	if err != nil {
-		return ""
-	}
-	return address.EscapedPath()
-}
-
-// Redirect points the bundle's registrations at the relay, which is served at
-// base. They are made to fail closed, so that a dead webhook is never an acceptance.
+// Redirect points the bundle's registrations at the relay, which is served at base.
+// They are made to fail closed, so that a dead webhook is never an acceptance. The
+// relay keeps their time limits itself, so that a wait of its own does not count.
 func (r *Relay) Redirect(bundle *manifest.Bundle, base string, authority []byte) {
 	for _, hook := range bundle.Hooks() {
-		address := base + r.add(route{hook.Kind, hook.Object.Name, hook.Name, pathOf(*hook.ClientConfig)})
+		address := base + r.add(routeOf(hook))
 		*hook.ClientConfig = admissionv1.WebhookClientConfig{URL: &address, CABundle: authority}
 		*hook.FailurePolicy = new(admissionv1.Fail)
+		*hook.TimeoutSeconds = new(int32(maxTimeoutSeconds))
 	}
 }
 
+// ServeHTTP writes the answer to a review, or its failure as a bad gateway.
 func (r *Relay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	serve(w, request, func(body []byte) ([]byte, error) { return r.answer(request.Context(), request.URL.Path, body) })
+	answer, err := r.answer(request)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadGateway)
+		return
+	}
+
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = w.Write(answer) // the caller sees a short answer as a failure
 }
 
-func (r *Relay) answer(ctx context.Context, path string, body []byte) ([]byte, error) {
-	var asked review
-	if err := json.Unmarshal(body, &asked); err != nil {
+func (r *Relay) answer(request *http.Request) ([]byte, error) {
+	asked, err := readReview(io.LimitReader(request.Body, MaxAnswerSize))
+	if err != nil {
 		return nil, err
 	}
-	if strings.HasPrefix(path, Echo) {
-		return asked.allow(path), nil
+	if strings.HasPrefix(request.URL.Path, Echo) {
+		return asked.allow(request.URL.Path), nil
 	}
 
 	r.mutex.RLock()
-	to, routed := r.routes[path]
-	trace := r.traces[asked.extra(TraceKey)]
+	to, routed := r.routes[request.URL.Path]
 	r.mutex.RUnlock()
 
 	switch {
@@ -117,24 +111,55 @@ func (r *Relay) answer(ctx context.Context, path string, body []byte) ([]byte, e
 		return nil, errors.New("no such webhook")
 	case asked.bypasses(to.kind):
 		return asked.allow(), nil
-	case trace == nil:
-		return r.forward(ctx, to.path, body)
 	}
 
-	call := trace.beginCall(to)
-	answer, err := r.forward(ctx, to.path, body)
-
-	// If the server has given up, the call stays unanswered, whatever came later.
-	if ctx.Err() == nil {
-		trace.endCall(call, answer, err)
+	trace := r.join(asked.extra(TraceKey))
+	if trace == nil {
+		given, err := r.forward(request.Context(), to, asked)
+		return given.body, err
 	}
-	return answer, err
+	defer trace.running.Done()
+
+	given, err := r.forward(trace.ctx, to, asked)
+	if request.Context().Err() != nil {
+		given, err = verdict{}, ErrNoAnswer // the server has given up, whatever came later
+	}
+	trace.note(to, given, err)
+	return given.body, err
 }
 
-func (r *Relay) forward(ctx context.Context, path string, body []byte) ([]byte, error) {
+// forward calls the webhook, once.
+func (r *Relay) forward(ctx context.Context, to route, asked review) (given verdict, err error) {
 	backend := r.backend.Load()
 	if backend == nil {
-		return nil, errors.New("the target has no webhook behind this registration")
+		return verdict{}, errors.New("the target has no webhook behind this registration")
 	}
-	return backend.call(ctx, path, body)
+	body, err := r.bodyFor(to, asked, backend.settings.DryRun)
+	if err != nil {
+		return verdict{}, err
+	}
+
+	ctx, panics := backend.watchPanics(ctx, string(asked.Request.UID))
+	inTime := pace.FromContext(ctx, 0).Call(ctx, to.timeout, func(ctx context.Context) {
+		given, err = backend.ask(ctx, to, asked, body)
+	})
+
+	if !inTime {
+		return verdict{}, ErrNoAnswer
+	}
+	return given, panics.withStack(ctx, err)
+}
+
+// bodyFor returns what a webhook is sent. chosen is the suite's dryRun, which is meant for the
+// webhooks with side effects. Only where there is none of those can it be meant for the others.
+func (r *Relay) bodyFor(to route, asked review, chosen *bool) ([]byte, error) {
+	switch {
+	case !to.admits():
+		return asked.body, nil
+	case to.hasSideEffects && chosen == nil:
+		return nil, ErrChooseDryRun
+	}
+
+	isMeant := to.hasSideEffects || !r.anySideEffects.Load()
+	return json.Marshal(asked.asFromClient(chosen != nil && *chosen && isMeant))
 }

@@ -83,10 +83,10 @@ func post(ctx context.Context, relay http.Handler, path, key, value string) *htt
 	return recorder
 }
 
-// ask makes one traced call of a validating webhook at a path of the backend.
+// ask makes one traced call of a mutating webhook at a path of the backend.
 func ask(ctx context.Context, relay *webhook.Relay, path string) (webhook.Summary, *httptest.ResponseRecorder) {
-	trace := relay.Begin()
-	response := post(ctx, relay, route(relay, spec.ValidatingWebhook, hookName, path), webhook.TraceKey, trace.ID)
+	trace := relay.Begin(ctx)
+	response := post(ctx, relay, route(relay, spec.MutatingWebhook, hookName, path), webhook.TraceKey, trace.ID)
 	return relay.End(trace), response
 }
 
@@ -117,7 +117,7 @@ func TestAnswers(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			summary, response := ask(t.Context(), connected(t, directly(t, answering(test.answer))), "/")
 
-			want := spec.Call{Kind: spec.ValidatingWebhook, Name: hookName}
+			want := spec.Call{Kind: spec.MutatingWebhook, Name: hookName}
 			want.Changed, want.Objected = test.changed, test.objected
 			if !slices.Equal(summary.Calls, []spec.Call{want}) || len(summary.Denials) != test.denials {
 				t.Errorf("got %+v", summary)
@@ -139,7 +139,7 @@ func TestFailures(t *testing.T) {
 	}{
 		"a wrong path": {handler: http.NotFound, want: `it answered HTTP 404 at /check: "404 page not found"`},
 		"a redirect": {
-			handler: http.RedirectHandler("/check/", http.StatusPermanentRedirect).ServeHTTP, want: "HTTP 308",
+			handler: http.RedirectHandler("/check/", http.StatusPermanentRedirect).ServeHTTP, want: "10 times",
 		},
 		"no JSON":     {handler: answering("<html>"), want: `its answer is no AdmissionReview: "<html>"`},
 		"no response": {handler: answering("{}"), want: "its answer is no AdmissionReview"},
@@ -217,10 +217,12 @@ func TestADenialDoesNotHideAHungCall(t *testing.T) {
 	mux.Handle("/deny", answering(denied))
 	relay := connected(t, directly(t, mux))
 
-	trace := relay.Begin()
-	go post(t.Context(), relay, route(relay, spec.ValidatingWebhook, "slow", "/hang"), webhook.TraceKey, trace.ID)
+	ctx, giveUp := context.WithCancel(t.Context())
+	trace := relay.Begin(ctx)
+	go post(ctx, relay, route(relay, spec.ValidatingWebhook, "slow", "/hang"), webhook.TraceKey, trace.ID)
 	<-hung
 	post(t.Context(), relay, route(relay, spec.ValidatingWebhook, "strict", "/deny"), webhook.TraceKey, trace.ID)
+	giveUp()
 	summary := relay.End(trace)
 
 	wantError(t, summary.Failure, `"slow": it did not answer`)
@@ -237,7 +239,7 @@ func TestASummaryHasEachWebhookOnceAndInOrder(t *testing.T) {
 		answering(answer)(w, request)
 	})))
 
-	trace, mutator := relay.Begin(), route(relay, spec.MutatingWebhook, "z", "/")
+	trace, mutator := relay.Begin(t.Context()), route(relay, spec.MutatingWebhook, "z", "/")
 	for _, path := range []string{
 		route(relay, spec.ValidatingWebhook, "b", "/"),
 		mutator, mutator,
@@ -332,18 +334,20 @@ func TestARelayWithNowhereToGoFails(t *testing.T) {
 	}
 }
 
-func TestRedirectKeepsOnlyThePathAndFailsClosed(t *testing.T) {
+func TestRedirectCallsTheBackendAndFailsClosed(t *testing.T) {
 	for name, test := range map[string]struct {
 		config admissionv1.WebhookClientConfig
 		want   string
 	}{
-		"a service":   {admissionv1.WebhookClientConfig{Service: &admissionv1.ServiceReference{Path: new("a")}}, "/a"},
-		"no path":     {admissionv1.WebhookClientConfig{Service: &admissionv1.ServiceReference{}}, "/"},
-		"an own host": {admissionv1.WebhookClientConfig{URL: new("https://hook.invalid:8443/a%2Fb")}, "/a%2Fb"},
+		"a service": {
+			admissionv1.WebhookClientConfig{Service: &admissionv1.ServiceReference{Path: new("a")}}, "/a?timeout=10s",
+		},
+		"no path":     {admissionv1.WebhookClientConfig{Service: &admissionv1.ServiceReference{}}, "/?timeout=10s"},
+		"an own host": {admissionv1.WebhookClientConfig{URL: new("https://hook.invalid:8443/b")}, "/b?timeout=10s"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			relay := connected(t, overTLS(t, http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-				_, _ = io.WriteString(w, request.RequestURI)
+				_, _ = fmt.Fprintf(w, `{"response":{"warnings":[%q]}}`, request.RequestURI)
 			})))
 			registration := &admissionv1.MutatingWebhookConfiguration{
 				Webhooks: []admissionv1.MutatingWebhook{
@@ -359,7 +363,8 @@ func TestRedirectKeepsOnlyThePathAndFailsClosed(t *testing.T) {
 			if *hook.FailurePolicy != admissionv1.Fail || *hook.ClientConfig.URL != "https://relay.invalid/0" {
 				t.Errorf("got %s", &hook)
 			}
-			if got := post(t.Context(), relay, *hook.ClientConfig.URL, "", "").Body.String(); got != test.want {
+			got := post(t.Context(), relay, *hook.ClientConfig.URL, "", "").Body.String()
+			if !strings.Contains(got, strconv.Quote(test.want)) {
 				t.Errorf("the webhook was called at %s", got)
 			}
 		})

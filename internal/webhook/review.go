@@ -2,13 +2,15 @@ package webhook
 
 import (
 	"encoding/json"
+	"io"
+	"maps"
 	"slices"
 	"strings"
 
 	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -28,18 +30,45 @@ const (
 	TraceProbe = "trace"
 )
 
-// review is what the relay reads of an AdmissionReview. It leaves the objects undecoded.
+// review is what the API server asks. An AdmissionReview has the same fields in v1 and
+// v1beta1, and of a ConversionReview nothing but the uid is read. The objects stay undecoded.
 type review struct {
-	APIVersion string `json:"apiVersion"`
-	Request    struct {
-		UID      types.UID `json:"uid"`
-		UserInfo struct {
-			Extra map[string][]string `json:"extra"`
-		} `json:"userInfo"`
-	} `json:"request"`
+	metav1.TypeMeta
+	Request admissionv1.AdmissionRequest `json:"request"`
+
+	// body is the review as it came.
+	body []byte
+}
+
+func readReview(reader io.Reader) (asked review, err error) {
+	asked.body, err = io.ReadAll(reader)
+	if err != nil {
+		return review{}, err
+	}
+
+	err = json.Unmarshal(asked.body, &asked)
+	return asked, err
 }
 
 func (v review) extra(key string) string { return strings.Join(v.Request.UserInfo.Extra[key], "") }
+
+// asFromClient returns the review of the same request, had a client made it: without
+// unhook's keys in the user's extra information, and a dry run only if dryRun says so.
+func (v review) asFromClient(dryRun bool) review {
+	v.Request.UserInfo.Extra = maps.Clone(v.Request.UserInfo.Extra)
+	delete(v.Request.UserInfo.Extra, TraceKey)
+	delete(v.Request.UserInfo.Extra, ProbeKey)
+	if dryRun {
+		return v
+	}
+
+	v.Request.DryRun = new(false)
+	if options := jsonval.Object(v.Request.Options.Raw); options != nil {
+		delete(options, "dryRun")
+		v.Request.Options.Raw = jsonval.Encode(options)
+	}
+	return v
+}
 
 // bypasses reports whether the request is kept from a webhook of this kind. A repeat
 // still goes to mutating webhooks, so that policies see the same object as before.
@@ -50,9 +79,13 @@ func (v review) bypasses(kind spec.EnforcerKind) bool {
 
 // allow answers in place of the webhook.
 func (v review) allow(warnings ...string) []byte {
-	answer, _ := json.Marshal(admissionv1.AdmissionReview{ // strings always marshal
-		TypeMeta: metav1.TypeMeta{APIVersion: v.APIVersion, Kind: "AdmissionReview"},
-		Response: &admissionv1.AdmissionResponse{UID: v.Request.UID, Allowed: true, Warnings: warnings},
+	return v.respond(admissionv1.AdmissionResponse{Allowed: true, Warnings: warnings})
+}
+
+func (v review) respond(response admissionv1.AdmissionResponse) []byte {
+	response.UID = v.Request.UID
+	answer, _ := json.Marshal(admissionv1.AdmissionReview{ // API types always marshal
+		TypeMeta: metav1.TypeMeta{APIVersion: v.APIVersion, Kind: "AdmissionReview"}, Response: &response,
 	})
 	return answer
 }

@@ -2,21 +2,19 @@ package webhook
 
 import (
 	"cmp"
-	"encoding/json"
+	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strconv"
 	"sync"
 
-	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/unhook/unhook/spec"
 )
 
-// ErrNoAnswer is the failure of a call that the API server gave up on.
+// ErrNoAnswer is the failure of a call that timed out.
 var ErrNoAnswer = errors.New("it did not answer within its timeoutSeconds")
 
 // Trace is what the webhooks did with one request. The API server calls the
@@ -24,9 +22,13 @@ var ErrNoAnswer = errors.New("it did not answer within its timeoutSeconds")
 type Trace struct {
 	ID string
 
-	// mutex guards calls, and what they point to.
+	// ctx is that of the request's maker. It has the gate, and outlasts the server's patience.
+	ctx     context.Context
+	running sync.WaitGroup
+
+	// mutex guards calls while any is running.
 	mutex sync.Mutex
-	calls []*tracedCall
+	calls []tracedCall
 }
 
 // tracedCall is one call of one webhook.
@@ -57,7 +59,7 @@ type Denial struct {
 }
 
 // Begin starts a trace, whose ID the request must carry under [TraceKey].
-func (r *Relay) Begin() *Trace {
+func (r *Relay) Begin(ctx context.Context) *Trace {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 
@@ -66,21 +68,19 @@ func (r *Relay) Begin() *Trace {
 	}
 
 	r.traceCount++
-	trace := &Trace{ID: strconv.Itoa(r.traceCount)}
+	trace := &Trace{ID: strconv.Itoa(r.traceCount), ctx: ctx}
 	r.traces[trace.ID] = trace
 	return trace
 }
 
-// End finishes a trace. A call that is still running has failed with [ErrNoAnswer].
+// End finishes a trace, once its calls have been answered or given up.
 func (r *Relay) End(trace *Trace) Summary {
 	r.mutex.Lock()
 	delete(r.traces, trace.ID)
 	r.mutex.Unlock()
 
-	trace.mutex.Lock()
-	defer trace.mutex.Unlock()
-
-	slices.SortStableFunc(trace.calls, func(a, b *tracedCall) int {
+	trace.running.Wait()
+	slices.SortStableFunc(trace.calls, func(a, b tracedCall) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name),
 			cmp.Compare(a.Registration, b.Registration))
 	})
@@ -95,7 +95,7 @@ func (r *Relay) End(trace *Trace) Summary {
 	return summary
 }
 
-func (s *Summary) add(call *tracedCall) {
+func (s *Summary) add(call tracedCall) {
 	if call.failure != nil && s.Failure == nil {
 		s.Failure = fmt.Errorf("failed calling webhook %q: %w", call.Name, call.failure)
 	}
@@ -117,49 +117,34 @@ func (s *Summary) add(call *tracedCall) {
 	s.Calls[i].Objected = s.Calls[i].Objected || call.Objected
 }
 
-// beginCall notes a call, as unanswered until endCall.
-func (t *Trace) beginCall(to route) *tracedCall {
+// join returns the trace with an ID, or nil. The trace does not end before the caller is done with running.
+func (r *Relay) join(id string) *Trace {
+	r.mutex.RLock()
+	defer r.mutex.RUnlock()
+
+	trace := r.traces[id]
+	if trace != nil {
+		trace.running.Add(1)
+	}
+	return trace
+}
+
+// note adds a call that has ended.
+func (t *Trace) note(to route, given verdict, failure error) {
+	call := tracedCall{Call: spec.Call{Kind: to.kind, Registration: to.registration, Name: to.name}, failure: failure}
+
+	if response := given.response; response != nil {
+		call.Changed = changesObject(response.Patch)
+		call.Objected = !response.Allowed || len(response.Warnings) > 0
+		if !response.Allowed {
+			call.denial = response.Result
+		}
+		for key := range response.AuditAnnotations {
+			call.auditKeys = append(call.auditKeys, to.name+"/"+key)
+		}
+	}
+
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-
-	call := &tracedCall{
-		Call: spec.Call{Kind: to.kind, Registration: to.registration, Name: to.name}, failure: ErrNoAnswer,
-	}
 	t.calls = append(t.calls, call)
-	return call
-}
-
-func (t *Trace) endCall(call *tracedCall, answer []byte, err error) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-
-	if err == nil {
-		err = call.read(answer)
-	}
-	call.failure = err
-}
-
-// read notes what an answer does, and returns an error if it is no verdict.
-func (c *tracedCall) read(answer []byte) error {
-	var review admissionv1.AdmissionReview
-	if json.Unmarshal(answer, &review) != nil || review.Response == nil {
-		return fmt.Errorf("its answer is no AdmissionReview: %.200q", answer)
-	}
-
-	response := review.Response
-	c.Changed = changesObject(response.Patch)
-	c.Objected = !response.Allowed || len(response.Warnings) > 0
-	for key := range response.AuditAnnotations {
-		c.auditKeys = append(c.auditKeys, c.Name+"/"+key)
-	}
-	if response.Allowed {
-		return nil
-	}
-
-	// Frameworks turn a panic, or a failure to reach something else, into a denial with such a code.
-	c.denial = cmp.Or(response.Result, &metav1.Status{})
-	if c.denial.Code >= http.StatusInternalServerError {
-		return fmt.Errorf("it denied the request with code %d: %s", c.denial.Code, c.denial.Message)
-	}
-	return nil
 }
