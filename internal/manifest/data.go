@@ -39,6 +39,7 @@ func (b *Bundle) addData(objects []Object, target spec.Target) error {
 		}
 	}
 	slices.Sort(b.Skipped)
+	b.findPassedOver(objects)
 
 	data, err := distinct(data)
 	b.Data = slices.Concat(

@@ -1,7 +1,7 @@
 // Package manifest reads a target's manifests, and sorts out what admission needs.
 //
 // [Read] turns the target's entries into objects. An entry is data, a command, or a
-// path; a folder with a kustomization stands for what that lists.
+// path; a folder with a kustomization stands for what kustomize makes of it.
 //
 // [Load] makes a [Bundle] of those objects, in these steps:
 //

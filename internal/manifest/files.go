@@ -2,45 +2,74 @@ package manifest
 
 import (
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/internal/manifest/kustomize"
 	"github.com/unhook/unhook/internal/source"
+	"github.com/unhook/unhook/spec"
 )
 
-// listFiles returns the files that a path stands for: a file, a folder or a glob.
-// Wherever the path takes in a kustomization, the files that it lists stand for
-// its whole folder, so that a file which does not ship is never tested.
-func listFiles(path string) ([]string, error) {
-	if k := kustomizationIn(path); k != nil {
-		return k.files(nil)
+// readPath returns what a file, a folder or a glob stands for, as entries that have Data.
+// Wherever the path takes in a kustomization, what kustomize makes of it stands for
+// its whole folder, so that what does not ship is never tested.
+func readPath(path string) ([]spec.Manifest, error) {
+	if k := kustomize.In(path); k != nil {
+		return build(k)
 	}
 
+	files, kustomizations, err := listPath(path)
+	contents, readErr := readFiles(path, files)
+	built, buildErr := buildOutermost(path, kustomizations)
+
+	contents = append(contents, built...)
+	if slices.ContainsFunc(contents, isPassedOver) && !slices.ContainsFunc(contents, holdsManifests) {
+		contents = nil // a list of what was passed over would hide that nothing is left
+	}
+	return contents, errors.Join(err, readErr, buildErr)
+}
+
+// holdsManifests is also true of a file with a mistake.
+func holdsManifests(content spec.Manifest) bool {
+	objects, err := parse(content)
+	return !isPassedOver(content) && (len(objects) > 0 || err != nil)
+}
+
+// listPath returns the kustomizations that a path takes in, and the files that belong to none.
+func listPath(path string) (files []string, kustomizations []*kustomize.Kustomization, err error) {
 	candidates, err := source.Files{}.Expand(path)
-	if err != nil {
-		return nil, err
-	}
-
-	var files []string
-	var errs []error
 	finder := newKustomizationFinder(path, candidates)
-	followed := map[*kustomization]bool{}
 
 	for _, file := range candidates {
-		switch k := finder.over(file); {
-		case k == nil && (file == path || !isKustomizeSetting(file)):
+		if k := finder.over(file); k != nil {
+			kustomizations = append(kustomizations, k)
+		} else if file == path || !isKustomizeSetting(file) {
 			files = append(files, file)
-		case k != nil && !followed[k]:
-			followed[k] = true
-			listed, err := k.files(nil)
-			files, errs = append(files, listed...), append(errs, err)
+		}
+	}
+	return lists.Distinct(files), lists.Distinct(kustomizations), err
+}
+
+// readFiles reads the files that were found at a path.
+func readFiles(path string, files []string) ([]spec.Manifest, error) {
+	var contents []spec.Manifest
+	var errs []error
+
+	for _, file := range files {
+		data, err := source.ReadFile(file)
+		switch {
+		case err != nil:
+			errs = append(errs, err)
+		case file != path && isStray(file, data):
+			contents = append(contents, passedOver(file))
+		default:
+			contents = append(contents, spec.Manifest{Path: file, Data: data})
 		}
 	}
 
-	return lists.Distinct(files), errors.Join(errs...)
+	return contents, errors.Join(errs...)
 }
 
 // isKustomizeSetting knows the files that configure kustomize and hold no objects, such as
@@ -57,22 +86,22 @@ type kustomizationFinder struct {
 	// matched has the folders of the kustomization files that the path stands for.
 	matched map[string]bool
 	// known is by folder, and has nil for a folder with none.
-	known map[string]*kustomization
+	known map[string]*kustomize.Kustomization
 }
 
 func newKustomizationFinder(path string, candidates []string) kustomizationFinder {
 	matched := map[string]bool{}
-	for _, file := range candidates {
-		if slices.Contains(kustomizationNames, filepath.Base(file)) {
-			matched[filepath.Dir(file)] = true
-		}
+	for _, file := range lists.Filter(candidates, kustomize.HasName) {
+		matched[filepath.Dir(file)] = true
 	}
-	return kustomizationFinder{path: filepath.Clean(path), matched: matched, known: map[string]*kustomization{}}
+	return kustomizationFinder{
+		path: filepath.Clean(path), matched: matched, known: map[string]*kustomize.Kustomization{},
+	}
 }
 
 // over returns the outermost kustomization whose folder has the file, or nil. It counts
 // if the path names its folder, a folder above it, or the kustomization itself.
-func (f kustomizationFinder) over(file string) *kustomization {
+func (f kustomizationFinder) over(file string) *kustomize.Kustomization {
 	named := false
 	for _, folder := range foldersAbove(file) {
 		matches, _ := filepath.Match(f.path, folder)                    // a path need not be a valid pattern
@@ -87,9 +116,9 @@ func (f kustomizationFinder) over(file string) *kustomization {
 	return nil
 }
 
-func (f kustomizationFinder) in(folder string) *kustomization {
+func (f kustomizationFinder) in(folder string) *kustomize.Kustomization {
 	if _, read := f.known[folder]; !read {
-		f.known[folder] = kustomizationIn(folder)
+		f.known[folder] = kustomize.In(folder)
 	}
 	return f.known[folder]
 }
@@ -101,9 +130,4 @@ func foldersAbove(file string) []string {
 		return []string{folder}
 	}
 	return append(foldersAbove(folder), folder)
-}
-
-func isFile(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && !info.IsDir()
 }

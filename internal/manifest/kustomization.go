@@ -1,179 +1,74 @@
 package manifest
 
 import (
+	"bytes"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"k8s.io/client-go/kubernetes/scheme"
-
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/internal/manifest/kustomize"
 	"github.com/unhook/unhook/internal/source"
+	"github.com/unhook/unhook/spec"
 )
 
-// kustomizationNames are those that kustomize looks for in a folder.
-var kustomizationNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
-
-const useKustomize = "list `{command: [kustomize, build, FOLDER]}` under manifests instead"
-
-// kustomization is the file that lists a folder's manifests. unhook follows the list
-// and changes no object, so it refuses a key that would change what admission sees.
-type kustomization struct {
-	folder string
-	keys   []source.Entry
-	// err is why the file cannot be read.
-	err error
+// build returns an entry for each object that a kustomization installs.
+func build(k *kustomize.Kustomization) ([]spec.Manifest, error) {
+	objects, err := k.Build()
+	return lists.Map(objects, func(o kustomize.Object) spec.Manifest {
+		return spec.Manifest{Path: o.File, Data: o.JSON}
+	}), err
 }
 
-// kustomizationIn returns the kustomization of a folder, or nil if it has none.
-func kustomizationIn(folder string) *kustomization {
-	paths := lists.Map(kustomizationNames, func(name string) string { return filepath.Join(folder, name) })
-	paths = lists.Filter(paths, isFile)
-	if len(paths) == 0 {
-		return nil
-	}
-
-	documents, err := source.Files{}.Read(paths[0])
-	switch {
-	case len(paths) > 1:
-		err = source.Position{File: paths[1]}.Errorf("its folder also has %s; keep one", filepath.Base(paths[0]))
-	case len(documents) == 0: // it lists nothing, or cannot be read
-	case isOfAnotherTool(documents[0]):
-		return nil
-	case len(documents) > 1 || !documents[0].IsMap():
-		err = documents[0].Errorf("a kustomization must be one map, with a list of resources")
-	default:
-		keys, err := documents[0].Entries()
-		return &kustomization{folder: folder, keys: keys, err: err}
-	}
-	return &kustomization{folder: folder, err: err}
-}
-
-// isOfAnotherTool knows a custom resource that is often saved under the same name, such as Flux's Kustomization.
-func isOfAnotherTool(document source.Node) bool {
-	group, _, hasGroup := strings.Cut(document.Get("apiVersion").Text(), "/")
-	return hasGroup && group != "kustomize.config.k8s.io" && document.Get("spec").Exists()
-}
-
-// files returns the files that the kustomization lists, directly or through other
-// folders. parents are the folders that led to it.
-func (k *kustomization) files(parents []os.FileInfo) ([]string, error) {
-	info, err := os.Stat(k.folder)
-	if err := errors.Join(k.err, err); err != nil {
-		return nil, err
-	}
-	parents = append(slices.Clip(parents), info)
-
-	var files []string
+// buildOutermost builds those of a path's kustomizations that no other one lists: in kubebuilder's
+// config, default and not crd. A component that none lists installs nothing.
+func buildOutermost(path string, found []*kustomize.Kustomization) ([]spec.Manifest, error) {
+	var contents []spec.Manifest
 	var errs []error
-	for _, key := range k.keys {
-		if key.Key != "resources" && key.Key != "bases" {
-			continue
-		}
-		if !key.Value.IsList() && !key.Value.IsNull() {
-			errs = append(errs, key.Value.Errorf("%s must be a list of files and folders", key.Key))
-		}
+	overlays := overlays{}
 
-		for _, resource := range key.Value.Items() {
-			listed, err := k.filesOf(resource, parents)
-			files, errs = append(files, listed...), append(errs, err)
-		}
-	}
+	for _, k := range found {
+		isListedBy := func(other *kustomize.Kustomization) bool { return other.Uses(k) && !k.Uses(other) }
 
-	files = lists.Distinct(files)
-	return files, errors.Join(append(errs, k.refuseChanges(files))...)
-}
-
-// filesOf returns the files that one listed resource stands for.
-func (k *kustomization) filesOf(resource source.Node, parents []os.FileInfo) ([]string, error) {
-	path := k.resolve(resource.Text())
-	info, err := os.Stat(path)
-
-	switch {
-	case resource.Text() == "":
-		return nil, resource.Errorf("a resource must be the name of a file or a folder")
-	case err != nil:
-		return nil, resource.Errorf("%s is no file or folder here; mend its name, or if it is remote, %s",
-			resource.Text(), useKustomize)
-	case !info.IsDir():
-		return []string{path}, nil
-	case slices.ContainsFunc(parents, func(parent os.FileInfo) bool { return os.SameFile(parent, info) }):
-		return nil, resource.Errorf("this leads back to %s; remove the loop", path)
-	}
-
-	inner := kustomizationIn(path)
-	if inner == nil {
-		return nil, resource.Errorf("%s has no kustomization.yaml; add one, or list its files", path)
-	}
-	return inner.files(parents)
-}
-
-// resolve returns the path of a listed name. As in kustomize, ".." leads out of the
-// real folder, and not out of a link to it.
-func (k *kustomization) resolve(name string) string {
-	folder := k.folder
-	if target, err := filepath.EvalSymlinks(folder); err == nil && !filepath.IsLocal(name) {
-		folder = target
-	}
-	return source.Files{}.Resolve(folder, name)
-}
-
-// refuseChanges refuses the keys that would change what admission sees of the files.
-func (k *kustomization) refuseChanges(files []string) error {
-	var errs []error
-	for _, key := range k.keys {
-		if !isEmpty(key.Value) && changesAdmission(key.Key, files) {
-			errs = append(errs, key.Value.Errorf(
-				"unhook does not apply `%s`, so the test would not be of what ships; %s", key.Key, useKustomize))
+		switch {
+		case slices.ContainsFunc(found, isListedBy):
+		case k.IsComponent() && !isSamePath(k.File, path):
+			contents = append(contents, passedOver(k.File))
+		default:
+			built, err := build(k)
+			contents, errs = append(contents, built...), append(errs, err, overlays.add(k, built))
 		}
 	}
-	return errors.Join(errs...)
+
+	return contents, errors.Join(errs...)
 }
 
-// changesAdmission is true of a key that it does not know.
-func changesAdmission(key string, files []string) bool {
-	switch key {
-	case "apiVersion", "kind", "metadata", "resources", "bases":
-		return false
+func isSamePath(a, b string) bool { return filepath.Clean(a) == filepath.Clean(b) }
 
-	case "images", "replicas": // these change only workloads
-		return false
+// overlays has what each kustomization made of the admission configuration that is written at a place.
+type overlays map[spec.Position]overlay
 
-	case "buildMetadata", "configurations", "crds", "generatorOptions", "openapi", "sortOptions":
-		return false // these only tune what other keys do, or how the result is printed
+type overlay struct {
+	by   *kustomize.Kustomization
+	json []byte
+}
 
-	case "namespace", "labels", "commonLabels", "commonAnnotations":
-		// A binding finds its parameters by namespace and label. Nothing finds a policy or a CRD so.
-		return hasObject(files, mayBeRead)
+// add refuses two kustomizations that make different things of one policy or the like. They
+// are alternatives, such as staging and production, and together would enforce more than either.
+func (o overlays) add(k *kustomize.Kustomization, built []spec.Manifest) error {
+	objects, _ := parse(built...) // Read reports their mistakes
 
-	case "namePrefix", "nameSuffix":
-		// Names bind policies and parameters. Webhooks keep their order, and kustomize leaves a CRD's name alone.
-		named := []string{validatingPolicyKind, validatingBindingKind, mutatingPolicyKind, mutatingBindingKind}
-		return hasObject(files, func(o Object) bool { return mayBeRead(o) || slices.Contains(named, o.Kind) })
+	for _, object := range lists.Filter(objects, Object.isAdmission) {
+		made := overlay{by: k, json: jsonval.Canonical(object.JSON)}
+
+		earlier, seen := o[object.Position()]
+		if seen && earlier.by != k && !bytes.Equal(earlier.json, made.json) {
+			return source.Position{File: k.File}.Errorf(
+				"this and %s make different things of the %s at %s; list only the folder that you install",
+				earlier.by.File, object.Kind, object.Position())
+		}
+		o[object.Position()] = made
 	}
-	return true
-}
-
-// mayBeRead is false of admission configuration, and of what only serves a webhook: its workloads, roles and issuers.
-func mayBeRead(object Object) bool {
-	kind := object.GroupKind()
-	if scheme.Scheme.IsGroupRegistered(kind.Group) {
-		return slices.Contains([]string{"Namespace", "ConfigMap", "Secret"}, kind.Kind)
-	}
-	return !object.isAdmission() && kind.Group != certificateKind.Group
-}
-
-func hasObject(files []string, matches func(Object) bool) bool {
-	// Read reports the mistakes in these files.
-	contents, _ := readFiles(files)
-	objects, _ := parse(contents...)
-	return slices.ContainsFunc(objects, matches)
-}
-
-// isEmpty is true of a key such as kubebuilder's `patches:`, whose items are all comments.
-func isEmpty(value source.Node) bool {
-	members, _ := value.Entries() // a map with a repeated key still has members
-	return value.IsNull() || (value.Text() == "" && len(value.Items()) == 0 && len(members) == 0)
+	return nil
 }

@@ -29,6 +29,8 @@ type Object struct {
 	JSON json.RawMessage
 	// jsonErr is why JSON is not all that was written, such as a repeated key.
 	jsonErr error
+	// releaseNamespace is where helm would install the object, if it names no namespace itself.
+	releaseNamespace string
 }
 
 // GroupKind returns the object's group and kind.
@@ -44,7 +46,7 @@ func (o Object) String() string {
 // Position returns where the object is written.
 func (o Object) Position() spec.Position { return spec.Position(o.Node.Position()) }
 
-// Read returns every object in the target's manifests, as written.
+// Read returns every object in the target's manifests, as it would be installed.
 func Read(ctx context.Context, target spec.Target) ([]Object, error) {
 	var objects []Object
 	var errs []error
@@ -63,6 +65,7 @@ func Read(ctx context.Context, target spec.Target) ([]Object, error) {
 		errs = append(errs, err)
 	}
 
+	moveToReleaseNamespaces(objects)
 	return objects, source.Sorted(errs...)
 }
 
@@ -74,7 +77,7 @@ func entryName(entry spec.Manifest) string {
 }
 
 // contentsOf returns the bytes that an entry stands for, as entries that have Data.
-// dir is where a command runs.
+// A command's output keeps its Command, which may name a namespace. dir is where a command runs.
 func contentsOf(ctx context.Context, dir string, entry spec.Manifest) ([]spec.Manifest, error) {
 	switch {
 	case entry.Data != nil:
@@ -85,28 +88,10 @@ func contentsOf(ctx context.Context, dir string, entry spec.Manifest) ([]spec.Ma
 		if err != nil {
 			return nil, err
 		}
-		return []spec.Manifest{{Path: entryName(entry), Data: output}}, nil
+		return []spec.Manifest{{Path: entryName(entry), Command: entry.Command, Data: output}}, nil
 	}
 
-	files, listErr := listFiles(entry.Path)
-	contents, readErr := readFiles(files)
-	return contents, errors.Join(listErr, readErr)
-}
-
-func readFiles(files []string) ([]spec.Manifest, error) {
-	var contents []spec.Manifest
-	var errs []error
-
-	for _, file := range files {
-		data, err := source.ReadFile(file)
-		if err != nil {
-			errs = append(errs, err)
-			continue
-		}
-		contents = append(contents, spec.Manifest{Path: file, Data: data})
-	}
-
-	return contents, errors.Join(errs...)
+	return readPath(entry.Path)
 }
 
 // commandOutput returns what a command prints. It is not nil unless the command fails.
@@ -138,9 +123,10 @@ func parse(contents ...spec.Manifest) ([]Object, error) {
 		nodes, listErr := source.Objects(documents)
 		errs = append(errs, parseErr, listErr)
 
+		namespace := releaseNamespace(content.Command)
 		for _, node := range nodes {
 			raw, err := node.JSON()
-			object := Object{Head: jsonval.HeadOf(raw), Node: node, JSON: raw, jsonErr: err}
+			object := Object{Head: jsonval.HeadOf(raw), Node: node, JSON: raw, jsonErr: err, releaseNamespace: namespace}
 			objects = append(objects, object)
 
 			// Helm would install a Deployment with a repeated key, so that is no

@@ -124,8 +124,8 @@ func TestASnapshotKeepsMistakes(t *testing.T) {
 	inFolder(t, map[string]string{
 		"empty/a.yaml": "", "empty/b.yaml": "",
 		"broken/a.yaml": configMap("a"), "broken/b.yaml": "\nkey: [",
-		"values/a.yaml": configMap("a"), "values/b.yaml": "replicas: 1",
-		"patched/a.yaml": configMap("a"), "patched/kustomization.yaml": "resources: [a.yaml]\npatches: [{}]",
+		"values/a.yaml": configMap("a"), "values/b.yaml": "{kind: Vat, spec: {}}",
+		"patched/a.yaml": configMap("a"), "patched/kustomization.yaml": "resources: [a.yaml]\npatches: [{path: b.yaml}]",
 	})
 
 	for name, target := range map[string]spec.Target{

@@ -47,8 +47,7 @@ func freeze(ctx context.Context, dir string, entry spec.Manifest) []spec.Manifes
 	// A folder may hold an empty file, which would be a mistake as an entry of its own.
 	if len(contents) > 1 {
 		contents = lists.Filter(contents, func(content spec.Manifest) bool {
-			objects, err := parse(content)
-			return len(objects) > 0 || err != nil
+			return isPassedOver(content) || holdsManifests(content)
 		})
 	}
 

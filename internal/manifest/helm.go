@@ -1,0 +1,68 @@
+package manifest
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/manifest/kustomize"
+)
+
+// releaseNamespace returns the namespace that a `helm template` command is given, or else "".
+// helm may come after a wrapper, as in `go tool helm template`.
+func releaseNamespace(command []string) string {
+	isHelm := func(word string) bool { return strings.HasPrefix(filepath.Base(word), "helm") }
+	start := slices.IndexFunc(command, isHelm)
+	if start < 0 || !slices.Contains(command[start:], "template") {
+		return ""
+	}
+
+	namespace := os.Getenv("HELM_NAMESPACE")
+	for i := start + 1; i < len(command); i++ {
+		switch word := command[i]; {
+		case (word == "--namespace" || word == "-n") && i+1 < len(command):
+			namespace = command[i+1]
+		case strings.HasPrefix(word, "--namespace="):
+			namespace = strings.TrimPrefix(word, "--namespace=")
+		case strings.HasPrefix(word, "-n"):
+			namespace = strings.TrimPrefix(word[len("-n"):], "=")
+		}
+	}
+	return namespace
+}
+
+// moveToReleaseNamespaces does what `helm install` does and `helm template` does not: it puts
+// each object that can have a namespace, and names none, in that of its release.
+func moveToReleaseNamespaces(objects []Object) {
+	namespaced := map[schema.GroupKind]bool{certificateKind: true}
+	for _, crd := range objects {
+		if crd.Kind == crdKind {
+			definition := crd.Node.Get("spec")
+			kind := schema.GroupKind{Group: definition.Get("group").Text(), Kind: definition.Get("names", "kind").Text()}
+			namespaced[kind] = definition.Get("scope").Text() == "Namespaced"
+		}
+	}
+
+	for i, object := range objects {
+		if object.releaseNamespace == "" || object.Namespace != "" {
+			continue
+		}
+		if namespaced[object.GroupKind()] || object.isNamespacedBuiltIn() {
+			objects[i].Namespace = object.releaseNamespace
+			objects[i].JSON = jsonval.EditMetadata(object.JSON, func(metadata map[string]json.RawMessage) {
+				metadata["namespace"] = jsonval.Encode(object.releaseNamespace)
+			})
+		}
+	}
+}
+
+func (o Object) isNamespacedBuiltIn() bool {
+	isBuiltIn := scheme.Scheme.IsGroupRegistered(o.GroupKind().Group)
+	return isBuiltIn && !o.isAdmission() && !kustomize.IsClusterScoped(o.APIVersion, o.Kind)
+}

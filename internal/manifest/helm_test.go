@@ -1,0 +1,64 @@
+package manifest_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/manifest"
+	"github.com/unhook/unhook/spec"
+)
+
+func TestHelmsOutputLandsInItsNamespace(t *testing.T) {
+	tool, err := filepath.Abs("../../hack/tool")
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	inFolder(t, map[string]string{
+		"crds.yaml": crd + "---\n" +
+			strings.NewReplacer("vat", "well", "Vat", "Well", "Namespaced", "Cluster").Replace(crd),
+		"own.yaml":         configMap("own"),
+		"chart/Chart.yaml": "{apiVersion: v2, name: dye, version: 1.0.0}",
+		"chart/templates/all.yaml": strings.Join([]string{
+			object("v1", "Namespace", "far"), configMap("bare"), configMap("placed, namespace: far"),
+			object("rbac.authorization.k8s.io/v1", "ClusterRole", "r"), policy,
+			object("dye.example.com/v1", "Vat", "v"), object("dye.example.com/v1", "Well", "w"),
+		}, "---\n"),
+	})
+
+	for _, test := range []struct{ args, environment, want string }{
+		{args: "template chart"},
+		{args: "template chart --namespace dye", want: "dye/"},
+		{args: "template --namespace=dye chart", want: "dye/"},
+		{args: "-n dye template chart", want: "dye/"},
+		{args: "template chart -ndye", want: "dye/"},
+		{args: "template chart -n other -n=dye --no-hooks", environment: "other", want: "dye/"},
+		{args: "template chart", environment: "dye", want: "dye/"},
+	} {
+		t.Run(test.args, func(t *testing.T) {
+			t.Setenv("HELM_NAMESPACE", test.environment)
+			helm := spec.Manifest{Command: append([]string{tool, "helm"}, strings.Fields(test.args)...)}
+			target := spec.Target{Manifests: []spec.Manifest{{Path: "own.yaml"}, helm, {Path: "crds.yaml"}}}
+
+			frozen := manifest.Snapshot(t.Context(), &spec.Suite{Targets: []spec.Target{target}})
+			objects, err := manifest.Read(t.Context(), frozen.Targets[0])
+			if err != nil {
+				t.Fatal(err)
+			}
+
+			var got []string
+			for _, object := range objects[:len(objects)-2] {
+				got = append(got, object.String())
+				if sent := jsonval.HeadOf(object.JSON); sent != object.Head {
+					t.Errorf("%s would be sent as %v", object, sent)
+				}
+			}
+			wantList(t, got, []string{
+				"ConfigMap own", "Namespace far", "ConfigMap " + test.want + "bare", "ConfigMap far/placed",
+				"ClusterRole r", "ValidatingAdmissionPolicy depth", "Vat " + test.want + "v", "Well w",
+			})
+		})
+	}
+}
