@@ -16,8 +16,11 @@ type Case struct {
 	// Labels are words by which a run can choose cases.
 	Labels  []string
 	Request Request
+	// Base, if set, is the valid object that the request is a change of. A target that
+	// rejects the case is asked about it too, and [Report.NotShown] says if it is invalid.
+	Base json.RawMessage
 
-	// Expect is the verdict that every target must give. With none, Errors imply a
+	// Expect is the verdict that every target must give. With none, Errors or Layer imply a
 	// rejection and Stored an acceptance; otherwise targets are only compared with
 	// the baseline. [Load] allows that only with [AllowUnanswered].
 	Expect Verdict
@@ -43,7 +46,7 @@ func (c Case) verdict() Verdict {
 	switch {
 	case c.Expect != "":
 		return c.Expect
-	case len(c.Errors) > 0:
+	case len(c.Errors) > 0, c.Layer != "":
 		return Rejected
 	case c.expectsStored():
 		return Accepted
@@ -60,6 +63,8 @@ func (c Case) contradiction() (key, problem string) {
 		return "errors", matchesAnything
 	case c.Expect == Accepted && len(c.Errors) > 0:
 		return "errors", "an accepted case has no errors; remove them, or expect rejected"
+	case c.Expect == Accepted && c.Layer != "":
+		return "layer", "no layer rejects an accepted case; remove layer, or expect rejected"
 	case c.expectsStored() && (c.verdict() == Rejected || c.Request.Operation == Delete):
 		return "stored", "a rejection or a DELETE stores nothing; remove stored"
 	}
@@ -71,7 +76,12 @@ const matchesAnything = "this error would match anything; give it a field, a mes
 // HasTypo reports whether the server could not decode the case's object, for a
 // cause that the case does not mean. A case means a cause if one of its errors has
 // the very field or a part of the message: {field: spec} does not mean spec.haet.
+// One that lists no errors means any, if its Layer is [LayerDecode].
 func (c Case) HasTypo(outcome Outcome) bool {
+	if c.Layer == LayerDecode && c.Errors == nil {
+		return false
+	}
+
 	isUnmeant := func(cause Cause) bool {
 		return !slices.ContainsFunc(c.Errors, func(expected ExpectedError) bool {
 			return expected.Matches(cause) && (expected.Message != "" || jsonval.At(cause.Field, expected.Field))

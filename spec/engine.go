@@ -38,6 +38,8 @@ type Setup struct {
 	// FeatureGates are those that had to be turned on, as a cluster of that version must.
 	FeatureGates []string   `json:"featureGates,omitempty"`
 	Enforcers    []Enforcer `json:"enforcers,omitempty"`
+	// CRDs are those of the manifests.
+	CRDs []CRD `json:"-"`
 	// Skipped names the manifests that admission does not need.
 	Skipped []string `json:"skipped,omitempty"`
 	// Findings are the faults seen in the manifests.
@@ -77,6 +79,8 @@ type Enforcer struct {
 	Kinds []string `json:"-"`
 	// Registration names a webhook's configuration, since two of those may hold webhooks of one name.
 	Registration string `json:"-"`
+	// AuditKeys are those of a policy's auditAnnotations.
+	AuditKeys []string `json:"-"`
 }
 
 // Scope is one operation on one resource.

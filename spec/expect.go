@@ -22,6 +22,10 @@ func (t *targetJudge) checkExpectation() {
 		return // all else would only fail in consequence
 	}
 
+	if t.isBaseline && !t.suite.BaselineLeftOut && t.c.Layer != "" && t.outcome.Layer != t.c.Layer {
+		message := sentence{after: fmt.Sprintf(" must reject at the layer %s, and does at %s", t.c.Layer, t.outcome.Layer)}
+		t.fail(KindErrors, nil, message, "Take the object's other fault away, or mend layer.")
+	}
 	if t.outcome.Verdict == Rejected && t.c.Errors != nil && (t.isBaseline || t.suite.CompareErrors) {
 		t.checkErrors(crashGaps)
 	}

@@ -2,6 +2,7 @@ package spec
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/source"
 	"github.com/unhook/unhook/internal/wildcard"
 )
 
@@ -19,6 +21,7 @@ type Gap struct {
 	Target string `json:"target"`
 	Kind   Kind   `json:"kind"`
 	// Cases are names, in which * stands for any text. They match no case that lacks a name.
+	// One may start with the end of a file's path, as in "kiln/heat.yaml: too hot".
 	Cases []string `json:"cases,omitempty"`
 	// Field is this path or one beneath it; [*] stands for any index.
 	Field string `json:"field,omitempty"`
@@ -52,13 +55,35 @@ func (s *Suite) gapsCovering(c Case, difference Difference, cause Cause, kuberne
 }
 
 func (g Gap) appliesTo(c Case) bool {
-	namesCase := func(pattern string) bool { return c.Name != "" && wildcard.Match(pattern, c.Name) }
-	return (len(g.Cases) == 0 || slices.ContainsFunc(g.Cases, namesCase)) && (!g.Legacy || c.Request.Legacy)
+	return (len(g.Cases) == 0 || slices.ContainsFunc(g.Cases, c.id().matches)) && (!g.Legacy || c.Request.Legacy)
+}
+
+// matches reports whether an entry of a gap's Cases stands for the case.
+func (id caseID) matches(entry string) bool {
+	if id.name == "" {
+		return false
+	}
+
+	file, name := splitCaseEntry(entry)
+	isInFile := file != "" && wildcard.Match("*/"+file, "/"+filepath.ToSlash(id.File))
+
+	return wildcard.Match(entry, id.name) || (isInFile && wildcard.Match(name, id.name))
+}
+
+// splitCaseEntry returns no file for an entry that is only a name.
+func splitCaseEntry(entry string) (file, name string) {
+	if file, name, found := strings.Cut(entry, ": "); found && source.IsData(file) {
+		return file, name
+	}
+	return "", entry
 }
 
 func (g Gap) covers(difference Difference, cause Cause) bool {
 	if g.Target != difference.Target || g.Kind != difference.Kind || (g.Only != "" && g.Only != difference.Direction) {
 		return false
+	}
+	if g.Kind == KindVerdict && len(g.Cases) == 0 && g.Field == "" && cause.Field != "" {
+		return false // a message alone is for a refusal that names no field
 	}
 	if g.Kind != KindWarnings {
 		return jsonval.Within(cause.Field, g.Field) && cause.says(g.Message)
@@ -76,16 +101,20 @@ func (g Gap) covers(difference Difference, cause Cause) bool {
 // hasNarrowingKeys holds a verdict gap to more than the others, since it excuses a whole lost rule.
 func (g Gap) hasNarrowingKeys() bool {
 	if g.Kind == KindVerdict {
-		return len(g.Cases) > 0 || (g.Field != "" && g.Message != "")
+		return len(g.Cases) > 0 || g.Message != ""
 	}
 	return len(g.Cases) > 0 || g.Field != "" || g.Message != "" || g.Legacy
 }
 
 // isBroad reports whether none of the gap's keys leaves anything out, as with cases: ["*"] or field: ".".
 func (g Gap) isBroad() bool {
-	matchesAnyName := func(pattern string) bool { return pattern != "" && strings.Trim(pattern, "* ") == "" }
+	matchesAnyCase := func(entry string) bool {
+		file, name := splitCaseEntry(entry)
+		file = strings.TrimSuffix(file, filepath.Ext(file))
+		return name != "" && strings.Trim(file+name, "*/ ") == ""
+	}
 
-	anyCase := len(g.Cases) == 0 || slices.ContainsFunc(g.Cases, matchesAnyName)
+	anyCase := len(g.Cases) == 0 || slices.ContainsFunc(g.Cases, matchesAnyCase)
 	anyField := strings.Trim(g.Field, ".[*] ") == ""
 	anyMessage := strings.TrimSpace(g.Message) == ""
 

@@ -156,7 +156,10 @@ func (l *loader) oneCase(written format.Case, base json.RawMessage) Case {
 	c := Case{
 		Position: positionOf(written.At), Name: written.Name, Note: written.Note, Request: l.request(written, base),
 		Expect: Verdict(written.Expect), Stored: l.object("stored", written.Stored), Warnings: written.Warnings,
-		Layer: Layer(written.Layer), Labels: written.Labels,
+		Layer: Layer(written.Layer), Labels: l.labels(written),
+	}
+	if !written.Object.Exists() && !written.OldObject.Exists() {
+		c.Base = base
 	}
 
 	if len(l.errs) == mistakes {

@@ -95,7 +95,10 @@ func (s *Suite) Against(manifests ...Manifest) (*Suite, error) {
 		return nil, err
 	}
 
-	narrowed.Targets = append(narrowed.Targets, Target{Name: name, Manifests: manifests})
+	// The new target has no webhook, so it can keep a conversion webhook only as the others do.
+	strips := slices.ContainsFunc(s.Targets, func(target Target) bool { return target.StripConversion })
+
+	narrowed.Targets = append(narrowed.Targets, Target{Name: name, Manifests: manifests, StripConversion: strips})
 	return narrowed, nil
 }
 

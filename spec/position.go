@@ -44,6 +44,9 @@ func (e Exemption) Format(state fmt.State, verb rune) { dump.Format(state, verb,
 func (e Enforcer) Format(state fmt.State, verb rune) { dump.Format(state, verb, e) }
 
 // Format prints the whole of c for %+v.
+func (c CRD) Format(state fmt.State, verb rune) { dump.Format(state, verb, c) }
+
+// Format prints the whole of c for %+v.
 func (c CallCount) Format(state fmt.State, verb rune) { dump.Format(state, verb, c) }
 
 // Format prints the whole of r for %+v.

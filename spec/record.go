@@ -76,6 +76,10 @@ func newRecording(suite *Suite, report *Report, target string) (recording, error
 		enforcer.Position = Position{}
 		file.Enforcers = append(file.Enforcers, enforcer)
 	}
+	for _, crd := range ran.CRDs {
+		crd.Position = Position{}
+		file.CRDs = append(file.CRDs, crd)
+	}
 
 	for i, c := range suite.Cases {
 		outcome := report.Cases[i].Outcomes[target]

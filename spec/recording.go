@@ -25,6 +25,7 @@ type recording struct {
 	Target     string         `json:"target"`
 	Kubernetes string         `json:"kubernetes"`
 	Enforcers  []Enforcer     `json:"enforcers,omitempty"`
+	CRDs       []CRD          `json:"crds,omitempty"`
 	Cases      []recordedCase `json:"cases"`
 }
 

@@ -12,7 +12,9 @@ const replayEngine = "recording"
 
 // replayer is a [Server] that answers from a recording.
 type replayer struct {
-	path     string
+	path string
+	// target is the name of the target that was recorded.
+	target   string
 	setup    Setup
 	outcomes map[string]Outcome
 	names    map[string]bool
@@ -24,8 +26,8 @@ func replay(path string) (Server, error) {
 		return nil, err
 	}
 
-	r := &replayer{path: path, outcomes: map[string]Outcome{}, names: map[string]bool{}}
-	r.setup = Setup{Engine: replayEngine, Kubernetes: file.Kubernetes, Enforcers: file.Enforcers}
+	r := &replayer{path: path, target: file.Target, outcomes: map[string]Outcome{}, names: map[string]bool{}}
+	r.setup = Setup{Engine: replayEngine, Kubernetes: file.Kubernetes, Enforcers: file.Enforcers, CRDs: file.CRDs}
 	for i := range r.setup.Enforcers {
 		r.setup.Enforcers[i].Position = Position{File: path}
 	}

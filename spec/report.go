@@ -16,6 +16,9 @@ type Report struct {
 	Cases    []Result       `json:"cases"`
 	Gaps     []GapUse       `json:"gaps"`
 	Findings []Finding      `json:"findings"`
+	// NotShown is what a person must know before trusting the result. Some of it is
+	// among Findings too; the rest is advice.
+	NotShown []Finding `json:"notShown"`
 }
 
 // Status returns the worst status of the cases and the findings.
@@ -204,53 +207,3 @@ type GapUse struct {
 	Gap
 	Matched int `json:"matched"`
 }
-
-// Finding is something that a run shows beside its cases.
-type Finding struct {
-	Kind   FindingKind `json:"kind"`
-	Target string      `json:"target,omitempty"`
-	Position
-	// Status is what the finding does to the run. StatusPass is advice.
-	Status Status `json:"status"`
-	// Message says what was found and what to do.
-	Message string `json:"message"`
-}
-
-// FindingKind is what a finding is about.
-type FindingKind string
-
-// The kinds of finding.
-const (
-	// FindingBroken is a target that did not start, or did not stop cleanly.
-	FindingBroken FindingKind = "broken"
-	// FindingUnreached is a webhook, a policy or a target's CRD rules that no case reached.
-	FindingUnreached FindingKind = "unreached"
-	// FindingStaleGap is a gap that matches nothing.
-	FindingStaleGap FindingKind = "stale-gap"
-	// FindingDangling is a registration with no webhook behind it.
-	FindingDangling FindingKind = "dangling-registration"
-	// FindingDropped is a CRD whose CEL rules the server silently drops.
-	FindingDropped FindingKind = "rules-dropped"
-	// FindingUnknownField is a field of a CRD that the server would drop.
-	FindingUnknownField FindingKind = "unknown-field"
-	// FindingUnbound is a policy with no binding, or a binding with no policy.
-	FindingUnbound FindingKind = "unbound-policy"
-	// FindingUnexercised is a registered scope that no case reached.
-	FindingUnexercised FindingKind = "unexercised"
-	// FindingIdle is a mutating webhook that was called and never changed anything.
-	FindingIdle FindingKind = "idle-mutation"
-	// FindingUncovered is a scope of the baseline in which a candidate enforces nothing.
-	FindingUncovered FindingKind = "uncovered"
-	// FindingBroadGap is a gap that would excuse any difference of its kind.
-	FindingBroadGap FindingKind = "broad-gap"
-	// FindingNeverObjected is a validating webhook that was called, and never refused or warned.
-	FindingNeverObjected FindingKind = "never-objected"
-	// FindingRetried is a request that timed out, and was answered when it was sent again.
-	FindingRetried FindingKind = "retried"
-	// FindingOutOfScope is something that the suite does not test, or an exemption that matches nothing.
-	FindingOutOfScope FindingKind = "out-of-scope"
-	// FindingRefusedObject is a custom resource among the manifests that the server refuses, so no webhook reads it.
-	FindingRefusedObject FindingKind = "refused-object"
-	// FindingTranslated is a manifest that was installed at another apiVersion than its own.
-	FindingTranslated FindingKind = "translated-version"
-)

@@ -45,6 +45,11 @@ func Run(ctx context.Context, suite *Suite, engine Engine, options ...RunOption)
 			answered()
 		})
 
+		// By now most bases are known from the cases themselves.
+		for i, c := range suite.Cases {
+			runners[t].askAboutBase(ctx, c, outcomes[t][i])
+		}
+
 		_ = runners[t].close() // the report has the error
 	})
 

@@ -96,6 +96,7 @@ func (s *Session) Try(ctx context.Context, c Case) Result {
 	outcomes := make(map[string]Outcome, len(s.runners))
 	for _, r := range s.runners {
 		outcomes[r.target.Name] = r.ask(ctx, c)
+		r.askAboutBase(ctx, c, outcomes[r.target.Name])
 	}
 
 	return s.suite.Judge(c, outcomes, s.kubernetes)
@@ -133,22 +134,16 @@ func (s *Session) Report(results []Result) *Report {
 }
 
 func coverAll(results []Result, cases []Case) bool {
-	type identity struct {
-		at   Position
-		name string
-	}
-
-	ran := map[identity]int{}
+	ran := map[caseID]int{}
 	for _, result := range results {
-		ran[identity{result.Position, result.Name}]++
+		ran[result.id()]++
 	}
 
 	for _, c := range cases {
-		id := identity{c.Position, c.Name}
-		if ran[id] == 0 {
+		if ran[c.id()] == 0 {
 			return false
 		}
-		ran[id]--
+		ran[c.id()]--
 	}
 
 	return true

@@ -113,7 +113,7 @@ type Waiver struct {
 type Exemption struct {
 	Position
 	// Webhook is the name of one webhook in a registration, Policy that of an
-	// admission policy, and CRD that of a CRD with CEL rules.
+	// admission policy, and CRD that of a CRD, whose rules and upgrade are then not judged.
 	Webhook, Policy, CRD string
 	Reason               string
 }

@@ -17,6 +17,9 @@ type tally struct {
 	calls        map[Call]int
 	accepted     map[acceptance]bool
 	reachedRules bool
+	observed     observations
+
+	bases bases
 }
 
 // acceptance is a sort of request that a target accepted.
@@ -34,6 +37,7 @@ func (t *tally) add(c Case, outcome Outcome) {
 	if outcome.Verdict == Accepted {
 		accepted = acceptanceOf(c)
 	}
+	t.bases.learn(c, outcome)
 
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
@@ -49,6 +53,16 @@ func (t *tally) add(c Case, outcome Outcome) {
 	}
 
 	t.reachedRules = t.reachedRules || (outcome.Answered() && outcome.Layer.ReachedRules())
+	t.observed.add(c, outcome)
+}
+
+func (t *tally) observations() observations {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+
+	observed := t.observed
+	observed.auditKeys = slices.Clone(observed.auditKeys)
+	return observed
 }
 
 func acceptanceOf(c Case) acceptance {

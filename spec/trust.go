@@ -16,6 +16,7 @@ import (
 //   - The target did not start, or did not stop cleanly.
 //   - Its manifests are not what ran: a registration has no webhook behind it, or
 //     the server dropped the CEL rules.
+//   - It replays the recording of a target that it cannot stand for.
 //   - Every case ran, and something went unreached: any one webhook or policy of
 //     the baseline, all of one kind in a candidate, or the target's CRD rules.
 //   - Only some cases ran, and the target accepted a request that an unreached
@@ -36,18 +37,21 @@ func (r *Report) Trust(target string) error {
 
 	// A report that was read from JSON has kept its doubts only as findings.
 	if ran.Doubts == nil {
-		ran.Doubts = lists.Filter(r.Findings, func(f Finding) bool { return f.Target == target && f.Kind.isDoubt() })
+		ran.Doubts = lists.Filter(r.Findings, func(f Finding) bool { return f.Target == target && f.isDoubt() })
 	}
 	return ran.Trust()
 }
 
-func (k FindingKind) isDoubt() bool {
-	return k == FindingBroken || k == FindingUnreached || k == FindingDangling || k == FindingDropped
+func (f Finding) isDoubt() bool {
+	if f.Kind == FindingOtherRecording {
+		return !f.Status.Holds()
+	}
+	return slices.Contains([]FindingKind{FindingBroken, FindingUnreached, FindingDangling, FindingDropped}, f.Kind)
 }
 
 // doubts is the rule that [TargetReport.Trust] describes.
 func (r *runner) doubts(ran TargetReport, everyCase bool) []Finding {
-	doubts := lists.Filter(ran.Findings, func(finding Finding) bool { return finding.Kind.isDoubt() })
+	doubts := lists.Filter(slices.Concat(ran.Findings, r.otherRecording()), Finding.isDoubt)
 
 	for _, err := range r.failures() {
 		doubts = append(doubts, Finding{
@@ -64,6 +68,25 @@ func (r *runner) doubts(ran TargetReport, everyCase bool) []Finding {
 		doubts[i].Target = ran.Name
 	}
 	return doubts
+}
+
+// otherRecording finds a target that replays the answers of one with another name. That may be
+// a webhook's recording under a new name, or a candidate's, which would agree with itself.
+func (r *runner) otherRecording() []Finding {
+	recorded, ok := r.server.(*replayer)
+	if !ok || recorded.target == r.target.Name {
+		return nil
+	}
+
+	finding := caveat(FindingOtherRecording, r.target.Name, r.target.Position,
+		"%s holds the answers of %s, not of %s; record that target, or give this one the recorded name",
+		recorded.path, recorded.target, r.target.Name)
+
+	hadWebhook := slices.ContainsFunc(r.setup.Enforcers, func(e Enforcer) bool { return e.Kind.isWebhook() })
+	if !hadWebhook || slices.Contains(r.suite.targetNames(), recorded.target) {
+		finding.Status = StatusError
+	}
+	return []Finding{finding}
 }
 
 // unreached returns a finding for what had to be reached and was not.

@@ -95,7 +95,7 @@ func (s *Suite) validateGap(g Gap) error {
 	case g.hasNarrowingKeys():
 	case g.Kind == KindVerdict:
 		add("a verdict gap must be narrow; " +
-			"give it cases, or a field together with a message that the rejecting side gives")
+			"give it cases, or a message that the rejecting side gives, with the field if that names one")
 	default:
 		add("a gap must be narrow; give it cases or a field")
 	}

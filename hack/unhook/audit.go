@@ -44,7 +44,7 @@ request that got no answer.`,
 		"a file or folder of objects at this `path`, or - for standard input; repeatable")
 	flags.StringVar(&c.write, "write", "",
 		"write what fails as cases, with the baseline's answers, to this new `file`")
-	for _, name := range []string{"cases", "run", "shard"} {
+	for _, name := range []string{"cases", "run", "label", "shard"} {
 		flags.Lookup(name).Hidden = true
 	}
 

@@ -20,6 +20,7 @@ func addCompletions(cmd *cobra.Command) {
 		"kubernetes": cobra.NoFileCompletions,
 		"run":        cobra.NoFileCompletions,
 		"shard":      cobra.NoFileCompletions,
+		"label":      cobra.NoFileCompletions,
 	} {
 		_ = cmd.RegisterFlagCompletionFunc(name, complete) // the command may lack the flag
 	}

@@ -24,6 +24,7 @@ type suiteFlags struct {
 	cases      []string
 	against    []string
 	run        string
+	labels     []string
 	shard      string
 }
 
@@ -41,7 +42,9 @@ func (f *suiteFlags) addTo(cmd *cobra.Command) {
 		"use the case files at this `path` in place of the suite's; repeatable")
 	flags.StringArrayVar(&f.against, "against", nil,
 		"compare the baseline with one target, named against, made of the manifests at this `path`; repeatable")
-	flags.StringVar(&f.run, "run", "", "only the cases whose name, or \"file: name\", matches this `regexp`")
+	flags.StringVar(&f.run, "run", "",
+		"only the cases whose name, or \"file: name\", matches this regular `expression`")
+	flags.StringSliceVar(&f.labels, "label", nil, "only the cases that have one of these `labels`")
 	flags.StringVar(&f.shard, "shard", "", "only part I of N, written `I/N` and counted from 1")
 }
 
@@ -64,7 +67,7 @@ func (f *suiteFlags) load(args []string, options ...spec.LoadOption) (*spec.Suit
 	if f.run != "" {
 		pattern, err := regexp.Compile(f.run)
 		if err != nil {
-			return nil, fmt.Errorf("--run is no regular expression: %w", err)
+			return nil, fmt.Errorf("--run is no regular expression: %w%s", err, literally(f.run))
 		}
 		options = append(options, spec.WithOnly(func(file, name string) bool {
 			return pattern.MatchString(name) || pattern.MatchString(file+": "+name)
@@ -98,8 +101,14 @@ func (f *suiteFlags) narrow(suite *spec.Suite) (*spec.Suite, error) {
 	}
 
 	if f.run != "" && len(suite.Cases) == 0 {
-		return nil, fmt.Errorf(
-			"--run %q matches no case; it is held against each name, and against \"file: name\"", f.run)
+		return nil, fmt.Errorf("--run %q matches no case; it is a regular expression, "+
+			"which is held against each name, and against \"file: name\"%s", f.run, literally(f.run))
+	}
+	if len(f.labels) > 0 {
+		suite, err = suite.Labelled(f.labels...)
+		if err != nil {
+			return nil, fmt.Errorf("--label: %w", err)
+		}
 	}
 	if f.shard == "" {
 		return suite, nil
@@ -115,6 +124,14 @@ func (f *suiteFlags) narrow(suite *spec.Suite) (*spec.Suite, error) {
 		return nil, fmt.Errorf("--%w", err) // the error starts with the word "shard"
 	}
 	return suite, nil
+}
+
+// literally is the advice for a name that was pasted as it is, with its brackets and dots.
+func literally(pattern string) string {
+	if quoted := regexp.QuoteMeta(pattern); quoted != pattern {
+		return fmt.Sprintf("; for that very text, write '%s'", quoted)
+	}
+	return ""
 }
 
 func parseShard(shard string) (part, parts int, ok bool) {

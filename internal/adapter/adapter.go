@@ -7,6 +7,8 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/unhook/unhook/internal/document"
+	"github.com/unhook/unhook/internal/document/describe"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/report"
@@ -99,6 +101,15 @@ func (r *Run) Finish() *spec.Report {
 	}
 
 	return r.session.Report(tried)
+}
+
+// NotShown returns that section of a report as text, less what [Failing] tells.
+func NotShown(whole *spec.Report) string {
+	advice := lists.Filter(whole.NotShown, func(finding spec.Finding) bool { return finding.Status.Holds() })
+	if len(advice) == 0 {
+		return ""
+	}
+	return document.NotShownText(describe.NotShown(advice))
 }
 
 // Failing returns the findings that fail a run, as text, or "" if there are none.

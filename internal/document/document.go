@@ -1,6 +1,7 @@
 package document
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/unhook/unhook/internal/lists"
@@ -29,6 +30,12 @@ type Document struct {
 
 	// Conclusions are the closing lines. Each message is a sentence that stands alone.
 	Conclusions []Finding
+
+	// NotShown is what a person must read before trusting the headline. It is nil in a document that has
+	// no such section. A finding that is among Findings too is shown here alone.
+	NotShown []Finding
+	// Verbose shows all of NotShown, and not just the first of each kind.
+	Verbose bool
 }
 
 // Headline is the result in one line.
@@ -195,5 +202,7 @@ func (d *Document) shownEntries() []Entry {
 }
 
 func (d *Document) shownFindings() []Finding {
-	return lists.Filter(d.Findings, func(finding Finding) bool { return !finding.Folded })
+	return lists.Filter(d.Findings, func(finding Finding) bool {
+		return !finding.Folded && !slices.Contains(d.NotShown, finding)
+	})
 }

@@ -3,6 +3,7 @@ package document
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,7 +26,7 @@ func annotations(d *Document, folder string) string {
 	for _, finding := range d.Conclusions {
 		a.finding(finding)
 	}
-	for _, finding := range d.shownFindings() {
+	for _, finding := range slices.Concat(d.shownFindings(), d.notShownFindings()) {
 		a.finding(finding)
 	}
 	for _, entry := range d.shownEntries() {

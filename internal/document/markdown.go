@@ -24,7 +24,7 @@ var (
 func markdown(d *Document) string {
 	headline := fmt.Sprintf("## unhook: %s\n\n%s\n", d.Headline.word(), markdownText(d.Headline.Summary))
 	head := wording.Join("\n", headline, markdownTables(d.Summary), markdownList(d.Conclusions))
-	tail := markdownTables(d.Appendix)
+	tail := wording.Join("\n", markdownTables(d.Appendix), markdownNotShown(d))
 
 	// The head and the tail are always whole. Findings may take half of what they leave.
 	room := maxMarkdownBytes - len(head) - len(tail)

@@ -50,7 +50,7 @@ func (t textWriter) partBody(part Part) []string {
 	return blocks
 }
 
-// ending returns the tables, the conclusions and the headline.
+// ending returns the tables, the conclusions, what is not shown, and the headline.
 func (t textWriter) ending(d *Document) string {
 	// A terminal is read from the bottom, so the table that matters least goes first.
 	blocks := lists.Map(d.Appendix, t.table)
@@ -58,7 +58,7 @@ func (t textWriter) ending(d *Document) string {
 	blocks = append(blocks, lists.Map(d.Summary, t.table)...)
 
 	conclusions := lists.Map(d.Conclusions, func(conclusion Finding) string { return conclusion.Message })
-	blocks = append(blocks, indented("", conclusions...), t.headline(d.Headline))
+	blocks = append(blocks, indented("", conclusions...), t.notShown(d), t.headline(d.Headline))
 
 	return wording.Join("\n", blocks...)
 }

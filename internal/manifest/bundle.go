@@ -47,6 +47,9 @@ type Bundle struct {
 	Skipped []string
 	// Findings are the faults that do not stop the target from running.
 	Findings []spec.Finding
+
+	// outlines are of the CRDs before stripConversion.
+	outlines []spec.CRD
 }
 
 // Load reads a target's manifests, and refuses admission configuration that a
@@ -64,6 +67,10 @@ func Load(ctx context.Context, target spec.Target) (*Bundle, error) {
 
 	if target.StripCEL {
 		b.stripCEL()
+	}
+	b.outlines = lists.Map(b.CRDs, outlineOf)
+	if target.StripConversion {
+		b.stripConversion()
 	}
 	b.setDefaults()
 	if err := b.validate(); err != nil {

@@ -23,6 +23,8 @@ type Resource struct {
 	Status, Scale bool
 	// Custom says that a CRD defines it.
 	Custom bool
+	// Unconverted says that stripConversion took the kind's other versions away.
+	Unconverted bool
 }
 
 // GVK returns the resource's group, version and kind.
@@ -40,7 +42,10 @@ func (r Resource) Scope(operation spec.Operation, subresource string) spec.Scope
 func (b *Bundle) Resources() []Resource {
 	var resources []Resource
 	for _, crd := range b.CRDs {
-		resources = append(resources, resourcesOf(crd.Value)...)
+		for _, resource := range resourcesOf(crd.Value) {
+			resource.Unconverted = b.lostVersions(crd.Value)
+			resources = append(resources, resource)
+		}
 	}
 	return resources
 }
@@ -71,6 +76,10 @@ func Find(resources []Resource, kind schema.GroupVersionKind) (Resource, error) 
 	for _, resource := range resources {
 		if resource.GVK() == kind {
 			return resource, nil
+		}
+		if resource.Unconverted && resource.GVK().GroupKind() == kind.GroupKind() {
+			return Resource{}, fmt.Errorf("with stripConversion the target serves %s only as %s; write the object "+
+				"in that version, or run the conversion webhook on envtest", kind.Kind, resource.GroupVersion())
 		}
 	}
 

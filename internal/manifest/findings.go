@@ -50,7 +50,9 @@ func (b *Bundle) dropRegistrations(target string) {
 	}
 	for _, crd := range b.CRDs {
 		if Converts(crd.Value) && len(crd.Value.Spec.Versions) > 1 {
-			dangling = append(dangling, crd.Object)
+			b.addFinding(spec.FindingDangling, spec.StatusFail, crd.Object,
+				"registers a conversion webhook, and %s has none behind it; "+
+					"if that webhook stays, set stripConversion on the target", target)
 		}
 	}
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/kubernetes/scheme"
@@ -33,12 +34,21 @@ func (b *Bundle) Setup(engine, kubernetes string) spec.Setup {
 	for _, policy := range slices.Concat(b.PoliciesOf(spec.MutatingPolicy), b.PoliciesOf(spec.ValidatingPolicy)) {
 		enforcer := served.enforcer(policy.Object, policy.Enforcer, policy.Name, served.policyScopes(policy))
 		enforcer.Advisory = policy.Validating != nil && !slices.ContainsFunc(policy.Bindings, Binding.Denies)
+		enforcer.AuditKeys = auditKeysOf(policy)
 		enforcers = append(enforcers, enforcer)
 	}
 
 	return spec.Setup{
-		Engine: engine, Kubernetes: kubernetes, Enforcers: enforcers, Skipped: b.Skipped, Findings: b.Findings,
+		Engine: engine, Kubernetes: kubernetes, Enforcers: enforcers, CRDs: b.outlines,
+		Skipped: b.Skipped, Findings: b.Findings,
 	}
+}
+
+func auditKeysOf(policy Policy) []string {
+	if policy.Validating == nil || len(policy.Bindings) == 0 {
+		return nil
+	}
+	return lists.Map(policy.Validating.Spec.AuditAnnotations, func(a admissionv1.AuditAnnotation) string { return a.Key })
 }
 
 func (served servedResources) enforcer(at Object, kind spec.EnforcerKind, name string, in []spec.Scope) spec.Enforcer {

@@ -19,6 +19,9 @@ const batchSize = 1 << 20
 // kubectl prints a List's kind after its items, so an export that was cut short has none.
 const cutShort = "these items are in no List; if this is an export, it was cut short, so export it again"
 
+const onePage = "this is one page of a longer list; export it with kubectl get, which joins the pages, " +
+	"or remove continue if you give them all"
+
 // Stream calls yield for each Kubernetes object in r, and each mistake, until yield returns false. It goes on after
 // a mistake wherever the next object can still be found. Its memory does not grow with the length of r.
 //
@@ -178,6 +181,10 @@ func (s *stream) emitObjects(documents []Node) {
 		if !hasKind && document.Get("items").IsList() {
 			s.emit(Node{}, document.Errorf(cutShort))
 			document = document.Get("items")
+		}
+
+		if token := document.Get("metadata", "continue"); token.Text() != "" {
+			s.emit(Node{}, token.Errorf(onePage))
 		}
 
 		objects, err := Objects([]Node{document})

@@ -63,20 +63,28 @@ func (o *output) withoutObjects(outcomes map[string]spec.Outcome) map[string]spe
 // report adds the audit's own findings to the session's. whole is the suite with its recordings.
 func (a *auditor) report(whole *spec.Suite) *spec.Report {
 	report := a.session.Report(a.results)
+	leftOut := a.leftOut(whole)
 
-	findings := append([]spec.Finding{}, a.changes...)
-	for _, finding := range report.Findings {
+	report.Findings = slices.Concat(
+		lists.Distinct(slices.Concat(a.changes, forAudit(report.Findings, report))), leftOut, a.unreadable())
+	report.NotShown = append([]spec.Finding{}, slices.Concat(leftOut, lists.Distinct(forAudit(report.NotShown, report)))...)
+
+	return report
+}
+
+// forAudit leaves out the findings that ask for a change to the cases, since an audit has none.
+func forAudit(findings []spec.Finding, report *spec.Report) []spec.Finding {
+	var kept []spec.Finding
+	for _, finding := range findings {
 		switch finding.Kind {
-		case spec.FindingUncovered: // this asks for a case, and an audit has none
+		case spec.FindingUncovered, spec.FindingPartial, spec.FindingUnrelated, spec.FindingMethod:
 		case spec.FindingUnreached:
-			findings = append(findings, aboutObjects(finding, report))
+			kept = append(kept, aboutObjects(finding, report))
 		default:
-			findings = append(findings, finding)
+			kept = append(kept, finding)
 		}
 	}
-
-	report.Findings = slices.Concat(lists.Distinct(findings), a.leftOut(whole), a.unreadable())
-	return report
+	return kept
 }
 
 // aboutObjects words the advice on a target that was never called for an audit, which has no cases.

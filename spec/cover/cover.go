@@ -45,7 +45,9 @@ func Run(ctx context.Context, suite *spec.Suite, engine spec.Engine, options Opt
 		return nil, err
 	}
 
-	report := &Report{Suite: suite.File, Min: options.Min, Rules: []Rule{}, Findings: costFindings(groups)}
+	report := &Report{
+		Suite: suite.File, Min: options.Min, Rules: []Rule{}, Findings: costFindings(groups), NotShown: check.NotShown,
+	}
 	if !check.Status().Holds() {
 		report.Check = check
 		for _, group := range groups {
@@ -75,6 +77,7 @@ func Run(ctx context.Context, suite *spec.Suite, engine spec.Engine, options Opt
 	report.addRules(results)
 	report.waive(suite)
 	report.tally()
+	report.NotShown = append(report.NotShown, report.waived()...)
 	return report, nil
 }
 

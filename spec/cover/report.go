@@ -18,6 +18,8 @@ type Report struct {
 	// Rules are in the order of their files and lines.
 	Rules    []Rule         `json:"rules"`
 	Findings []spec.Finding `json:"findings"`
+	// NotShown is that of the suite's run, and what the waivers excused.
+	NotShown []spec.Finding `json:"notShown"`
 	// Check is set only if the suite did not hold before any weakening.
 	Check *spec.Report `json:"-"`
 }

@@ -26,6 +26,10 @@ func (r *Report) forTerminal(verbose bool) *document.Document {
 	d := &document.Document{
 		Headline: document.Headline{Status: r.Status(), Summary: r.conclusion(), NoGate: r.Min == 0 && r.Check == nil},
 		Preface:  []document.Table{r.costTable()},
+		Verbose:  verbose,
+	}
+	if r.Check == nil { // otherwise the check's own report has just said it
+		d.NotShown = describe.NotShown(r.NotShown)
 	}
 
 	for _, rule := range r.Rules {

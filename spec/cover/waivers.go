@@ -7,6 +7,7 @@ import (
 
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/wildcard"
+	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -29,6 +30,19 @@ func (r *Report) waive(suite *spec.Suite) {
 			})
 		}
 	}
+}
+
+// waived says how much of the figure rests on waivers. The report must be tallied.
+func (r *Report) waived() []spec.Finding {
+	count := r.Summary.Weakenings[Waived]
+	if count == 0 {
+		return nil
+	}
+
+	return []spec.Finding{{
+		Kind: spec.FindingExcused, Status: spec.StatusPass,
+		Message: fmt.Sprintf("waivers excuse %s that no case notices", wording.Count(count, "weakening")),
+	}}
 }
 
 // matching returns the weakenings that a waiver is about, whatever their fates.

@@ -80,7 +80,7 @@ func (r *Report) forCI(verbose bool) *document.Document {
 		}
 	}
 
-	return describe.Run{Suite: r.Suite}.Document(r.Status(), tests, findings)
+	return describe.Run{Suite: r.Suite, NotShown: r.NotShown}.Document(r.Status(), tests, findings)
 }
 
 func (r Rule) unpinnedFinding(status spec.Status) document.Finding {

@@ -21,6 +21,9 @@ type evidence struct {
 	// serverFailures: the tries on which every target's server failed.
 	lastUnanswered, lastServerFailure string
 	serverFailures                    int
+
+	// hiddenBy is by the gap's index.
+	hiddenBy map[int]*hidden
 }
 
 func (e *evidence) add(w triage.Witness) {
@@ -31,6 +34,7 @@ func (e *evidence) add(w triage.Witness) {
 	if w.Baseline().Verdict == spec.Accepted && !w.Legacy {
 		e.baselineAccepted = true
 	}
+	e.addExcused(w.Result)
 }
 
 // addUnanswered takes a try that lacks some target's verdict. targets holds their names.
@@ -57,8 +61,9 @@ func (s *search) problemFrom(finding spec.Finding) {
 // with no webhook, a webhook that did not stop cleanly, or a gap that excuses anything.
 func (s *search) checkSuite() {
 	for _, finding := range s.targets.first.Report(nil).Findings {
-		// Whether a gap is stale is for the cases to show, and checkReach tells what was not reached.
-		if !finding.Status.Holds() && finding.Kind != spec.FindingStaleGap && finding.Kind != spec.FindingUnreached {
+		// Whether a gap is stale is for the cases to show. The other two are told by checkReach and notShown.
+		others := []spec.FindingKind{spec.FindingStaleGap, spec.FindingUnreached, spec.FindingUpgrade}
+		if !finding.Status.Holds() && !slices.Contains(others, finding.Kind) {
 			s.problemFrom(finding)
 		}
 	}

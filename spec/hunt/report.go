@@ -40,6 +40,8 @@ type Report struct {
 	Findings []Finding           `json:"findings"`
 	// Problems say why a lack of findings proves nothing, such as a target that died.
 	Problems []string `json:"problems,omitempty"`
+	// NotShown is as in [spec.Report], with what each gap hid. It also has the faults of the CRDs' upgrade.
+	NotShown []spec.Finding `json:"notShown"`
 }
 
 // Finding is one fault, and the smallest request that shows it. Its result
@@ -56,12 +58,12 @@ type Finding struct {
 // Format prints the whole of f for %+v.
 func (f Finding) Format(state fmt.State, verb rune) { dump.Format(state, verb, f) }
 
-// Status is an error if there are problems, and else a failure if there are findings.
+// Status is an error if there are problems, and else a failure if there are findings or the upgrade fails.
 func (r *Report) Status() spec.Status {
 	switch {
 	case len(r.Problems) > 0:
 		return spec.StatusError
-	case len(r.Findings) > 0:
+	case len(r.Findings) > 0, slices.ContainsFunc(r.NotShown, func(f spec.Finding) bool { return !f.Status.Holds() }):
 		return spec.StatusFail
 	}
 	return spec.StatusPass
@@ -118,6 +120,7 @@ func (s *search) finish() *Report {
 	report.Retried = int(s.targets.retried.Load())
 	report.Targets = s.targets.first.Targets()
 	report.Findings = lists.Map(groups, s.findingOf)
+	report.NotShown = s.notShown()
 
 	s.checkSuite()
 	s.checkJudged(groups)

@@ -73,7 +73,7 @@ func (s *search) corpusProbes() []probe.Probe {
 		}
 
 		id := p.ID()
-		s.targets.caseNames[id] = append(s.targets.caseNames[id], c.Name)
+		s.targets.cases[id] = append(s.targets.cases[id], c)
 		probes = append(probes, p)
 		probes = append(probes, createsOf(p)...)
 	}
@@ -117,8 +117,8 @@ func (s *search) checkCorpusAnswered(answers []triage.Witness) {
 			continue
 		}
 
-		if names := s.targets.caseNames[w.ID()]; len(names) > 0 {
-			s.problem("no target answers the case %q: %s", names[0], w.Baseline().Message)
+		if cases := s.targets.cases[w.ID()]; len(cases) > 0 {
+			s.problem("no target answers the case %q: %s", cases[0].Name, w.Baseline().Message)
 			return
 		}
 	}

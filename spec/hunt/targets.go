@@ -24,14 +24,18 @@ type targets struct {
 	// it is closed, so that its report and its trust cover the whole hunt.
 	session, first *spec.Session
 
-	// caseNames holds the names under which the corpus has each request.
-	caseNames map[probe.ID][]string
+	// cases holds the corpus's cases, by their request.
+	cases map[probe.ID][]spec.Case
 	// retried counts the requests that some target answered only when it was asked again.
 	retried atomic.Int64
 }
 
 func startTargets(ctx context.Context, suite *spec.Suite, engine spec.Engine) (*targets, error) {
-	session, err := spec.Open(ctx, suite, engine)
+	// The session gets no cases, so that its report judges the hunt's own requests as a full run.
+	bare := *suite
+	bare.Cases = nil
+
+	session, err := spec.Open(ctx, &bare, engine)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +47,7 @@ func startTargets(ctx context.Context, suite *spec.Suite, engine spec.Engine) (*
 		kubernetes: session.Targets()[0].Kubernetes,
 		session:    session,
 		first:      session,
-		caseNames:  map[probe.ID][]string{},
+		cases:      map[probe.ID][]spec.Case{},
 	}, nil
 }
 
@@ -85,8 +89,8 @@ func (t *targets) examine(p probe.Probe, c spec.Case, result spec.Result) triage
 
 	// A request that the corpus has is excused by a gap that names any of its cases.
 	if result.Status == spec.StatusFail {
-		for _, name := range t.caseNames[probe.IDOf(c.Request)] {
-			c.Name = name
+		for _, named := range t.cases[probe.IDOf(c.Request)] {
+			c.Name, c.Position = named.Name, named.Position
 			result = t.suite.Judge(c, result.Outcomes, t.kubernetes)
 			if result.Status.Holds() {
 				break

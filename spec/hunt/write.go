@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/unhook/unhook/internal/casefile"
@@ -45,7 +46,10 @@ type jsonReport struct {
 // forTerminal shows each finding with its request as a case file would have it.
 func (r *Report) forTerminal(verbose bool) *document.Document {
 	run := describe.Run{Suite: r.Suite, Targets: r.Targets}
-	d := &document.Document{Headline: document.Headline{Status: r.Status(), Summary: r.summaryLine()}}
+	d := &document.Document{
+		Headline: document.Headline{Status: r.Status(), Summary: r.summaryLine()},
+		NotShown: describe.NotShown(r.NotShown), Verbose: verbose,
+	}
 
 	for _, finding := range r.Findings {
 		entry := run.Entry(finding.Result)
@@ -77,7 +81,7 @@ func (r *Report) forTerminal(verbose bool) *document.Document {
 // forCI shows each finding as a test that fails, with its request on one line.
 // A hunt that passes is one test, since a CI system may refuse a report that has none.
 func (r *Report) forCI(verbose bool) *document.Document {
-	run := describe.Run{Suite: r.Suite, Targets: r.Targets, Verbose: verbose}
+	run := describe.Run{Suite: r.Suite, Targets: r.Targets, NotShown: r.NotShown, Verbose: verbose}
 	status := r.Status()
 
 	var tests []describe.Case
@@ -100,7 +104,10 @@ func (r *Report) forCI(verbose bool) *document.Document {
 	summary := document.Finding{
 		Position: spec.Position{File: r.Suite}, Status: spec.StatusPass, Kind: "summary", Message: r.summaryLine(),
 	}
-	return run.Document(status, tests, append([]document.Finding{summary}, r.problemFindings()...))
+	failing := lists.Filter(r.NotShown, func(finding spec.Finding) bool { return !finding.Status.Holds() })
+
+	return run.Document(status, tests,
+		slices.Concat([]document.Finding{summary}, r.problemFindings(), lists.Map(failing, describe.Finding)))
 }
 
 func (r *Report) problemFindings() []document.Finding {

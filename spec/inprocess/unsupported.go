@@ -33,7 +33,9 @@ func refuseUnsupported(target spec.Target, bundle *manifest.Bundle) error {
 
 	for _, crd := range bundle.CRDs {
 		if manifest.Converts(crd.Value) {
-			refuse(crd.Position(), "conversion webhooks, such as that of %s", crd.Name)
+			errs = append(errs, source.Position(crd.Position()).Errorf(
+				"%w, or set stripConversion on the target to test only the storage version",
+				unsupported("conversion webhooks, such as that of %s", crd.Name)))
 		}
 	}
 

@@ -29,7 +29,7 @@ func DescribeSuiteFile(text, path string, engine spec.Engine) bool {
 	return DescribeSuite(text, suite, engine)
 }
 
-// DescribeSuite declares one spec for each case, located at the case's line, and a
+// DescribeSuite declares one spec for each case, with the case's line and labels, and a
 // last one for the findings. Those that need a full run, such as a stale gap, are
 // judged only if every case ran.
 //
@@ -74,7 +74,7 @@ func (d description) declareWhole() {
 		for i := range d.suite.Cases {
 			d.declareCase(i, &run)
 		}
-		ginkgo.It(findingsSpec, d.at, func() { failWith(adapter.Failing(run.Finish().Findings)) })
+		ginkgo.It(findingsSpec, d.at, func() { conclude(run.Finish()) })
 	})
 }
 
@@ -106,8 +106,14 @@ func (d description) declareInParts(parts int, mailbox mailbox) {
 
 		run := d.start(ctx)
 		run.Adopt(outcomes)
-		failWith(adapter.Failing(run.Finish().Findings))
+		conclude(run.Finish())
 	})
+}
+
+// conclude fails on the report's findings, and leaves what is not shown where `ginkgo -v` prints it.
+func conclude(report *spec.Report) {
+	ginkgo.GinkgoWriter.Print(adapter.NotShown(report))
+	failWith(adapter.Failing(report.Findings))
 }
 
 // finishPart stops a part's targets, and posts its answers if it has them all.
@@ -135,7 +141,9 @@ func (d description) declareCase(index int, run **adapter.Run) {
 	c := d.suite.Cases[index]
 	text := wording.Join(": ", filepath.ToSlash(c.File), c.Name)
 
-	ginkgo.It(text, located(c.Position), func(ctx ginkgo.SpecContext) { failWith((*run).Try(ctx, index)) })
+	ginkgo.It(text, located(c.Position), ginkgo.Label(c.Labels...), func(ctx ginkgo.SpecContext) {
+		failWith((*run).Try(ctx, index))
+	})
 }
 
 func failWith(text string) {

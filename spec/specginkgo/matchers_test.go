@@ -13,6 +13,10 @@ var _ = Describe("matchers", func() {
 		Verdict: spec.Rejected, Layer: spec.LayerCEL,
 		Errors: []spec.Cause{{Field: "spec.heat", Message: "too hot"}, {Field: "spec.fuel", Message: "wet"}},
 	}
+	typo := spec.Outcome{
+		Verdict: spec.Rejected, Layer: spec.LayerDecode,
+		Errors: []spec.Cause{{Field: "spec.haet", Message: "unknown field"}},
+	}
 	heat, fuel := spec.ExpectedError{Field: "spec.heat"}, spec.ExpectedError{Message: "wet"}
 
 	It("tell verdicts apart", func() {
@@ -42,5 +46,14 @@ var _ = Describe("matchers", func() {
 	},
 		Entry("on an error", spec.Outcome{Verdict: spec.Errored}),
 		Entry("on a crash", spec.Outcome{Verdict: spec.Rejected, Crashed: true}),
+		Entry("on a typo", typo),
 	)
+
+	It("match a typo that is meant", func() {
+		Expect(typo).To(specginkgo.BeRejected(spec.ExpectedError{Field: "spec.haet"}))
+		Expect(typo).To(specginkgo.BeRejectedBy(spec.LayerDecode))
+		Expect(InterceptGomegaFailure(func() {
+			Expect(typo).To(specginkgo.BeRejected(spec.ExpectedError{Field: "spec"}))
+		})).To(MatchError(ContainSubstring("typo")))
+	})
 })

@@ -50,6 +50,7 @@ func Run(t *testing.T, suite *spec.Suite, engine spec.Engine) *spec.Report {
 	})
 
 	report := run.Finish()
+	_, _ = t.Output().Write([]byte(adapter.NotShown(report))) // a test's log takes every write
 	failWith(t, adapter.Failing(report.Findings))
 
 	return report

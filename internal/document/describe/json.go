@@ -14,6 +14,7 @@ type JSONReport struct {
 	Cases    []JSONResult   `json:"cases"`
 	Gaps     []spec.GapUse  `json:"gaps"`
 	Findings []spec.Finding `json:"findings"`
+	NotShown []spec.Finding `json:"notShown"`
 }
 
 // JSONTarget is a target of a [JSONReport].
@@ -46,6 +47,7 @@ func JSON(report *spec.Report) *JSONReport {
 		Cases:    lists.Map(report.Cases, jsonResult),
 		Gaps:     neverNull(report.Gaps),
 		Findings: neverNull(report.Findings),
+		NotShown: neverNull(report.NotShown),
 	}
 }
 

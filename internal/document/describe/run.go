@@ -22,13 +22,17 @@ type Run struct {
 	// Targets holds the baseline first.
 	Targets []spec.TargetReport
 	Gaps    []spec.GapUse
-	// Verbose shows the cases that a gap excuses, and the manifests that were skipped.
+	// NotShown is as in [spec.Report].
+	NotShown []spec.Finding
+	// Verbose shows the cases that a gap excuses, the manifests that were skipped, and all that is not shown.
 	Verbose bool
 }
 
 // RunOf returns the run of a report.
 func RunOf(report *spec.Report, verbose bool) Run {
-	return Run{Suite: report.Suite, Targets: report.Targets, Gaps: report.Gaps, Verbose: verbose}
+	return Run{
+		Suite: report.Suite, Targets: report.Targets, Gaps: report.Gaps, NotShown: report.NotShown, Verbose: verbose,
+	}
 }
 
 // Report describes all of a report.
@@ -48,6 +52,15 @@ func Finding(finding spec.Finding) document.Finding {
 	}
 }
 
+// NotShown describes what a run does not show. It keeps an empty list, which is
+// to be told, apart from the nil of a report that does not know.
+func NotShown(findings []spec.Finding) []document.Finding {
+	if findings == nil {
+		return nil
+	}
+	return append([]document.Finding{}, lists.Map(findings, Finding)...)
+}
+
 // Document lists cases and findings, and sums them up in tables and a headline with the given status.
 func (r Run) Document(status spec.Status, cases []Case, findings []document.Finding) *document.Document {
 	files := lists.Distinct(lists.Map(cases, func(c Case) string { return c.Position.File }))
@@ -65,6 +78,8 @@ func (r Run) Document(status spec.Status, cases []Case, findings []document.Find
 		Findings: findings,
 		Summary:  []document.Table{r.topicTable(files, topics, cases), r.gapTable()},
 		Appendix: []document.Table{r.callTable(), r.skippedTable()},
+		NotShown: NotShown(r.NotShown),
+		Verbose:  r.Verbose,
 	}
 }
 

@@ -1,0 +1,81 @@
+package hunt
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/unhook/unhook/internal/document/describe"
+	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/internal/wording"
+	"github.com/unhook/unhook/spec"
+)
+
+// hidden is what one gap excused in the tries. A gap is written for the
+// few cases that someone saw, and a hunt may find that it covers far more.
+type hidden struct {
+	tries  int
+	fields map[string]bool
+}
+
+func (e *evidence) addExcused(result spec.Result) {
+	if e.hiddenBy == nil {
+		e.hiddenBy = map[int]*hidden{}
+	}
+	counted := map[int]bool{}
+
+	for _, difference := range result.Differences {
+		for _, gap := range difference.Gaps {
+			if e.hiddenBy[gap] == nil {
+				e.hiddenBy[gap] = &hidden{fields: map[string]bool{}}
+			}
+			if !counted[gap] {
+				e.hiddenBy[gap].tries++
+			}
+
+			counted[gap] = true
+			e.hiddenBy[gap].fields[difference.Field] = true
+		}
+	}
+}
+
+// notShown returns [Report.NotShown].
+func (s *search) notShown() []spec.Finding {
+	session := s.targets.first.Report(nil)
+
+	// An upgrade that fails is no request, so it cannot be a finding; and the search is none the worse for it.
+	failing := lists.Filter(session.FindingsOf(spec.FindingUpgrade), func(f spec.Finding) bool { return !f.Status.Holds() })
+	advice := lists.Filter(session.NotShown, func(f spec.Finding) bool {
+		return f.Status.Holds() && f.Kind != spec.FindingUnreached // that is among the problems
+	})
+
+	return append([]spec.Finding{}, slices.Concat(failing, advice, s.excused())...)
+}
+
+func (s *search) excused() []spec.Finding {
+	const maxFields = 5
+
+	var findings []spec.Finding
+	for i, gap := range s.targets.suite.Gaps {
+		hid := s.evidence.hiddenBy[i]
+		if hid == nil {
+			continue
+		}
+		message := fmt.Sprintf("this %s gap hid a difference in %d of the tries", gap.Kind, hid.tries)
+
+		delete(hid.fields, "")
+		fields, omitted := describe.Abridge(slices.Sorted(maps.Keys(hid.fields)), maxFields)
+		if fields != nil {
+			message += ", at " + strings.Join(fields, ", ")
+		}
+		if omitted > 0 {
+			message += " and " + wording.Count(omitted, "more field")
+		}
+
+		findings = append(findings, spec.Finding{
+			Kind: spec.FindingExcused, Target: gap.Target, Position: gap.Position, Status: spec.StatusPass, Message: message,
+		})
+	}
+	return findings
+}

@@ -1,0 +1,133 @@
+package spec
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/internal/wording"
+)
+
+// notShown returns [Report.NotShown], with what most weakens a pass first.
+func (s *Suite) notShown(report *Report, runners []*runner, everyCase bool) []Finding {
+	upgradeAdvice := lists.Filter(report.FindingsOf(FindingUpgrade), func(f Finding) bool { return f.Status.Holds() })
+	exempted := lists.Filter(report.FindingsOf(FindingOutOfScope), func(f Finding) bool { return f.Status.Holds() })
+
+	return append([]Finding{}, slices.Concat(
+		s.leftOut(everyCase),
+		report.FindingsOf(FindingUnreached),
+		report.FindingsOf(FindingOtherRecording),
+		report.FindingsOf(FindingNeverObjected),
+		s.decidedByBaselineCEL(runners[0]),
+		s.invalidBases(runners, report.Cases),
+		s.unrelatedRejections(report.Cases),
+		report.FindingsOf(FindingUnexercised),
+		report.FindingsOf(FindingUncovered),
+		s.replacedNotPatched(runners),
+		s.lostAuditAnnotations(runners),
+		report.FindingsOf(FindingStrippedConversion),
+		upgradeAdvice,
+		s.excused(report.Cases),
+		exempted,
+	)...)
+}
+
+// caveat returns a finding that does nothing to the status.
+func caveat(kind FindingKind, target string, at Position, format string, args ...any) Finding {
+	return Finding{Kind: kind, Target: target, Position: at, Status: StatusPass, Message: fmt.Sprintf(format, args...)}
+}
+
+// leftOut says that the run is not the suite's whole gate.
+func (s *Suite) leftOut(everyCase bool) []Finding {
+	var findings []Finding
+	add := func(message string) {
+		findings = append(findings, caveat(FindingPartial, "", Position{}, "%s", message))
+	}
+
+	if !everyCase {
+		add("only some cases ran; it takes a full run to find each unreached webhook and stale gap")
+	}
+	if s.BaselineLeftOut {
+		add("the baseline did not run, so the targets were held only to what the cases expect")
+	}
+	return findings
+}
+
+// decidedByBaselineCEL finds a baseline that agrees with a new CRD rule only because it has that rule too.
+func (s *Suite) decidedByBaselineCEL(baseline *runner) []Finding {
+	decided := baseline.tally.observations().decidedByCEL
+	validates := func(enforcer Enforcer) bool { return enforcer.Kind == ValidatingWebhook && !s.exempts(enforcer) }
+
+	if s.BaselineLeftOut || decided.count == 0 || !slices.ContainsFunc(baseline.setup.Enforcers, validates) {
+		return nil
+	}
+	return []Finding{caveat(FindingBaselineCEL, baseline.target.Name, decided.first.Position,
+		"its CRD's own CEL rules rejected %s before the webhook was asked; "+
+			"unless those rules are released already, set stripCEL on this target", decided)}
+}
+
+// replacedNotPatched says once that most clients would not send the updates as the suite does.
+func (s *Suite) replacedNotPatched(runners []*runner) []Finding {
+	for _, r := range runners {
+		if replaced := r.tally.observations().patchDiffers; s.Method == "" && replaced.count > 0 {
+			return []Finding{caveat(FindingMethod, r.target.Name, replaced.first.Position,
+				"%s replaced the whole object, and so dropped stored defaults that kubectl patch would keep; "+
+					"set the suite's method to patch, or to replace if that is meant", replaced)}
+		}
+	}
+	return nil
+}
+
+// lostAuditAnnotations goes by the keys alone, since no engine sees the values that a policy gives.
+func (s *Suite) lostAuditAnnotations(runners []*runner) []Finding {
+	if s.BaselineLeftOut {
+		return nil
+	}
+	baseline := runners[0]
+	given := baseline.tally.observations().auditKeys
+
+	var findings []Finding
+	for _, r := range runners[1:] {
+		kept := r.tally.observations().auditKeys
+		for _, enforcer := range r.setup.Enforcers {
+			kept = append(kept, enforcer.AuditKeys...)
+		}
+
+		lost := lists.Filter(given, func(key string) bool { return !slices.Contains(kept, key) })
+		if lost != nil && r.startErr == nil {
+			findings = append(findings, caveat(FindingAuditAnnotations, r.target.Name, r.target.Position,
+				"it lacks the audit annotations that %s gives: %s; if anything reads them, "+
+					"add them to a policy's auditAnnotations", baseline.target.Name, strings.Join(lost, ", ")))
+		}
+	}
+	return findings
+}
+
+// excused says in how many cases each target passes only by a gap.
+func (s *Suite) excused(results []Result) []Finding {
+	var findings []Finding
+	for _, target := range s.Targets {
+		var cases, lostRejections int
+		for _, result := range results {
+			if result.StatusOf(target.Name) == StatusGap {
+				cases++
+			}
+			for _, d := range result.Differences {
+				if d.Target == target.Name && d.Kind == KindVerdict && d.Direction == Missing && d.Excused() {
+					lostRejections++
+				}
+			}
+		}
+		if cases == 0 {
+			continue
+		}
+
+		finding := caveat(FindingExcused, target.Name, Position{}, "gaps excuse %s", wording.Count(cases, "case"))
+		if lostRejections > 0 {
+			finding.Message += fmt.Sprintf("; in %d it accepts what %s rejects", lostRejections, s.Targets[0].Name)
+		}
+		findings = append(findings, finding)
+	}
+	return findings
+}

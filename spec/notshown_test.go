@@ -1,0 +1,180 @@
+package spec_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/unhook/unhook/internal/fixture"
+	"github.com/unhook/unhook/spec"
+	"github.com/unhook/unhook/spec/inprocess"
+)
+
+// notShown returns what a report does not show of one kind, as "target: message".
+func notShown(report *spec.Report, kind spec.FindingKind) []string {
+	var lines []string
+	for _, finding := range report.NotShown {
+		if finding.Kind == kind {
+			lines = append(lines, finding.Target+": "+finding.Message)
+		}
+	}
+	return lines
+}
+
+// casesOn returns the cases of a file whose base is a kiln with that spec.
+func casesOn(t *testing.T, kilnSpec, cases string) []spec.Case {
+	t.Helper()
+
+	folder := t.TempDir()
+	text := "base: {apiVersion: pottery.example.com/v1, kind: Kiln, metadata: {name: south}, spec: " + kilnSpec + "}\n"
+	NewWithT(t).Expect(os.WriteFile(filepath.Join(folder, "a.yaml"), []byte(text+"cases: "+cases), 0o600)).To(Succeed())
+
+	loaded, err := spec.LoadCases(os.DirFS(folder))
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	return loaded
+}
+
+// answering returns a webhook that gives every request the same response.
+func answering(response string) *spec.Webhook {
+	return &spec.Webhook{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var review struct{ Request struct{ UID string } }
+		_ = json.NewDecoder(r.Body).Decode(&review)
+
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = fmt.Fprintf(w, `{"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview",
+			"response": {"uid": %q, %s}}`, review.Request.UID, response)
+	})}
+}
+
+func TestASoundSuiteShowsEverything(t *testing.T) {
+	NewWithT(t).Expect(run(t, kilns(t)).NotShown).To(And(BeEmpty(), Not(BeNil())))
+}
+
+func TestARunOfSomeCasesSaysSo(t *testing.T) {
+	report := run(t, only(kilns(t), "the heat may be 1300"))
+	NewWithT(t).Expect(notShown(report, spec.FindingPartial)).To(ConsistOf(ContainSubstring("only some cases ran")))
+}
+
+func TestTheBaselinesOwnRulesAreNotTheWebhooks(t *testing.T) {
+	suite := kilns(t)
+	suite.Targets[0].StripCEL = false
+
+	NewWithT(t).Expect(notShown(run(t, suite), spec.FindingBaselineCEL)).To(ConsistOf(MatchRegexp(
+		`^webhook: .* "the heat may not be 1301" and 1 more case before .* set stripCEL`)))
+}
+
+func TestAnInvalidBase(t *testing.T) {
+	const twoCases = `[{name: no shelves, patch: {spec: {shelves: 0}}, expect: rejected},
+  {name: cooler, patch: {spec: {heat: 900}}, expect: accepted}]`
+
+	for _, test := range []struct {
+		name, base, cases string
+		isTold            bool
+	}{
+		{"makes a rejection of a case with no fault", "{fuel: gas, heat: 1500}", twoCases, true},
+		{"is no matter if the case mends it", "{fuel: gas, heat: 1500}",
+			`[{name: coal, patch: {spec: {heat: 900, fuel: coal}}, expect: rejected}]`, false},
+		{"is no matter if it is the case", "{fuel: gas, heat: 1500}", `[{name: hot, expect: rejected}]`, false},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			g := NewWithT(t)
+			suite := kilns(t)
+			suite.Cases = append(suite.Cases, casesOn(t, test.base, test.cases)...)
+
+			session, err := spec.Open(t.Context(), suite, inprocess.Engine{})
+			g.Expect(err).NotTo(HaveOccurred())
+			results := session.TryAll(t.Context(), suite.Cases)
+			g.Expect(session.Close()).To(Succeed())
+
+			for _, report := range []*spec.Report{run(t, suite), session.Report(results)} {
+				g.Expect(report.Status()).To(Equal(spec.StatusPass))
+
+				if told := notShown(report, spec.FindingInvalidBase); test.isTold {
+					g.Expect(told).To(ConsistOf(MatchRegexp(`base itself, for .spec.heat.* "no shelves" with no other`)))
+				} else {
+					g.Expect(told).To(BeEmpty())
+				}
+			}
+		})
+	}
+}
+
+func TestTheQuestionAboutABaseReachesNothing(t *testing.T) {
+	suite := kilns(t)
+	suite.Cases = casesOn(t, "{fuel: gas}", `[{name: coal, patch: {spec: {fuel: coal}}, expect: rejected}]`)
+
+	NewWithT(t).Expect(run(t, suite).Trust("webhook")).To(MatchError(ContainSubstring("no case reached")))
+}
+
+func TestRejectionsForUnrelatedReasons(t *testing.T) {
+	const hot = "spec.heat: must be at most 1300" // what the candidate says
+
+	for _, test := range []struct {
+		name, denial string
+		isTold       bool
+	}{
+		{"another field", "spec.shelves: must be even", true},
+		{"no field, and other words", "potters are away on Sundays", true},
+		{"the same words", hot, false},
+		{"the same field", "spec.heat: too much", false},
+		{"a path from the spec down", "heat: too much", false},
+		{"no field, and its name", "that heat would melt the pots", false},
+		{"another field that names it", "spec.fuel: gas cannot give that heat", false},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			g := NewWithT(t)
+			suite, _ := kilns(t).Select("webhook", "cel")
+			suite.Targets[0].Webhook = answering(fmt.Sprintf(`"allowed": false, "status": {"message": %q}`, test.denial))
+			suite.Cases = casesOn(t, "{fuel: gas, heat: 1301}", `[{name: hot, expect: rejected}]`)
+
+			report := run(t, suite)
+			g.Expect(report.Status()).To(Equal(spec.StatusPass))
+
+			if told := notShown(report, spec.FindingUnrelated); test.isTold {
+				g.Expect(told).To(ConsistOf(And(HavePrefix("cel: "), ContainSubstring("spec.heat"), ContainSubstring(test.denial))))
+			} else {
+				g.Expect(told).To(BeEmpty())
+			}
+		})
+	}
+}
+
+func TestLostAuditAnnotations(t *testing.T) {
+	suite := kilns(t)
+	suite.Targets[0].Webhook = answering(`"allowed": true, "auditAnnotations": {"potter": "a", "shift": "b"}`)
+	suite.Targets[2].Manifests[1] = edited("policy.yaml",
+		"  validations:", `  auditAnnotations: [{key: potter, valueExpression: "'a'"}]`+"\n  validations:")
+
+	NewWithT(t).Expect(notShown(run(t, suite), spec.FindingAuditAnnotations)).To(ConsistOf(
+		MatchRegexp(`^cel: .* gives: potter, shift;`), MatchRegexp(`^policy: .* gives: shift;`)))
+}
+
+func TestWhatGapsAndOutOfScopeExcuse(t *testing.T) {
+	g := NewWithT(t)
+	suite := kilns(t)
+	suite.Targets[1].Manifests[0] = edited("crd.yaml", "self <= 1300", "self <= 1400")
+	suite.Gaps = []spec.Gap{{Target: "cel", Kind: spec.KindVerdict, Cases: []string{"*1301"}, Reason: "Later."}}
+	addPodWebhook(suite)
+	suite.OutOfScope = []spec.Exemption{{Webhook: "pods.example.com", Reason: "It stays."}}
+
+	report := run(t, suite)
+	g.Expect(report.Status()).To(Equal(spec.StatusGap))
+	g.Expect(notShown(report, spec.FindingExcused)).To(ConsistOf(
+		"cel: gaps excuse 1 case; in 1 it accepts what webhook rejects"))
+	g.Expect(notShown(report, spec.FindingOutOfScope)).To(ConsistOf(ContainSubstring("pods.example.com")))
+}
+
+func TestACaseMayNameItsLayer(t *testing.T) {
+	for layer, want := range map[string]spec.Status{"webhook": spec.StatusPass, "cel": spec.StatusFail} {
+		suite := kilns(t)
+		suite.Targets[0].Webhook = &spec.Webhook{Handler: fixture.Webhook(1300)}
+		suite.Cases = casesOn(t, "{fuel: gas, heat: 1301}", `[{name: hot, expect: rejected, layer: `+layer+`}]`)
+
+		NewWithT(t).Expect(run(t, suite).Status()).To(Equal(want), layer)
+	}
+}

@@ -1,0 +1,119 @@
+package spec
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/unhook/unhook/internal/lists"
+)
+
+// This file finds the requests that a target is registered for, and that nothing compared.
+
+// unused finds the scopes that no case reached, and the webhooks that were called and did nothing.
+func (s *Suite) unused(ran TargetReport) []Finding {
+	var findings []Finding
+	for _, enforcer := range ran.Enforcers {
+		if s.exempts(enforcer) {
+			continue
+		}
+
+		var unexercised, idle []Scope
+		var calls, objections int
+		for _, count := range lists.Filter(ran.Calls, enforcer.owns) {
+			calls, objections = calls+count.Calls, objections+count.Objected
+			if count.Calls == 0 {
+				unexercised = append(unexercised, count.Scope)
+			} else if count.Kind == MutatingWebhook && count.Changed+count.Objected == 0 {
+				idle = append(idle, count.Scope)
+			}
+		}
+
+		if unexercised != nil {
+			findings = append(findings, advise(FindingUnexercised, enforcer,
+				"is registered for %s, which no case exercises; add a case", scopeList(unexercised)))
+		}
+		if idle != nil {
+			findings = append(findings, advise(FindingIdle, enforcer,
+				"was called for %s and never changed anything; unless a case is lacking, that rule can go",
+				scopeList(idle)))
+		}
+		if enforcer.Kind == ValidatingWebhook && calls > 0 && objections == 0 {
+			findings = append(findings, advise(FindingNeverObjected, enforcer,
+				"never refused or warned of anything; %s", whyNoObjection(ran)))
+		}
+	}
+	return findings
+}
+
+func whyNoObjection(ran TargetReport) string {
+	if slices.ContainsFunc(ran.Enforcers, func(enforcer Enforcer) bool { return enforcer.Kind == CRDRules }) {
+		return "the CRD's own CEL rules answer first, so set stripCEL, or add a case that only the webhook rejects"
+	}
+	return "add a case that it rejects"
+}
+
+// uncovered finds the requests that the baseline judges and the candidate never sees.
+func (s *Suite) uncovered(baseline, candidate TargetReport) []Finding {
+	var findings []Finding
+	for _, enforcer := range baseline.Enforcers {
+		bare := enforcer.scopesBareIn(candidate)
+		if enforcer.Kind == CRDRules {
+			bare = lists.Filter(bare, Scope.isSubresource) // the cases show the rest, and seldom these
+		}
+
+		if bare != nil && !s.exempts(enforcer) {
+			findings = append(findings, advise(FindingUncovered, enforcer,
+				"of %s matches %s, where %s enforces nothing; add a case to see what is lost",
+				baseline.Name, scopeList(bare), candidate.Name))
+		}
+	}
+	return findings
+}
+
+// newlyGuarded finds the scale subresources that only a candidate judges. A CRD's rules
+// guard them, and a webhook or a policy on the resource does not.
+func (s *Suite) newlyGuarded(baseline, candidate TargetReport) []Finding {
+	var findings []Finding
+	for _, enforcer := range candidate.Enforcers {
+		scales := lists.Filter(enforcer.scopesBareIn(baseline), func(scope Scope) bool {
+			_, subresource := scope.Split()
+			return subresource == scaleSubresource
+		})
+
+		if scales != nil && !s.exempts(enforcer) {
+			findings = append(findings, advise(FindingUncovered, enforcer,
+				"of %s matches %s, where %s enforces nothing; add a case with subresource: scale to see what is refused",
+				candidate.Name, scopeList(scales), baseline.Name))
+		}
+	}
+	return findings
+}
+
+// scopesBareIn returns the enforcer's scopes in which another target has nothing to take its place.
+func (e Enforcer) scopesBareIn(other TargetReport) []Scope {
+	successors := lists.Filter(other.Enforcers, e.canBeReplacedBy)
+
+	return lists.Filter(e.Scopes, func(scope Scope) bool {
+		return !slices.ContainsFunc(successors, func(successor Enforcer) bool {
+			return slices.ContainsFunc(successor.Scopes, scope.within)
+		})
+	})
+}
+
+func (s Scope) isSubresource() bool { return strings.Contains(s.Resource, "/") }
+
+// canBeReplacedBy is false where other cannot refuse what e can: it only mutates, or only warns.
+func (e Enforcer) canBeReplacedBy(other Enforcer) bool {
+	return (e.Kind.mutates() || other.Kind != MutatingPolicy) && (e.Advisory || !other.Advisory)
+}
+
+// advise returns advice whose message starts with the enforcer's kind and name.
+func advise(kind FindingKind, enforcer Enforcer, format string, args ...any) Finding {
+	return Finding{
+		Kind: kind, Position: enforcer.Position, Status: StatusPass,
+		Message: fmt.Sprintf("%s %s %s", enforcer.Kind, enforcer.Name, fmt.Sprintf(format, args...)),
+	}
+}
+
+func scopeList(scopes []Scope) string { return strings.Join(lists.Map(scopes, Scope.String), ", ") }
