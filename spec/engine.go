@@ -36,8 +36,10 @@ type Setup struct {
 	// Kubernetes is the version that the engine speaks for, such as 1.34.3.
 	Kubernetes string `json:"kubernetes,omitempty"`
 	// FeatureGates are those that had to be turned on, as a cluster of that version must.
-	FeatureGates []string   `json:"featureGates,omitempty"`
-	Enforcers    []Enforcer `json:"enforcers,omitempty"`
+	FeatureGates []string `json:"featureGates,omitempty"`
+	// RuntimeConfig are the API versions that had to be turned on with them, as --runtime-config takes them.
+	RuntimeConfig []string   `json:"runtimeConfig,omitempty"`
+	Enforcers     []Enforcer `json:"enforcers,omitempty"`
 	// CRDs are those of the manifests.
 	CRDs []CRD `json:"-"`
 	// Skipped names the manifests that admission does not need.

@@ -9,6 +9,8 @@ type Finding struct {
 	Status Status `json:"status"`
 	// Message says what was found and what to do.
 	Message string `json:"message"`
+	// APIVersion is, for [FindingTranslated], the version in which the manifest would have to be written.
+	APIVersion string `json:"apiVersion,omitempty"`
 }
 
 // FindingKind is what a finding is about.
@@ -40,7 +42,7 @@ const (
 	FindingBroadGap FindingKind = "broad-gap"
 	// FindingNeverObjected is a validating webhook that was called, and never refused or warned.
 	FindingNeverObjected FindingKind = "never-objected"
-	// FindingRetried is a request that timed out, and was answered when it was sent again.
+	// FindingRetried is a request that was answered only when it was sent again.
 	FindingRetried FindingKind = "retried"
 	// FindingOutOfScope is something that the suite does not test, or an exemption that matches nothing.
 	FindingOutOfScope FindingKind = "out-of-scope"

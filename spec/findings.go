@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"fmt"
 	"slices"
 )
 
@@ -72,12 +71,14 @@ func faults(ran TargetReport, everyCase, conclusive bool) []Finding {
 func retries(target string, results []Result) []Finding {
 	var findings []Finding
 	for _, result := range results {
-		if result.Outcomes[target].Retried {
-			findings = append(findings, Finding{
-				Kind: FindingRetried, Position: result.Position, Status: StatusPass,
-				Message: fmt.Sprintf("%q timed out, and was answered when it was retried alone; "+
-					"unless the machine was busy, find out why the first try hung", result.Name),
-			})
+		switch outcome := result.Outcomes[target]; {
+		case outcome.RetryReason != "":
+			findings = append(findings,
+				caveat(FindingRetried, target, result.Position, "%q was retried: %s", result.Name, outcome.RetryReason))
+		case outcome.Retried:
+			findings = append(findings, caveat(FindingRetried, target, result.Position,
+				"%q timed out, and was answered when it was retried alone; "+
+					"unless the machine was busy, find out why the first try hung", result.Name))
 		}
 	}
 	return findings

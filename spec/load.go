@@ -36,7 +36,9 @@ type loader struct {
 	ownCases   bool
 	unanswered bool
 	keep       func(file, name string) bool
-	errs       []error
+	// method is the suite's.
+	method Method
+	errs   []error
 }
 
 // note keeps a mistake, so that all are reported at once. It does nothing with nil.
@@ -68,6 +70,7 @@ func Load(path string, options ...LoadOption) (*Suite, error) {
 	suite := l.suite(file, written)
 	l.note(dropFollowOnErrors(suite.validate(), l.errs, document))
 
+	l.method = suite.Method
 	suite.Partial = l.ownCases || l.keep != nil
 	switch {
 	case !l.ownCases:

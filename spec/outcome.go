@@ -56,8 +56,10 @@ type Outcome struct {
 	Fault   Fault   `json:"fault,omitempty"`
 	// TimedOut says that the error is the server's or a webhook's time limit.
 	TimedOut bool `json:"-"`
-	// Retried says that this is the answer to a second try, since the first timed out.
-	Retried bool `json:"-"`
+	// Retried says that this is the answer to a second try. RetryReason
+	// says why, in a sentence; it is empty if the first timed out.
+	Retried     bool   `json:"-"`
+	RetryReason string `json:"-"`
 	// Crashed says that a CEL expression failed to evaluate.
 	Crashed bool `json:"crashed"`
 	// Message is the server's whole message.

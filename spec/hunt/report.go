@@ -27,7 +27,7 @@ type Report struct {
 	Unanswered int `json:"unanswered"`
 	// Shrinks counts the further requests that made the findings small.
 	Shrinks int `json:"shrinks"`
-	// Retried counts the requests that timed out, and were answered when they were sent again.
+	// Retried counts the requests that were answered only when they were sent again.
 	Retried int `json:"retried,omitempty"`
 
 	// Stopped says that the hunt's context ended before its bound was reached.

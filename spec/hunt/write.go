@@ -132,7 +132,7 @@ func (r *Report) summaryLine() string {
 		summary += "; not hunted, for lack of a case: " + strings.Join(r.PassedOver, ", ")
 	}
 	if r.Retried > 0 {
-		summary += "; " + wording.Count(r.Retried, "request") + " timed out, and had to be retried"
+		summary += "; " + wording.Count(r.Retried, "request") + " had to be retried"
 	}
 	if r.Stopped {
 		summary += "; stopped early"
