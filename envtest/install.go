@@ -18,6 +18,10 @@ import (
 
 // install puts each thing in place before what needs it, and returns once all of it is enforced.
 func (s *server) install(ctx context.Context, target spec.Target) error {
+	if err := s.checkAsWritten(ctx); err != nil {
+		return err
+	}
+
 	serviceNames := webhook.ServiceNames(s.bundle)
 	if err := s.serveRelay(serviceNames); err != nil {
 		return err
@@ -82,11 +86,6 @@ func (s *server) awaitData(ctx context.Context, stored []admit.Object) error {
 		if err := s.tracer.AwaitParam(ctx, object, policytrace.AnyVersion); err != nil {
 			return err
 		}
-	}
-
-	// The custom resources come last, and the webhook's program was already watching them.
-	if last := stored[len(stored)-1]; last.Resource.Custom {
-		s.gateway.AwaitDelivery(ctx, last)
 	}
 	return s.plane.AwaitCaches(ctx)
 }

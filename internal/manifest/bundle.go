@@ -6,10 +6,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	storagenames "k8s.io/apiserver/pkg/storage/names"
 	kubejson "sigs.k8s.io/json"
 
 	"github.com/unhook/unhook/internal/jsonval"
@@ -92,6 +95,18 @@ func Load(ctx context.Context, target spec.Target) (*Bundle, error) {
 	return b, nil
 }
 
+// Configuration lists the registrations, the policies and the bindings.
+func (b *Bundle) Configuration() []Object {
+	return slices.Concat(
+		objectsOf(b.MutatingWebhooks), objectsOf(b.ValidatingWebhooks),
+		objectsOf(b.Policies), objectsOf(b.MutatingPolicies), objectsOf(b.Bindings), objectsOf(b.MutatingBindings),
+	)
+}
+
+func objectsOf[T any](manifests []Typed[T]) []Object {
+	return lists.Map(manifests, func(typed Typed[T]) Object { return typed.Object })
+}
+
 // distinct drops repeats and sorts by name. It refuses two objects of one name that differ.
 func distinct(objects []Object) ([]Object, error) {
 	var kept []Object
@@ -115,9 +130,22 @@ func distinct(objects []Object) ([]Object, error) {
 	return kept, errors.Join(errs...)
 }
 
+// named gives admission configuration the names that a server would. It drops a
+// namespace, which these kinds do not have, and completes a generateName.
+func named(objects []Object) []Object {
+	objects = slices.Clone(objects)
+	for i, object := range objects {
+		objects[i].Namespace = ""
+		if prefix := object.GenerateName; object.Name == "" && prefix != "" {
+			objects[i].Name = fmt.Sprintf("%.*s%05d", storagenames.MaxGeneratedNameLength, prefix, i)
+		}
+	}
+	return objects
+}
+
 // addConfiguration decodes the objects that configure admission.
 func (b *Bundle) addConfiguration(objects []Object) error {
-	objects, err := distinct(objects)
+	objects, err := distinct(named(objects))
 
 	errs := []error{err}
 	for _, object := range objects {
@@ -187,6 +215,11 @@ func decode[T any](object Object) (typed Typed[T], unknown []error, err error) {
 	unknown, err = kubejson.UnmarshalStrict(withoutServerFields(object.JSON), typed.Value)
 	if err != nil {
 		return typed, nil, object.Refusal(err)
+	}
+
+	if metadata, err := meta.Accessor(typed.Value); err == nil { // each admission kind has it
+		metadata.SetNamespace(object.Namespace)
+		metadata.SetName(object.Name)
 	}
 	return typed, unknown, nil
 }

@@ -159,7 +159,7 @@ func TestWhatAServerWouldRefuse(t *testing.T) {
 		"no rule":           {edit(policy, vatRule, ""), "spec.matchConstraints.resourceRules: Required"},
 		"half a paramKind":  {withSpec(policy, "paramKind: {kind: Vat}"), "spec.paramKind: Required"},
 		"a variable's name": {withSpec(policy, "variables: [{name: a-b}]"), "must be a CEL identifier"},
-		"a variable twice":  {withSpec(mutatingPolicy, "variables: [{name: a}, {name: a}]"), "[1].name: Duplicate"},
+		"a reserved word":   {withSpec(mutatingPolicy, "variables: [{name: loop}]"), "reserved word"},
 		"no validation":     {edit(policy, `{expression: "true"}`, ""), "spec.validations: Required"},
 		"a long message":    {edit(policy, `"true"`, `"true", message: "a\nb"`), "must be one line"},
 		"a reason":          {edit(policy, `"true"`, `"true", reason: Bad`), "validations[0].reason: Unsupported"},

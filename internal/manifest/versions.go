@@ -94,13 +94,8 @@ func (o Object) checkType() error {
 // cluster take the manifest. It is advice if the version is yet to come, so that one
 // suite can be tried on older releases, or if a cluster can still turn it on.
 func (b *Bundle) Translations(release *version.Version) []spec.Finding {
-	objects := slices.Concat(
-		lists.Map(b.AllPolicies(), func(policy Policy) Object { return policy.Object }),
-		lists.Map(b.AllBindings(), func(binding Binding) Object { return binding.Object }),
-	)
-
 	var findings []spec.Finding
-	for _, object := range objects {
+	for _, object := range b.Configuration() {
 		if finding, ok := translation(object, release.Minor()); ok {
 			findings = append(findings, finding)
 		}

@@ -3,6 +3,7 @@ package inprocess
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -31,9 +32,23 @@ func checkAll(ctx context.Context, bundle *manifest.Bundle) error {
 		checks = append(checks, func() error { return checkExpressions(policy.Object, expressionsOf(policy)) })
 	}
 
+	for _, object := range bundle.Configuration() {
+		checks = append(checks, func() error { return checkName(object) })
+	}
+
 	errs := make([]error, len(checks))
 	parallel.Each(len(checks), func(i int) { errs[i] = checks[i]() })
 	return source.Sorted(errs...)
+}
+
+// checkName is not in package manifest, since releases before 1.37 take such a name.
+func checkName(object manifest.Object) error {
+	const reserved = ".static.k8s.io"
+	if !strings.HasSuffix(object.Name, reserved) {
+		return nil
+	}
+	return object.Refusal(field.Invalid(field.NewPath("metadata", "name"), object.Name,
+		"only configuration in the server's own files may end in "+reserved))
 }
 
 // checkCRD runs the server's validation, which includes the cost budget.

@@ -35,17 +35,7 @@ func Check(policy Policy) []Problem {
 	conditions := lists.Map(policy.MatchConditions, ofCondition)
 	c.compile(plainCompiler(), "matchConditions", conditions, policy.conditionScope())
 
-	// A compiler with variables is slow to make, and a webhook has no use for one.
-	if len(policy.Variables)+len(policy.Validations)+len(policy.AuditAnnotations)+len(policy.Mutations) == 0 {
-		return c.problems
-	}
-
-	compiler := newComposited()
-	for i, variable := range lists.Map(policy.Variables, ofVariable) {
-		result := compiler.CompileAndStoreVariable(variable, policy.conditionScope(), environment.NewExpressions)
-		c.note("variables", i, result)
-	}
-
+	compiler := c.withVariables(policy)
 	c.compile(compiler, "validations", lists.Map(policy.Validations, ofValidation), policy.conditionScope())
 	c.compile(compiler, "validations", lists.Map(policy.Validations, ofMessage), policy.messageScope())
 	c.compile(compiler, "auditAnnotations", lists.Map(policy.AuditAnnotations, ofAnnotation), policy.conditionScope())
@@ -55,6 +45,21 @@ func Check(policy Policy) []Problem {
 
 // checker collects the problems of one policy.
 type checker struct{ problems []Problem }
+
+// withVariables compiles the policy's variables, and returns a compiler that knows them.
+// As in the server, only a mutating policy may name variables without having one.
+func (c *checker) withVariables(policy Policy) cel.Compiler {
+	if len(policy.Variables)+len(policy.Mutations) == 0 {
+		return plainCompiler()
+	}
+
+	compiler := newComposited()
+	for i, variable := range lists.Map(policy.Variables, ofVariable) {
+		result := compiler.CompileAndStoreVariable(variable, policy.conditionScope(), environment.NewExpressions)
+		c.note("variables", i, result)
+	}
+	return compiler
+}
 
 func (c *checker) compile(compiler cel.Compiler, key string, accessors []cel.ExpressionAccessor, declared scope) {
 	for i, accessor := range accessors {
