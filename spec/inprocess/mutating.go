@@ -3,6 +3,7 @@ package inprocess
 import (
 	"context"
 	"errors"
+	"reflect"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -25,7 +26,8 @@ import (
 type mutatingPolicies struct {
 	*admission.Handler
 	dispatcher generic.Dispatcher[mutating.PolicyHook]
-	hooks      []mutating.PolicyHook
+	// hooks has one entry for each binding.
+	hooks []mutating.PolicyHook
 }
 
 func newMutatingPolicies(bundle *manifest.Bundle, caches caches, matcher *matching.Matcher) admission.Interface {
@@ -44,26 +46,30 @@ func newMutatingPolicies(bundle *manifest.Bundle, caches caches, matcher *matchi
 		strict := policy.Mutating.DeepCopy()
 		strict.Spec.FailurePolicy = new(admissionv1.Fail)
 
-		hook := mutating.PolicyHook{Policy: strict, Evaluator: compileMutating(policy)}
+		evaluator := compileMutating(policy)
+		hook := mutating.PolicyHook{Policy: strict}
 		hook.ParamInformer, hook.ParamScope, hook.ConfigurationError = caches.params(bundle, policy.ParamKind)
+
 		for _, binding := range policy.Bindings {
-			hook.Bindings = append(hook.Bindings, binding.Mutating)
+			hook.Bindings = []*mutating.PolicyBinding{binding.Mutating}
+			hook.Evaluator = evaluator
+			hook.Evaluator.Matcher = tracedMatcher{tracerOf(policy), binding.Name, evaluator.Matcher}
+			plugin.hooks = append(plugin.hooks, hook)
 		}
-		plugin.hooks = append(plugin.hooks, hook)
 	}
 	return plugin
 }
 
 func (p *mutatingPolicies) Admit(ctx context.Context, a admission.Attributes, o admission.ObjectInterfaces) error {
-	return p.dispatcher.Dispatch(ctx, a, o, p.hooks)
+	return p.dispatcher.Dispatch(ctx, a, o, mutationRunOf(ctx).arrange(p.hooks))
 }
 
 func compileMutating(policy manifest.Policy) mutating.PolicyEvaluator {
 	compiler := policycel.NewCompiler(expressionsOf(policy))
-	tracer := mutationTracer{policy: policy.Name, ignoresFailures: policy.IgnoresFailures()}
+	tracer := tracerOf(policy)
 
 	evaluator := mutating.PolicyEvaluator{
-		Matcher:            tracedMatcher{tracer, compiler.Matcher(policy.Name)},
+		Matcher:            compiler.Matcher(policy.Name),
 		CompositedCompiler: compiler.Composited,
 	}
 	for _, mutation := range policy.Mutating.Spec.Mutations {
@@ -77,6 +83,10 @@ func compileMutating(policy manifest.Policy) mutating.PolicyEvaluator {
 type mutationTracer struct {
 	policy          string
 	ignoresFailures bool
+}
+
+func tracerOf(policy manifest.Policy) mutationTracer {
+	return mutationTracer{policy: policy.Name, ignoresFailures: policy.IgnoresFailures()}
 }
 
 // ignore notes a crash, if it is one that the policy ignores, and reports whether it is.
@@ -97,6 +107,7 @@ func (t mutationTracer) ignore(ctx context.Context, err error) bool {
 // tracedMatcher notes that its policy was reached.
 type tracedMatcher struct {
 	mutationTracer
+	binding string
 	matcher matchconditions.Matcher
 }
 
@@ -104,6 +115,12 @@ func (m tracedMatcher) Match(
 	ctx context.Context, attributes *admission.VersionedAttributes,
 	params runtime.Object, authz authorizer.UnconditionalAuthorizer,
 ) matchconditions.MatchResult {
+	invocation := admit.Invocation{Policy: m.policy, Binding: m.binding}
+	if params != nil {
+		invocation.Param = nameOf(params)
+	}
+	mutationRunOf(ctx).noteMatch(invocation)
+
 	result := m.matcher.Match(ctx, attributes, params, authz)
 	if result.Matches || result.Error != nil {
 		exchangeOf(ctx).note(spec.MutatingPolicy, m.policy)
@@ -124,6 +141,9 @@ type tracedPatcher struct {
 
 func (p tracedPatcher) Patch(ctx context.Context, request patch.Request, budget int64) (runtime.Object, error) {
 	object, err := p.patcher.Patch(ctx, request, budget)
+	if err == nil && !reflect.DeepEqual(object, request.VersionedAttributes.VersionedObject.Object()) {
+		mutationRunOf(ctx).noteChange()
+	}
 
 	ignored := p.ignore(ctx, err)
 	if ignored {

@@ -48,21 +48,21 @@ func (c tracingCopy) id() string { return "#" + strconv.Itoa(c.number) }
 // validationID names one validation, as in "#0.3".
 func (c tracingCopy) validationID(n int) string { return c.id() + "." + strconv.Itoa(n) }
 
-// selectsParams reports whether the binding may have several parameters, so that a validation may fail several times.
-func (c tracingCopy) selectsParams() bool {
-	return c.policy.ParamKind != nil && c.binding.ParamRef != nil && c.binding.ParamRef.Selector != nil
+// selectsParams reports whether a binding may have several parameters, so that its policy may run several times.
+func selectsParams(policy manifest.Policy, binding manifest.Binding) bool {
+	return policy.ParamKind != nil && binding.ParamRef != nil && binding.ParamRef.Selector != nil
 }
 
 // mark returns a validation that passes if the mode skips it, and else starts
 // its message with its id. The line breaks end any comment in the expression.
 func (c tracingCopy) mark(n int, own admissionv1.Validation) admissionv1.Validation {
 	id := "'" + c.validationID(n) + "'"
-	skipped := skips(id)
+	skipped := listsID(id)
 
 	// A computed message may differ for each parameter, so each has an id of its own, such as "#0.3@limits".
-	if own.MessageExpression != "" && c.selectsParams() {
+	if own.MessageExpression != "" && selectsParams(c.policy, c.binding) {
 		id += " + '@' + string(params.metadata.name)"
-		skipped += " || " + skips(id)
+		skipped += " || " + listsID(id)
 	}
 
 	marked := admissionv1.Validation{

@@ -17,6 +17,8 @@
 //	reach            the target's policies, and the reach probes
 //	trace-mutations  the condition probes
 //	trace|…          the target's mutating policies, and the tracing copies
+//	trace-order      the ordering copies, which all crash
+//	order|…          the ordering copies that it lists, and the target's validating policies
 //	system           the readiness and parameter probes
 //
 // # Which policies were reached
@@ -45,6 +47,18 @@
 //
 // A mutating policy that ignores its crashes has a strict copy, which takes its
 // place in these repeats until the copy's crash has been seen.
+//
+// # Whether the order of mutating policies matters
+//
+// A server shuffles its mutating policies whenever it loads them, and nothing can
+// ask for an order. So each binding that may share a request with another has many
+// ordering copies, which the server shuffles too. In trace-order mode they all crash,
+// and the causes of the denial show the server's order, such as
+//
+//	a a b a b b a
+//
+// A repeat that lists the first and third runs a before b, and one that lists the
+// third and fourth runs b before a. Reinvocation, webhooks and validation are the server's own.
 //
 // # When the server is ready
 //

@@ -86,6 +86,11 @@ func (t *Tracer) readDenial(denial string) (tracedFailure, bool) {
 		return tracedFailure{PolicyFailure: crash, id: parts[1], copy: none, validation: none}, true
 	}
 
+	if number, message, found := t.readOrderDenial(denial); found {
+		crash := admit.PolicyFailure{Policy: t.orderingCopies[number].policy.Name, Message: message, Crashed: true}
+		return tracedFailure{PolicyFailure: crash, id: crash.Policy, copy: none, validation: none}, true
+	}
+
 	if parts := copyDenial.FindStringSubmatch(denial); parts != nil && len(t.copies) > 0 {
 		return t.copies[indexIn(t.copies, parts[1])].read(parts[2]), true
 	}
@@ -120,7 +125,7 @@ func (c tracingCopy) read(message string) tracedFailure {
 	failure.Denies = c.binding.Denies() && !isIgnored
 
 	// With several parameters, an earlier validation may still fail for the next.
-	if !c.selectsParams() {
+	if !selectsParams(c.policy, c.binding) {
 		for n := range failure.validation {
 			failure.passed = append(failure.passed, c.validationID(n))
 		}

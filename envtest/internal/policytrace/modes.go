@@ -1,11 +1,13 @@
 package policytrace
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 
+	"github.com/unhook/unhook/internal/manifest"
 	"github.com/unhook/unhook/internal/webhook"
 )
 
@@ -15,6 +17,9 @@ const (
 	conditionsMode = webhook.TraceProbe + "-mutations"
 	// traceMode is followed by the ids to skip, each with a "|" after it.
 	traceMode = webhook.TraceProbe + "|"
+	listMode  = webhook.TraceProbe + "-order"
+	// orderMode is followed by the ids of the slots to run, each with a "|" after it.
+	orderMode = "order|"
 )
 
 // modeValue is a CEL expression for the mode of a request, or "".
@@ -23,23 +28,32 @@ const modeValue = `(has(request.userInfo.extra) && '` + webhook.ProbeKey + `' in
 
 // CEL tests of the mode.
 const (
-	underTest        = modeValue + " in ['', '" + reachMode + "']"
+	underTest        = "(" + modeValue + " in ['', '" + reachMode + "'] || " + inOrderMode + ")"
+	inListMode       = modeValue + " == '" + listMode + "'"
+	inOrderMode      = modeValue + ".startsWith('" + orderMode + "')"
 	inReachMode      = modeValue + " == '" + reachMode + "'"
 	inConditionsMode = modeValue + " == '" + conditionsMode + "'"
 	inTraceMode      = modeValue + ".startsWith('" + traceMode + "')"
 	inSystemMode     = modeValue + " == '" + webhook.SystemProbe + "'"
 )
 
-// skips returns a CEL test for whether the mode lists an id, which is given as a CEL expression.
-func skips(idExpression string) string {
+// listsID returns a CEL test for whether the mode lists an id, which is given as a CEL expression.
+func listsID(idExpression string) string {
 	return modeValue + ".contains('|' + " + idExpression + " + '|')"
 }
 
 // whileTracing returns a CEL test for a trace that does not skip id.
-func whileTracing(id string) string { return inTraceMode + " && !" + skips(strconv.Quote(id)) }
+func whileTracing(id string) string { return inTraceMode + " && !" + listsID(strconv.Quote(id)) }
 
 // withMode returns conditions with one more, a test of the mode. A condition that
 // is false wins over one that crashes, so the others do no harm in another mode.
 func withMode(conditions []admissionv1.MatchCondition, test string) []admissionv1.MatchCondition {
-	return append(slices.Clone(conditions), admissionv1.MatchCondition{Name: webhook.ProbeKey, Expression: test})
+	conditions = slices.Clone(conditions)
+	if len(conditions) < manifest.MaxConditions {
+		return append(conditions, admissionv1.MatchCondition{Name: webhook.ProbeKey, Expression: test})
+	}
+
+	// There is no room for one more, and && treats a crash in the same way.
+	conditions[0].Expression = fmt.Sprintf("(%s) && (\n%s\n)", test, conditions[0].Expression)
+	return conditions
 }

@@ -29,12 +29,14 @@ type Tracer struct {
 	versions Versions
 	// custom are the resources of the target's CRDs.
 	custom []manifest.Resource
+	asker  *admit.Asker
 
 	// reachProbes holds the policy that each reach probe stands for, by the number in the probe's name.
 	reachProbes []spec.Call
-	// copies are by the number in their names.
-	copies      []tracingCopy
-	paramProbes []paramProbe
+	// copies and orderingCopies are by the number in their names.
+	copies         []tracingCopy
+	orderingCopies []orderingCopy
+	paramProbes    []paramProbe
 
 	// hidesFailures says that a validating policy can fail or crash without denying.
 	hidesFailures bool
@@ -48,7 +50,7 @@ func New(on *plane.Plane, versions Versions) *Tracer { return &Tracer{plane: on,
 // Install creates the bundle's policies, and then unhook's own. None is sure
 // to be enforced before [Tracer.AwaitEnforcement] returns.
 func (t *Tracer) Install(ctx context.Context, bundle *manifest.Bundle) error {
-	t.custom = bundle.Resources()
+	t.custom, t.asker = bundle.Resources(), admit.NewAsker(bundle, nil)
 	policies := lists.Map(bundle.AllPolicies(), exceptProbes)
 	if len(policies) == 0 {
 		return nil
@@ -64,6 +66,9 @@ func (t *Tracer) Install(ctx context.Context, bundle *manifest.Bundle) error {
 
 	for _, policy := range policies {
 		errs = append(errs, t.installReachProbe(ctx, policy), t.installCopies(ctx, policy))
+		if t.needsOrdering(ctx, policy, policies) {
+			errs = append(errs, t.installOrderingCopies(ctx, policy))
+		}
 	}
 	errs = append(errs, t.installParamProbes(ctx, bundle.ParamKinds()))
 	if err := errors.Join(errs...); err != nil {
@@ -88,7 +93,7 @@ func (t *Tracer) installOwn(ctx context.Context, policy manifest.Policy) error {
 	}
 
 	// It also runs in a trace, since the tracing copies must judge the mutated object.
-	when := "!(" + inConditionsMode + ")"
+	when := "!(" + inConditionsMode + " || " + inListMode + " || " + inOrderMode + ")"
 	if policy.IgnoresFailures() {
 		when += " && !(" + whileTracing(policy.Name) + ")" // its strict copy runs then
 	}
@@ -121,6 +126,9 @@ func (t *Tracer) Send(ctx context.Context, call admit.Call) (admit.Response, err
 	}
 
 	response.Policies.Reached, err = t.confirmConditions(ctx, call, reached)
+	if err == nil && response.MayDependOnOrder() {
+		response.Policies.DependsOnOrder, err = t.tryOrders(ctx, call)
+	}
 	if err != nil || !t.mayHideFailures(response) {
 		return response, err
 	}
