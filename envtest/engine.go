@@ -39,6 +39,9 @@ func (e Engine) Start(ctx context.Context, target spec.Target) (spec.Server, err
 	if err != nil {
 		return nil, err
 	}
+	if err := bundle.AssumeRealRequests(); err != nil {
+		return nil, err
+	}
 
 	binaries, err := assets.Find(ctx, e.Kubernetes, e.Log)
 	if err != nil {
