@@ -5,6 +5,10 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unkn
 PLATFORMS ?= $(shell go env GOOS)/$(shell go env GOARCH)
 KUBERNETES ?= 1.23,1.25,1.29,1.30,1.34
 
+# Kustomize's library imports package plugin, which keeps the linker from dropping dead code. unhook loads no plugin.
+TAGS := kustomize_disable_go_plugin_support
+export GOFLAGS := $(shell go env GOFLAGS) -tags=$(TAGS)
+
 # The concurrent code, and the tests that drive it hardest.
 RACE := ./spec ./spec/audit/... ./spec/spectest ./spec/specginkgo ./envtest/... \
 	./internal/adapter ./internal/enginetest ./internal/parallel ./internal/webhook/...
@@ -24,7 +28,7 @@ test: ## Run the tests, real servers included
 test-all: test test-slow test-race test-modules ## Run those, the slow ones, the race detector and the side modules
 
 test-slow: ## Run the tests that compile knative
-	go test -tags slow -timeout 20m -run Knative ./hack/unhook
+	go test -tags slow,$(TAGS) -timeout 20m -run Knative ./hack/unhook
 
 # The race detector slows a server so much that two at once can time out, so the
 # packages take turns. -p 1 would also compile on one core, so the build comes first.

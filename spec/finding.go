@@ -50,6 +50,8 @@ const (
 	FindingRefusedObject FindingKind = "refused-object"
 	// FindingTranslated is a manifest that was installed at another apiVersion than its own.
 	FindingTranslated FindingKind = "translated-version"
+	// FindingStrayFile names the files in a folder of manifests that hold nothing to install.
+	FindingStrayFile FindingKind = "stray-file"
 	// FindingOtherRecording is a recording that was made of a target with another name.
 	FindingOtherRecording FindingKind = "other-recording"
 	// FindingAmbiguousGap is a gap whose case name matches in several files.
@@ -64,7 +66,7 @@ const (
 
 // The kinds of finding that only [Report.NotShown] has.
 const (
-	// FindingPartial is a run that left out cases or targets.
+	// FindingPartial is a run that left out cases or targets, or lacks answers.
 	FindingPartial FindingKind = "partial"
 	// FindingUnrelated is a case that two targets rejected for reasons that seem unrelated.
 	FindingUnrelated FindingKind = "unrelated-rejection"
@@ -74,6 +76,8 @@ const (
 	FindingBaselineCEL FindingKind = "baseline-cel"
 	// FindingAuditAnnotations names the audit annotations that only the baseline gives.
 	FindingAuditAnnotations FindingKind = "audit-annotations"
+	// FindingDryRun is a webhook that was told that its requests are dry runs.
+	FindingDryRun FindingKind = "dry-run"
 	// FindingMethod says that updates were sent whole, where a patch would have sent other objects.
 	FindingMethod FindingKind = "method"
 	// FindingExcused says what gaps or waivers excused.

@@ -2,6 +2,7 @@ package spec
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ func (s *Suite) notShown(report *Report, runners []*runner, everyCase bool) []Fi
 
 	return append([]Finding{}, slices.Concat(
 		s.leftOut(everyCase),
+		s.unanswered(report.Cases),
 		report.FindingsOf(FindingUnreached),
 		report.FindingsOf(FindingOtherRecording),
 		report.FindingsOf(FindingNeverObjected),
@@ -24,10 +26,12 @@ func (s *Suite) notShown(report *Report, runners []*runner, everyCase bool) []Fi
 		s.unrelatedRejections(report.Cases),
 		report.FindingsOf(FindingUnexercised),
 		report.FindingsOf(FindingUncovered),
+		s.toldOfDryRuns(),
 		s.replacedNotPatched(runners),
 		s.lostAuditAnnotations(runners),
 		report.FindingsOf(FindingStrippedConversion),
 		upgradeAdvice,
+		report.FindingsOf(FindingStrayFile),
 		s.excused(report.Cases),
 		exempted,
 	)...)
@@ -50,6 +54,31 @@ func (s *Suite) leftOut(everyCase bool) []Finding {
 	}
 	if s.BaselineLeftOut {
 		add("the baseline did not run, so the targets were held only to what the cases expect")
+	}
+	return findings
+}
+
+// unanswered says why a report with errors may lack findings.
+func (s *Suite) unanswered(results []Result) []Finding {
+	var findings []Finding
+	for _, target := range s.Targets {
+		lacking := lists.Filter(results, func(result Result) bool { return !result.Outcomes[target.Name].Answered() })
+		if lacking != nil {
+			findings = append(findings, caveat(FindingPartial, target.Name, Position{},
+				"it gave no answer to %s, so nothing is known of that, or of what it leaves unreached",
+				wording.Count(len(lacking), "case")))
+		}
+	}
+	return findings
+}
+
+func (s *Suite) toldOfDryRuns() []Finding {
+	var findings []Finding
+	for _, target := range s.Targets {
+		if webhook := target.Webhook; webhook != nil && webhook.DryRun != nil && *webhook.DryRun {
+			findings = append(findings, caveat(FindingDryRun, target.Name, target.Position,
+				"its webhook was told that each request is a dry run, so what it does on real ones was not compared"))
+		}
 	}
 	return findings
 }
@@ -89,12 +118,13 @@ func (s *Suite) lostAuditAnnotations(runners []*runner) []Finding {
 
 	var findings []Finding
 	for _, r := range runners[1:] {
-		kept := r.tally.observations().auditKeys
+		// A webhook's key starts with its name, which its successor need not share.
+		kept := lists.Map(r.tally.observations().auditKeys, path.Base)
 		for _, enforcer := range r.setup.Enforcers {
 			kept = append(kept, enforcer.AuditKeys...)
 		}
 
-		lost := lists.Filter(given, func(key string) bool { return !slices.Contains(kept, key) })
+		lost := lists.Filter(given, func(key string) bool { return !slices.Contains(kept, path.Base(key)) })
 		if lost != nil && r.startErr == nil {
 			findings = append(findings, caveat(FindingAuditAnnotations, r.target.Name, r.target.Position,
 				"it lacks the audit annotations that %s gives: %s; if anything reads them, "+

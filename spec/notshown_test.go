@@ -60,6 +60,21 @@ func TestARunOfSomeCasesSaysSo(t *testing.T) {
 	NewWithT(t).Expect(notShown(report, spec.FindingPartial)).To(ConsistOf(ContainSubstring("only some cases ran")))
 }
 
+func TestATargetWithNoAnswersSaysSo(t *testing.T) {
+	suite := kilns(t)
+	suite.Targets[1].Manifests[0].Path = "nowhere.yaml"
+
+	NewWithT(t).Expect(notShown(run(t, suite), spec.FindingPartial)).To(ConsistOf(
+		HavePrefix("cel: it gave no answer to 5 cases")))
+}
+
+func TestAWebhookThatIsToldOfDryRuns(t *testing.T) {
+	suite := kilns(t)
+	suite.Targets[0].Webhook.DryRun = new(true)
+
+	NewWithT(t).Expect(notShown(run(t, suite), spec.FindingDryRun)).To(ConsistOf(HavePrefix("webhook: ")))
+}
+
 func TestTheBaselinesOwnRulesAreNotTheWebhooks(t *testing.T) {
 	suite := kilns(t)
 	suite.Targets[0].StripCEL = false
@@ -151,7 +166,7 @@ func TestLostAuditAnnotations(t *testing.T) {
 		"  validations:", `  auditAnnotations: [{key: potter, valueExpression: "'a'"}]`+"\n  validations:")
 
 	NewWithT(t).Expect(notShown(run(t, suite), spec.FindingAuditAnnotations)).To(ConsistOf(
-		MatchRegexp(`^cel: .* gives: potter, shift;`), MatchRegexp(`^policy: .* gives: shift;`)))
+		MatchRegexp(`^cel: .* gives: kilns.*/potter, kilns.*/shift;`), MatchRegexp(`^policy: .* gives: kilns.pottery.example.com/shift;`)))
 }
 
 func TestWhatGapsAndOutOfScopeExcuse(t *testing.T) {

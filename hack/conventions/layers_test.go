@@ -30,7 +30,7 @@ var layers = []layer{
 		"internal/atomicfile", "internal/cachedir", "internal/celexpr/...", "internal/crdschema/...",
 		"internal/dump", "internal/format", "internal/jsonval", "internal/limited",
 		"internal/lists", "internal/parallel", "internal/proc", "internal/safetext", "internal/source/...",
-		"internal/pace", "internal/wildcard", "internal/wording",
+		"internal/builtin", "internal/pace", "internal/subresource", "internal/wildcard", "internal/wording",
 	}},
 	{"the core", []string{"spec"}},
 	{"what engines and features share", []string{

@@ -59,7 +59,7 @@ func TestARetryIsReported(t *testing.T) {
 		"update": {args: []string{"check", "--update"}, edits: []edit{unanswered}, want: retryAdvice},
 		"record": {args: []string{"record", "--to", "webhook.json"}, want: retryAdvice},
 		"cover":  {args: []string{"cover"}, want: retryAdvice},
-		"hunt":   {args: []string{"hunt", "--tries", "10"}, want: "1 request timed out, and had to be retried"},
+		"hunt":   {args: []string{"hunt", "--tries", "10"}, want: "1 request had to be retried"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -77,7 +77,7 @@ func (b *Bundle) findPassedOver(objects []Object) {
 	}
 
 	b.Findings = append(b.Findings, spec.Finding{
-		Kind: "stray-file", Status: spec.StatusPass,
+		Kind: spec.FindingStrayFile, Status: spec.StatusPass,
 		Message: fmt.Sprintf("passed over %s with nothing to install: %s",
 			wording.Count(len(lists.Distinct(files)), "file"), strings.Join(lists.Distinct(files), ", ")),
 	})

@@ -54,6 +54,9 @@ func (Engine) Start(ctx context.Context, target spec.Target) (spec.Server, error
 	if err != nil {
 		return nil, err
 	}
+	if err := bundle.AssumeRealRequests(); err != nil {
+		return nil, err
+	}
 	if err := refuseUnsupported(target, bundle); err != nil {
 		return nil, err
 	}
