@@ -23,13 +23,14 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          # Of all the modules, this one needs the newest Go.
+          go-version-file: corpus/karpenterv1/go.mod
           cache-dependency-path: "**/go.sum"
       - name: Cache tools and servers
         uses: actions/cache@v4
         with:
           path: ~/.cache/unhook
-          key: unhook-gate-${{ runner.os }}-${{ hashFiles('hack/tool', 'envtest/binaries.go', '.ci/run') }}
+          key: unhook-gate-${{ runner.os }}-${{ hashFiles('hack/tool', 'envtest/internal/assets/assets.go', '.ci/run') }}
           restore-keys: unhook-gate-${{ runner.os }}-
       - run: bash .ci/run
 
@@ -47,13 +48,13 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version-file: corpus/karpenterv1/go.mod
           cache-dependency-path: "**/go.sum"
       - name: Cache the server
         uses: actions/cache@v4
         with:
           path: ~/.cache/unhook
-          key: unhook-parity-${{ runner.os }}-${{ hashFiles('envtest/binaries.go') }}
+          key: unhook-parity-${{ runner.os }}-${{ hashFiles('envtest/internal/assets/assets.go') }}
       # `go run` would turn exit status 2 into 1.
       - run: go build -o "$RUNNER_TEMP/unhook" ./hack/unhook
       - name: Compare the targets on a real server

@@ -7,8 +7,16 @@ resources:
   - certificates.yaml
 configurations:
   - references.yaml
+# The kustomize in kubectl 1.30 to 1.33 needs one patch to a file.
 patches:
-  - path: use-certificate.yaml
-  - path: not-self-managed.yaml
+  - path: patches/mount-certificate.yaml
+  - path: patches/inject-ca-mutating.yaml
+  - path: patches/inject-ca-validating.yaml
+  # With cert-manager the webhook needs no rights at all.
+  - path: patches/no-secret.yaml
+  - path: patches/no-role.yaml
+  - path: patches/no-role-binding.yaml
+  - path: patches/no-cluster-role.yaml
+  - path: patches/no-cluster-role-binding.yaml
 transformers:
   - ../../transformers/cert-manager

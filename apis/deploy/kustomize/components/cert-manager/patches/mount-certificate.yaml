@@ -18,17 +18,3 @@ spec:
         - {name: scratch, $patch: delete}
         - name: certificate
           secret: {secretName: CERTIFICATE}
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: MutatingWebhookConfiguration
-metadata:
-  name: karpenter-webhook
-  annotations:
-    cert-manager.io/inject-ca-from: NAMESPACE/CERTIFICATE
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingWebhookConfiguration
-metadata:
-  name: karpenter-webhook
-  annotations:
-    cert-manager.io/inject-ca-from: NAMESPACE/CERTIFICATE

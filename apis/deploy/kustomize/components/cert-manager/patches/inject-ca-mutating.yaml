@@ -1,0 +1,6 @@
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: karpenter-webhook
+  annotations:
+    cert-manager.io/inject-ca-from: NAMESPACE/CERTIFICATE

@@ -1,0 +1,4 @@
+$patch: delete
+apiVersion: v1
+kind: Secret
+metadata: {name: karpenter-webhook, namespace: karpenter}
