@@ -98,6 +98,9 @@ func fromConda(ctx context.Context, dir, kubernetes string) error {
 		return errors.New("micromamba is not on PATH")
 	}
 
+	ctx, cancel := context.WithTimeoutCause(ctx, condaTimeout, fmt.Errorf("it ran for more than %s", condaTimeout))
+	defer cancel()
+
 	prefix := filepath.Join(filepath.Dir(dir), "conda")
 	create := exec.Command("micromamba", "create", "--quiet", "--yes", "--no-deps", "--always-copy", "--prefix", prefix,
 		"--override-channels", "--channel", "conda-forge", "kubernetes-server="+kubernetes, "etcd")

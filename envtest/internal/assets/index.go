@@ -21,9 +21,6 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// maxDownload is ten times the size of an archive.
-const maxDownload = 512 << 20
-
 // index is envtest's list of releases:
 //
 //	releases:
@@ -42,7 +39,7 @@ type archive struct {
 // does so only as a step of starting a server, and cannot be cancelled.
 func fromIndex(ctx context.Context, dir, kubernetes string) error {
 	address := cmp.Or(os.Getenv("UNHOOK_ENVTEST_INDEX"), envtest.DefaultBinaryAssetsIndexURL)
-	text, err := download(ctx, address)
+	text, err := download(ctx, http.DefaultClient, address)
 	if err != nil {
 		return err
 	}
@@ -56,7 +53,7 @@ func fromIndex(ctx context.Context, dir, kubernetes string) error {
 		return fmt.Errorf("the index has no release of Kubernetes %s for %s", kubernetes, platform)
 	}
 
-	packed, err := download(ctx, newest.URL)
+	packed, err := download(ctx, http.DefaultClient, newest.URL)
 	if err != nil {
 		return err
 	}
@@ -84,24 +81,6 @@ func (i index) newest(kubernetes string) (archive, bool) {
 		}
 	}
 	return found, newest != nil
-}
-
-func download(ctx context.Context, address string) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-	if err != nil {
-		return nil, err
-	}
-
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = response.Body.Close() }()
-
-	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("%s answered %s", request.URL.Redacted(), response.Status)
-	}
-	return io.ReadAll(http.MaxBytesReader(nil, response.Body, maxDownload))
 }
 
 // unpack writes the programs to dir, from wherever they are in the archive. It takes no path from the archive.
