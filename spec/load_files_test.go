@@ -198,7 +198,7 @@ func TestNoCaseIsLostInSilence(t *testing.T) {
 
 	for name, example := range map[string]struct{ text, want string }{
 		"only comments":           {"# none yet\n", "the corpus is empty"},
-		"an empty list":           {"cases: []\n", "the corpus is empty"},
+		"an empty list":           {"cases: []\n", "there is no case in c.yaml"},
 		"a list with no key":      {"- {name: a, expect: accepted}\n", "c.yaml:1: this must be a map"},
 		"a name in two documents": {oneCase + "---\n" + oneCase, "c.yaml:5: the case on line 2 is also named"},
 		"a forgotten dash": {

@@ -2,6 +2,7 @@ package spec
 
 import (
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -46,13 +47,28 @@ func (l *loader) corpus(at Position, paths []casePath, except ...string) []Case 
 	for _, path := range paths {
 		files = append(files, l.expand(path, except)...)
 	}
+	files = lists.Distinct(files)
 
-	cases := l.caseFiles(lists.Distinct(files))
+	cases := l.caseFiles(files)
 	if len(cases) == 0 && len(l.errs) == 0 && l.keep == nil {
-		l.note(at.errorf("the corpus is empty, so a run would prove nothing; list a file that has cases"))
+		l.note(at.errorf("the corpus is empty, so a run would prove nothing; %s", mendEmpty(files)))
 	}
 
 	return cases
+}
+
+// mendEmpty names the files that were read and had no case.
+func mendEmpty(files []string) string {
+	const most = 10
+
+	names := strings.Join(lists.First(files, most), ", ")
+	switch {
+	case len(files) == 0:
+		return "list a file that has cases"
+	case len(files) > most:
+		names += fmt.Sprintf(" and %d more", len(files)-most)
+	}
+	return "there is no case in " + names + "; add one under `cases`"
 }
 
 // expand lists the case files at a path. Bases and suites are none.
@@ -81,7 +97,8 @@ func (l *loader) caseFiles(files []string) []Case {
 	read := make([][]Case, len(files))
 	loaders := make([]loader, len(files))
 	parallel.Each(len(files), func(i int) {
-		loaders[i] = loader{files: l.files, unanswered: l.unanswered, keep: l.keep}
+		loaders[i] = *l
+		loaders[i].errs = nil
 		read[i] = loaders[i].caseFile(files[i])
 	})
 

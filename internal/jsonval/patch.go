@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 )
@@ -54,6 +55,10 @@ func Patch(object, patch []byte) (json.RawMessage, error) {
 		return nil, err
 	}
 
+	if err := checkPointers(operations); err != nil {
+		return nil, err
+	}
+
 	options := jsonpatch.NewApplyOptions()
 	options.AccumulatedCopySizeLimit = MaxCopySize
 	options.EscapeHTML = false
@@ -63,6 +68,36 @@ func Patch(object, patch []byte) (json.RawMessage, error) {
 		return nil, fmt.Errorf("its copies add more than the limit of %d MiB; copy less", MaxCopySize>>20)
 	}
 	return patched, err
+}
+
+// checkPointers refuses a path with no leading slash. The patch library would drop
+// its first step, and so take spec/size for /size.
+func checkPointers(operations jsonpatch.Patch) error {
+	for _, operation := range operations {
+		path, _ := operation.Path() // DecodePatch has seen to those that the operation needs
+		from, _ := operation.From()
+
+		pointers := []string{path}
+		if kind := operation.Kind(); kind == "copy" || kind == "move" {
+			pointers = append(pointers, from)
+		}
+
+		for _, pointer := range pointers {
+			if pointer != "" && !strings.HasPrefix(pointer, "/") {
+				return fmt.Errorf("%q is no JSON Pointer, which has a slash before each step; write %q",
+					pointer, likelyPointer(pointer))
+			}
+		}
+	}
+	return nil
+}
+
+// likelyPointer returns /spec/sizes/0 for spec/sizes/0, and for spec.sizes[0].
+func likelyPointer(path string) string {
+	if !strings.Contains(path, "/") {
+		path = strings.NewReplacer(".", "/", "[", "/", "]", "").Replace(path)
+	}
+	return "/" + strings.TrimLeft(path, "$#/")
 }
 
 // PatchBetween returns a patch that turns one object into the other. It is a merge patch, which is a Map, unless

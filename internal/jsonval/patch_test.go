@@ -46,6 +46,9 @@ func TestPatchRefuses(t *testing.T) {
 	for _, test := range []struct{ name, patch, reason string }{
 		{"a missing member", `[{"op":"remove","path":"/b"}]`, "nonexistent key"},
 		{"an unknown operation", `[{"op":"put","path":"/b"}]`, "unsupported operation"},
+		{"no slash", `[{"op":"add","path":"spec/b","value":1}]`, `write "/spec/b"`},
+		{"a field path", `[{"op":"remove","path":".a[0]"}]`, `write "/a/0"`},
+		{"no slash in from", `[{"op":"move","from":"x/a","path":"/b"}]`, `"x/a" is no JSON Pointer`},
 		{"copies that double", "[" + strings.TrimSuffix(doubling, ",") + "]", "more than the limit of 8 MiB"},
 	} {
 		_, err := jsonval.Patch([]byte(object), []byte(test.patch))
