@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -50,7 +49,14 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 
-	err := newRoot().ExecuteContext(ctx)
+	// A reader that leaves, as head does, must not end the run. Children would inherit an ignored signal.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	root := newRoot()
+	removeEmptyReports := dropOldReports(root, os.Args[1:])
+	err := root.ExecuteContext(ctx)
+	removeEmptyReports()
+
 	status, isStatus := errors.AsType[exitStatus](err)
 	if err != nil && !isStatus {
 		printError(err)
@@ -71,14 +77,5 @@ func printError(err error) {
 
 	for line := range strings.SplitSeq(strings.TrimRight(err.Error(), "\n"), "\n") {
 		fmt.Fprintln(os.Stderr, safetext.Lines(safetext.Cut(line, maxLineBytes)))
-	}
-}
-
-// tuneGarbageCollector trades memory for time, unless the user has chosen. A
-// request makes much garbage and keeps little.
-func tuneGarbageCollector() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(400)
-		debug.SetMemoryLimit(380 << 20)
 	}
 }

@@ -2,16 +2,17 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"github.com/unhook/unhook/internal/atomicfile"
 	"github.com/unhook/unhook/internal/source"
 	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec"
@@ -74,8 +75,8 @@ func checkReportFile(file, caseFile string, earlier []string) error {
 	switch {
 	case exists && info.IsDir():
 		return fmt.Errorf("--report cannot write %s, which is a folder; name a file", file)
-	case exists && !info.Mode().IsRegular():
-		return nil // a device or a pipe takes any number of reports
+	case exists && !info.Mode().IsRegular(), isStepSummary(file):
+		return nil // these take any number of reports
 	case filepath.Clean(file) == filepath.Clean(caseFile), exists && isInput(file):
 		return fmt.Errorf("--report would replace %s, which is for cases or manifests; name another file", file)
 	case slices.Contains(earlier, filepath.Clean(file)):
@@ -101,24 +102,29 @@ func isInput(file string) bool {
 // renderer writes one command's result in a format.
 type renderer func(io.Writer, report.Format, report.Options) error
 
-// write renders standard output and each further report. A failure of one does not lose the others.
+// write renders each further report, and then standard output, which may wait on its reader.
+// A failure of one does not lose the others.
 func (f *outputFlags) write(cmd *cobra.Command, render renderer) error {
 	plain := report.Options{Verbose: f.verbose, Folder: workspaceFolder()}
 	onScreen := plain
 	onScreen.Color = isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == ""
 
-	errs := []error{render(cmd.OutOrStdout(), report.Format(f.output), onScreen)}
+	var errs []error
 	for _, each := range f.reports {
 		format, file, _ := strings.Cut(each, "=")
 
 		var content bytes.Buffer
 		err := render(&content, report.Format(format), plain)
 		if err == nil {
-			err = atomicfile.Write(file, content.Bytes())
+			err = saveReport(file, content.Bytes())
 		}
 		errs = append(errs, err)
 	}
 
+	errs = append(errs, render(cmd.OutOrStdout(), report.Format(f.output), onScreen))
+
+	// A reader that has left wants no more, and that is no reason to hide the run's own status.
+	errs = slices.DeleteFunc(errs, func(err error) bool { return errors.Is(err, syscall.EPIPE) })
 	return source.Sorted(errs...)
 }
 

@@ -10,7 +10,8 @@ import (
 	"github.com/unhook/unhook/spec"
 )
 
-// No element has a time, so that equal runs give equal files.
+// Every element has a time, which JUnit's schemas require and its readers add up. It is always
+// 0, so that equal runs give equal files.
 type (
 	junitReport struct {
 		XMLName xml.Name `xml:"testsuites"`
@@ -27,10 +28,12 @@ type (
 		Tests    int    `xml:"tests,attr"`
 		Failures int    `xml:"failures,attr"`
 		Errors   int    `xml:"errors,attr"`
+		Time     int    `xml:"time,attr"`
 	}
 	junitCase struct {
 		Name    string        `xml:"name,attr"`
 		Class   string        `xml:"classname,attr"`
+		Time    int           `xml:"time,attr"`
 		File    string        `xml:"file,attr,omitempty"`
 		Line    int           `xml:"line,attr,omitempty"`
 		Failure *junitProblem `xml:"failure"`

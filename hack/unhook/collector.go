@@ -1,0 +1,35 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	// heapGrowth is the percentage by which a small heap may grow between collections.
+	heapGrowth = 400
+	// softLimit is the memory that the command keeps within while what it holds leaves room.
+	softLimit = 380 << 20
+)
+
+// tuneGarbageCollector trades memory for time, unless the user has chosen. A
+// request makes much garbage and keeps little.
+func tuneGarbageCollector() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(heapGrowth)
+		followHeap()
+	}
+}
+
+// followHeap sets the memory limit, now and after every collection. A fixed limit
+// would have the collector run without pause once the live heap came near it.
+func followHeap() {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetMemoryLimit(max(softLimit, 2*int64(live[0].Value.Uint64())))
+
+	// The next collection finds this unreachable. It holds a pointer, so that it shares its memory with nothing.
+	runtime.AddCleanup(new(*byte), func(struct{}) { followHeap() }, struct{}{})
+}
