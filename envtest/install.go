@@ -51,7 +51,7 @@ func (s *server) install(ctx context.Context, target spec.Target) error {
 
 	// This is no earlier, since a webhook's program may rewrite its registrations as it starts.
 	s.setup = s.bundle.Setup("envtest", s.release.String())
-	s.setup.FeatureGates = s.features.options.FeatureGates
+	s.setup.FeatureGates, s.setup.RuntimeConfig = s.features.options.FeatureGates, s.features.options.RuntimeConfig
 	s.setup.Findings = slices.Concat(s.setup.Findings, dropped, refused, s.bundle.Translations(s.release))
 	s.asker = admit.NewAsker(s.bundle, s.relay)
 

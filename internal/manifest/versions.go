@@ -119,7 +119,7 @@ func translation(object Object, minor uint) (spec.Finding, bool) {
 	}
 
 	return spec.Finding{
-		Kind: spec.FindingTranslated, Status: status, Position: object.Position(),
+		Kind: spec.FindingTranslated, Status: status, Position: object.Position(), APIVersion: available[0].apiVersion,
 		Message: fmt.Sprintf("%s is %s, which Kubernetes 1.%d %s; for that release, write it as %s, as it was tested",
 			object, object.APIVersion, minor, problem, available[0].apiVersion),
 	}, true

@@ -18,7 +18,7 @@ type Run struct {
 // Table is how each target fared on each version. It is plain data; package spec/report renders it.
 type Table struct {
 	// Runs holds the oldest version first. Each report leaves out the targets that
-	// its version refuses or does not serve.
+	// its version refuses or does not serve. Without the baseline, it has only cases that fail.
 	Runs []Run
 	// Targets holds the baseline first.
 	Targets []Target

@@ -81,7 +81,17 @@ func TestTable(t *testing.T) {
 		"a refused baseline proves nothing": {
 			runs: []string{"1.25 refused ok", "1.34 ok ok"}, want: `["no baseline" "holds"] since "1.34": pass`,
 		},
-		"nor does a dead one": {
+		"a refused baseline hides no failure": {
+			runs: []string{"1.25 refused lax", "1.34 ok ok"}, want: `["differs" "holds"] since "1.34": fail`,
+		},
+		"but for one that a gap may be for": {
+			runs: []string{"1.25 refused lax", "1.34 ok ok"}, gaps: gap,
+			want: `["no baseline" "holds"] since "1.34": pass`,
+		},
+		"an absent target hides no failure of another": {
+			runs: []string{"1.25 ok lax", "1.34 ok ok"}, want: `["differs" "holds"] since "1.34": fail`,
+		},
+		"a dead baseline proves nothing": {
 			runs: []string{"1.25 dead ok", "1.34 ok ok"}, want: `["no baseline" "holds"] since "1.34": error`,
 		},
 		"any other failure to start is an error": {
@@ -110,14 +120,18 @@ func TestTable(t *testing.T) {
 	}
 }
 
-// tabulate runs one invalid case on three targets. The third is not served on 1.25, and otherwise holds.
-func tabulate(t *testing.T, runs []string, gaps []spec.Gap) *matrix.Table {
+// suiteOf returns one invalid case, and three targets.
+func suiteOf(gaps []spec.Gap) *spec.Suite {
 	request := spec.Request{Object: []byte(`{"apiVersion":"v1","kind":"A"}`)}
 	suite := &spec.Suite{Cases: []spec.Case{{Name: "bad", Expect: spec.Rejected, Request: request}}, Gaps: gaps}
 	for _, name := range []string{"webhook", "cel", "policy"} {
 		suite.Targets = append(suite.Targets, spec.Target{Name: name, Manifests: []spec.Manifest{{Data: []byte("\n")}}})
 	}
+	return suite
+}
 
+// tabulate runs suiteOf. The third target is not served on 1.25, and otherwise holds.
+func tabulate(t *testing.T, runs []string, gaps []spec.Gap) *matrix.Table {
 	var versions []string
 	engines := map[string]spec.Engine{}
 	for _, run := range runs {
@@ -130,7 +144,7 @@ func tabulate(t *testing.T, runs []string, gaps []spec.Gap) *matrix.Table {
 	}
 
 	engineFor := func(version string) spec.Engine { return engines[version] }
-	table, err := matrix.Check(t.Context(), suite, versions, engineFor)
+	table, err := matrix.Check(t.Context(), suiteOf(gaps), versions, engineFor)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -156,6 +170,37 @@ func TestAShardNeedNotReachEveryWebhook(t *testing.T) {
 		if got := table.Targets[0].Cells[0].State; got != want {
 			t.Errorf("partial is %t: got %s, want %s", partial, got, want)
 		}
+	}
+}
+
+// A case's own check runs only once every target has answered, which an absent one never does.
+func TestACheckCountsWhereATargetIsAbsent(t *testing.T) {
+	check := func(target string, _ spec.Outcome) error {
+		return map[string]error{"cel": errors.New("not to my taste")}[target]
+	}
+	suite, engine := suiteOf(nil), scripted{kubernetes: "1.25", words: map[string]string{"policy": "unserved"}}
+	suite.Cases[0].Check = check
+
+	table, err := matrix.Check(t.Context(), suite, []string{"1.25"}, func(string) spec.Engine { return engine })
+	if err != nil {
+		t.Fatal(err)
+	}
+	if cel := table.Targets[1]; cel.Cells[0].State != matrix.Differs || cel.Since != "" {
+		t.Errorf("got %+v, want it to differ", cel)
+	}
+}
+
+func TestAFailureIsNotJudgedAwayByAnotherSuitesGaps(t *testing.T) {
+	engine := scripted{kubernetes: "1.25", words: map[string]string{"cel": "lax", "policy": "unserved"}}
+	report, err := spec.Run(t.Context(), suiteOf(nil), engine)
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	lenient := suiteOf([]spec.Gap{{Target: "cel", Kind: spec.KindVerdict, Cases: []string{"bad"}, Reason: "lax"}})
+	_, err = matrix.New(lenient, []matrix.Run{{Kubernetes: "1.25", Report: report}})
+	if want := "the report on 1.25 is not of this suite"; err == nil || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
 	}
 }
 

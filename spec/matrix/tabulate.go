@@ -44,12 +44,12 @@ func New(suite *spec.Suite, runs []Run) (*Table, error) {
 	for _, run := range runs {
 		report, err := withoutAbsent(suite, run.Report)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("the report on %s %w", run.Kubernetes, err)
 		}
 		table.Runs = append(table.Runs, Run{run.Kubernetes, report})
 
 		for i, ran := range run.Report.Targets {
-			cell := Cell{Kubernetes: run.Kubernetes, State: stateOf(run.Report, ran)}
+			cell := Cell{Kubernetes: run.Kubernetes, State: stateOf(suite, run.Report, report, ran)}
 			if ran.Err != nil {
 				cell.Reason = ran.Err.Error()
 			}
@@ -76,6 +76,7 @@ func oldestFirst(suite *spec.Suite, runs []Run) ([]Run, error) {
 		return nil, errors.New("there is no run to tabulate")
 	}
 	sameName := func(ran spec.TargetReport, target spec.Target) bool { return ran.Name == target.Name }
+	sameCase := func(result spec.Result, c spec.Case) bool { return result.Name == c.Name }
 
 	for _, run := range runs {
 		if _, err := version.ParseGeneric(run.Kubernetes); err != nil {
@@ -83,9 +84,9 @@ func oldestFirst(suite *spec.Suite, runs []Run) ([]Run, error) {
 		}
 
 		report := run.Report
-		if report == nil || len(report.Cases) != len(suite.Cases) ||
+		if report == nil || !slices.EqualFunc(report.Cases, suite.Cases, sameCase) ||
 			!slices.EqualFunc(report.Targets, suite.Targets, sameName) {
-			return nil, fmt.Errorf("the report on %s is not of this suite", run.Kubernetes)
+			return nil, fmt.Errorf("the report on %s %w", run.Kubernetes, errOtherSuite)
 		}
 	}
 
@@ -95,7 +96,8 @@ func oldestFirst(suite *spec.Suite, runs []Run) ([]Run, error) {
 	}), nil
 }
 
-func stateOf(report *spec.Report, target spec.TargetReport) State {
+// stateOf takes a run's report, and the same [withoutAbsent]. Only the latter has run the cases' own checks.
+func stateOf(suite *spec.Suite, report, rejudged *spec.Report, target spec.TargetReport) State {
 	hasFinding := func(is func(spec.Finding) bool) bool {
 		return slices.ContainsFunc(report.Findings, func(f spec.Finding) bool {
 			return f.Target == target.Name && is(f)
@@ -104,6 +106,7 @@ func stateOf(report *spec.Report, target spec.TargetReport) State {
 	isDropped := func(f spec.Finding) bool { return f.Kind == spec.FindingDropped }
 	// A stale gap fails the run, but it is the suite that is wrong, not the target.
 	failsTarget := func(f spec.Finding) bool { return !f.Status.Holds() && f.Kind != spec.FindingStaleGap }
+	failsAlone := func(result spec.Result) bool { return failsUncompared(suite, result, target.Name) }
 
 	switch {
 	case errors.Is(target.Err, spec.ErrNotServed):
@@ -114,9 +117,11 @@ func stateOf(report *spec.Report, target spec.TargetReport) State {
 		return Errored
 	case hasFinding(isDropped):
 		return Dropped
+	case !isPresent(report.Targets[0]) && slices.ContainsFunc(rejudged.Cases, failsAlone):
+		return Differs
 	case provesNothing(report, report.Targets[0]):
 		return NoBaseline
-	case anyCaseIs(report, target, spec.StatusFail) || hasFinding(failsTarget):
+	case anyCaseIs(rejudged, target, spec.StatusFail) || hasFinding(failsTarget):
 		return Differs
 	}
 	return Holds
@@ -132,49 +137,4 @@ func provesNothing(report *spec.Report, target spec.TargetReport) bool {
 
 func anyCaseIs(report *spec.Report, target spec.TargetReport, status spec.Status) bool {
 	return slices.ContainsFunc(report.Cases, func(r spec.Result) bool { return r.StatusOf(target.Name) == status })
-}
-
-func isPresent(target spec.TargetReport) bool {
-	return !errors.Is(target.Err, spec.ErrNotServed) && !errors.Is(target.Err, spec.ErrRefused)
-}
-
-// withoutAbsent judges the cases again, as if the suite had only the targets that this version can run.
-func withoutAbsent(suite *spec.Suite, whole *spec.Report) (*spec.Report, error) {
-	report := &spec.Report{Suite: whole.Suite, Targets: lists.Filter(whole.Targets, isPresent)}
-	if len(report.Targets) == len(whole.Targets) {
-		return whole, nil
-	}
-
-	names := lists.Map(report.Targets, func(ran spec.TargetReport) string { return ran.Name })
-	report.Findings = lists.Filter(whole.Findings, func(finding spec.Finding) bool {
-		return finding.Target == "" || slices.Contains(names, finding.Target)
-	})
-	if !isPresent(whole.Targets[0]) {
-		return report, nil // with nothing to compare with, no case has a result
-	}
-
-	present, err := suite.Select(names...)
-	if err != nil {
-		return nil, err
-	}
-
-	// Every run lists every gap, so that an index means the same on each version.
-	present.Gaps, report.Gaps = suite.Gaps, whole.Gaps
-
-	var kubernetes string
-	for i, ran := range report.Targets {
-		if present.Targets[i].Recording == "" && ran.Kubernetes != "" {
-			kubernetes = ran.Kubernetes
-		}
-	}
-
-	for i, result := range whole.Cases {
-		outcomes := map[string]spec.Outcome{}
-		for _, name := range names {
-			outcomes[name] = result.Outcomes[name]
-		}
-		report.Cases = append(report.Cases, present.Judge(suite.Cases[i], outcomes, kubernetes))
-	}
-
-	return report, nil
 }

@@ -25,6 +25,7 @@ func WriteMatrix(w io.Writer, format Format, table *matrix.Table, options Option
 
 func matrixDocument(table *matrix.Table, verbose bool) *document.Document {
 	d := &document.Document{Name: "versions", Summary: []document.Table{grid(table)}, Conclusions: conclusions(table)}
+	d.NotShown, d.Verbose = joinedNotShown(table), verbose
 
 	cases := 0
 	for i, run := range table.Runs {
@@ -59,7 +60,10 @@ func versionPart(table *matrix.Table, index int, verbose bool) document.Part {
 		}
 	}
 
+	// What fails is told under its version, and not only at the end.
 	run := describe.RunOf(report, verbose)
+	run.NotShown = lists.Filter(run.NotShown, func(finding spec.Finding) bool { return finding.Status.Holds() })
+
 	cases := run.Cases(report.Cases)
 	for i, result := range report.Cases {
 		fails := slices.ContainsFunc(enforcing, func(target string) bool { return !result.StatusOf(target).Holds() })
@@ -118,7 +122,7 @@ func conclusions(table *matrix.Table) []document.Finding {
 		}
 
 		runs := decidingRuns(table, target)
-		translation := translationSentence(runs, target.Name)
+		translation := rewriteSentences(runs, target.Name)
 		finding := document.Finding{Kind: "oldest version", Target: target.Name}
 
 		switch {
@@ -133,7 +137,7 @@ func conclusions(table *matrix.Table) []document.Finding {
 			finding.Status = spec.StatusPass
 			finding.Message = wording.Join(" ",
 				fmt.Sprintf("%s %s from Kubernetes %s.", target.Name, does, target.Since),
-				featureGateSentence(runs[0], target.Name),
+				flagSentences(runs, target.Name),
 				translation)
 		}
 
@@ -152,32 +156,50 @@ func decidingRuns(table *matrix.Table, target matrix.Target) []matrix.Run {
 	return table.Runs[first:]
 }
 
-func featureGateSentence(run matrix.Run, target string) string {
-	// A run's report lacks the targets that its version cannot start, so only a name finds one.
-	ran, _ := run.Report.Target(target)
-	if len(ran.FeatureGates) == 0 {
-		return ""
-	}
-	return "There it needs --feature-gates=" + strings.Join(ran.FeatureGates, ",") + "."
+// flagSentences gives the flags with which a target's servers ran. They go together:
+// with a gate and not its API, kube-apiserver never becomes ready.
+func flagSentences(runs []matrix.Run, target string) string {
+	needs := overVersions(runs, func(report *spec.Report) []string {
+		// A run's report lacks the targets that its version cannot start, so only a name finds one.
+		ran, _ := report.Target(target)
+		flags := wording.Join(" ", flag("feature-gates", ran.FeatureGates), flag("runtime-config", ran.RuntimeConfig))
+		if flags == "" {
+			return nil
+		}
+		return []string{flags}
+	})
+
+	return strings.Join(lists.Map(needs, func(need sighting[string]) string {
+		return fmt.Sprintf("On %s kube-apiserver needs %s.", need.when(), need.what)
+	}), " ")
 }
 
-// translationSentence says on which versions a target's manifests did not run as they
-// are written. By default a cluster of such a version refuses them.
-func translationSentence(runs []matrix.Run, target string) string {
-	var versions, places []string
-	for _, run := range runs {
-		for _, finding := range run.Report.Findings {
-			if finding.Kind == spec.FindingTranslated && finding.Target == target {
-				versions = append(versions, run.Kubernetes)
-				places = append(places, finding.Position.String())
-			}
-		}
-	}
-	if len(versions) == 0 {
+func flag(name string, values []string) string {
+	if len(values) == 0 {
 		return ""
 	}
+	return "--" + name + "=" + strings.Join(values, ",")
+}
 
-	when := strings.Join(lists.Distinct(versions), ", ")
-	where := cmp.Or(wording.Join(", ", lists.Distinct(places)...), "its manifests")
-	return fmt.Sprintf("On %s that is with another apiVersion than in %s.", when, where)
+// rewriteSentences says on which versions a target's manifests did not run as they
+// are written. By default a cluster of such a version refuses them.
+func rewriteSentences(runs []matrix.Run, target string) string {
+	rewrites := overVersions(runs, func(report *spec.Report) []string {
+		translated := lists.Filter(report.FindingsOf(spec.FindingTranslated), func(finding spec.Finding) bool {
+			return finding.Target == target
+		})
+
+		apiVersions := lists.Distinct(lists.Map(translated, func(f spec.Finding) string { return f.APIVersion }))
+		return lists.Map(apiVersions, func(apiVersion string) string {
+			alike := lists.Filter(translated, func(f spec.Finding) bool { return f.APIVersion == apiVersion })
+			places := lists.Distinct(lists.Map(alike, func(f spec.Finding) string { return f.Position.String() }))
+
+			return fmt.Sprintf("%s would have to be rewritten with %s",
+				cmp.Or(wording.Join(", ", places...), "its manifests"), cmp.Or(apiVersion, "another apiVersion"))
+		})
+	})
+
+	return strings.Join(lists.Map(rewrites, func(rewrite sighting[string]) string {
+		return fmt.Sprintf("For %s, %s.", rewrite.when(), rewrite.what)
+	}), " ")
 }

@@ -20,9 +20,10 @@ type script struct {
 	// absent holds why a target does not start.
 	absent map[string]error
 	// accepts names a target that accepts the case.
-	accepts  string
-	gates    map[string][]string
-	findings []spec.Finding
+	accepts string
+	// gates and apis are what a target's server had turned on.
+	gates, apis        map[string][]string
+	findings, notShown []spec.Finding
 }
 
 var policiesNotServed = map[string]error{"policy": fmt.Errorf("policies are %w", spec.ErrNotServed)}
@@ -40,12 +41,13 @@ func tabulate(t *testing.T, scripts ...script) *matrix.Table {
 
 	var runs []matrix.Run
 	for _, s := range scripts {
-		ran := &spec.Report{Suite: suite.File, Findings: s.findings}
+		ran := &spec.Report{Suite: suite.File, Findings: s.findings, NotShown: s.notShown}
 		outcomes := map[string]spec.Outcome{}
 
 		for _, target := range suite.Targets {
 			name := target.Name
 			setup := spec.Setup{Engine: "envtest", Kubernetes: s.version, FeatureGates: s.gates[name]}
+			setup.RuntimeConfig = s.apis[name]
 			ran.Targets = append(ran.Targets, spec.TargetReport{Name: name, Setup: setup, Err: s.absent[name]})
 
 			switch {
@@ -178,10 +180,48 @@ advice: policy: ` + absence + `
 	})
 }
 
+func TestTheMatrixEndsWithWhatNoVersionShows(t *testing.T) {
+	always := adviceOn("webhook", spec.FindingUnexercised, "add an update")
+	ofPolicy := adviceOn("policy", spec.FindingUncovered, "it sees no delete")
+	lines := []spec.Finding{always, ofPolicy}
+	table := tabulate(t,
+		script{version: "1.25", absent: policiesNotServed, notShown: lines},
+		script{version: "1.30", findings: lines, notShown: lines},
+		script{version: "1.34", findings: lines, notShown: lines},
+	)
+
+	const ending = `Not shown
+  webhook.yaml:1: advice: webhook: add an update
+  policy.yaml:1: advice: policy: on 1.30, 1.34: it sees no delete
+
+PASS  1 case on 3 versions
+`
+	text := renderMatrix(t, report.Text, table, report.Options{Verbose: true})
+	if !strings.HasSuffix(text, ending) || strings.Count(text, always.Message) != 1 {
+		t.Errorf("got:\n%s\nwant it to end with:\n%s", text, ending)
+	}
+
+	type line struct {
+		spec.Finding
+		Versions []string
+	}
+	var got struct{ NotShown []line }
+	if err := json.Unmarshal([]byte(renderMatrix(t, report.JSON, table, report.Options{})), &got); err != nil {
+		t.Fatal(err)
+	}
+	want := []line{{always, []string{"1.25", "1.30", "1.34"}}, {ofPolicy, []string{"1.30", "1.34"}}}
+	if diff := cmp.Diff(want, got.NotShown); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestWhatTheMatrixTells(t *testing.T) {
 	translated := func(target string) []spec.Finding {
-		return []spec.Finding{adviceOn(target, spec.FindingTranslated, "it ran as v1beta1")}
+		finding := adviceOn(target, spec.FindingTranslated, "it ran as v1beta1")
+		finding.APIVersion = "a/v1beta1"
+		return []spec.Finding{finding}
 	}
+	onPolicy := func(values ...string) map[string][]string { return map[string][]string{"policy": values} }
 	unexercised := adviceOn("policy", spec.FindingUnexercised, "add an update")
 	dropped := spec.Finding{Kind: spec.FindingDropped, Target: "cel", Status: spec.StatusFail, Message: "no rules"}
 
@@ -199,9 +239,23 @@ func TestWhatTheMatrixTells(t *testing.T) {
 				{version: "1.28", gates: map[string][]string{"policy": {"VAP=true", "More=true"}}},
 			},
 			says: []string{
-				"cel can replace webhook from Kubernetes 1.23. There it needs --feature-gates=Rules=true.",
-				"policy can replace webhook from Kubernetes 1.28. There it needs --feature-gates=VAP=true,More=true.",
+				"cel can replace webhook from Kubernetes 1.23. On 1.23 kube-apiserver needs --feature-gates=Rules=true.",
+				"from Kubernetes 1.28. On 1.28 kube-apiserver needs --feature-gates=VAP=true,More=true.",
 			},
+		},
+		{
+			name: "every flag, on each version that needs some",
+			scripts: []script{
+				{version: "1.33", gates: onPolicy("MAP=true"), apis: onPolicy("a/v1alpha1=true")},
+				{version: "1.34", gates: onPolicy("MAP=true"), apis: onPolicy("a/v1beta1=true")},
+				{version: "1.35", gates: onPolicy("MAP=true"), apis: onPolicy("a/v1beta1=true")},
+				{version: "1.36"},
+			},
+			says: []string{
+				"On 1.33 kube-apiserver needs --feature-gates=MAP=true --runtime-config=a/v1alpha1=true. " +
+					"On 1.34, 1.35 kube-apiserver needs --feature-gates=MAP=true --runtime-config=a/v1beta1=true.",
+			},
+			hides: []string{"1.36 kube-apiserver"},
 		},
 		{
 			name: "the versions on which a candidate ran at another apiVersion",
@@ -212,20 +266,20 @@ func TestWhatTheMatrixTells(t *testing.T) {
 				{version: "1.36"},
 			},
 			says: []string{
-				"from Kubernetes 1.34. On 1.34, 1.35 that is with another apiVersion than in policy.yaml:1.",
+				"from Kubernetes 1.34. For 1.34, 1.35, policy.yaml:1 would have to be rewritten with a/v1beta1.",
 				"it ran as v1beta1",
 			},
-			hides: []string{"from Kubernetes 1.33. On", "webhook holds"},
+			hides: []string{"For 1.33", "webhook holds"},
 		},
 		{
 			name:    "a baseline that ran at another apiVersion",
 			scripts: []script{{version: "1.34", findings: translated("webhook")}},
-			says:    []string{"webhook holds from Kubernetes 1.34. On 1.34 that is with another apiVersion"},
+			says:    []string{"webhook holds from Kubernetes 1.34. For 1.34, webhook.yaml:1 would have to be"},
 		},
 		{
 			name:    "another apiVersion in a candidate that fails",
 			scripts: []script{{version: "1.34", accepts: "policy", findings: translated("policy")}},
-			says:    []string{"the newest version tried. On 1.34 that is with another apiVersion"},
+			says:    []string{"the newest version tried. For 1.34, policy.yaml:1 would have to be rewritten"},
 		},
 		{
 			name: "advice on what no case reached",

@@ -14,6 +14,7 @@ type jsonMatrix struct {
 	Runs     []jsonMatrixRun     `json:"runs"`
 	Cases    []jsonMatrixCase    `json:"cases"`
 	Findings []jsonMatrixFinding `json:"findings"`
+	NotShown []jsonMatrixCaveat  `json:"notShown"`
 }
 
 type jsonMatrixRun struct {
@@ -33,12 +34,23 @@ type jsonMatrixFinding struct {
 	spec.Finding
 }
 
+// jsonMatrixCaveat is a line of Not shown, and the versions whose runs have it.
+type jsonMatrixCaveat struct {
+	spec.Finding
+	Versions []string `json:"versions"`
+}
+
 func matrixJSON(table *matrix.Table) jsonMatrix {
 	out := jsonMatrix{
 		Status:   table.Status(),
 		Matrix:   table.Targets,
 		Cases:    []jsonMatrixCase{},
 		Findings: []jsonMatrixFinding{},
+		NotShown: []jsonMatrixCaveat{},
+	}
+
+	for _, line := range overVersions(table.Runs, notShownOf) {
+		out.NotShown = append(out.NotShown, jsonMatrixCaveat{line.what, line.versions})
 	}
 
 	for _, run := range table.Runs {
