@@ -57,6 +57,13 @@ func (s *Suite) start(ctx context.Context, engine Engine, target Target) *runner
 
 // ask makes a case's request, and counts what it reached.
 func (r *runner) ask(ctx context.Context, c Case) Outcome {
+	outcome := r.askUncounted(ctx, c)
+	r.tally.add(c, outcome)
+	return outcome
+}
+
+// askUncounted waits until the webhook can take a request, and then makes it.
+func (r *runner) askUncounted(ctx context.Context, c Case) Outcome {
 	if r.gate != nil {
 		if err := r.gate.Enter(ctx); err != nil {
 			return stopped()
@@ -70,10 +77,8 @@ func (r *runner) ask(ctx context.Context, c Case) Outcome {
 	r.turn.RUnlock()
 
 	if outcome.TimedOut {
-		outcome = r.retry(ctx, c, outcome)
+		return r.retry(ctx, c, outcome)
 	}
-
-	r.tally.add(c, outcome)
 	return outcome
 }
 

@@ -50,6 +50,7 @@ func runProgram(mode, port, certDir string) error {
 	mux.HandleFunc("/environment", func(w http.ResponseWriter, _ *http.Request) {
 		_ = json.NewEncoder(w).Encode(os.Environ())
 	})
+	addPanics(mux)
 	return http.ListenAndServeTLS("127.0.0.1:"+port, certDir+"/tls.crt", certDir+"/tls.key", mux)
 }
 

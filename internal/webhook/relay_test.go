@@ -76,7 +76,9 @@ func route(relay *webhook.Relay, kind spec.EnforcerKind, name, path string) stri
 // post calls the relay as the API server does, for a user with one piece of extra
 // information. The value is also the uid.
 func post(ctx context.Context, relay http.Handler, path, key, value string) *httptest.ResponseRecorder {
-	review := fmt.Sprintf(`{"request":{"uid":%[2]q,"userInfo":{"extra":{%[1]q:[%[2]q]}}}}`, key, value)
+	// In v1beta1, an answer needs no uid and no kind.
+	review := fmt.Sprintf(`{"apiVersion":"admission.k8s.io/v1beta1","kind":"AdmissionReview",`+
+		`"request":{"uid":%[2]q,"userInfo":{"extra":{%[1]q:[%[2]q]}}}}`, key, value)
 
 	recorder := httptest.NewRecorder()
 	relay.ServeHTTP(recorder, httptest.NewRequestWithContext(ctx, http.MethodPost, path, strings.NewReader(review)))

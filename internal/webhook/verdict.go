@@ -3,6 +3,7 @@ package webhook
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	webhookrequest "k8s.io/apiserver/pkg/admission/plugin/webhook/request"
+	"k8s.io/client-go/rest"
 
 	"github.com/unhook/unhook/spec"
 )
@@ -40,26 +42,32 @@ func (b *Backend) ask(ctx context.Context, to route, asked review, body []byte) 
 		return verdict{body: answer}, nil
 	}
 
-	var decoded runtime.Object = &admissionv1beta1.AdmissionReview{}
-	if asked.APIVersion == admissionv1.SchemeGroupVersion.String() {
-		decoded = &admissionv1.AdmissionReview{}
-	}
-	if err := result.Into(decoded); err != nil {
-		return verdict{}, fmt.Errorf("its answer is no AdmissionReview: %.200q", answer)
-	}
-
-	response, err := webhookrequest.VerifyAdmissionResponse(asked.Request.UID, to.kind == spec.MutatingWebhook, decoded)
+	response, err := verify(result, to, asked)
 	switch {
+	case err != nil && !json.Valid(answer):
+		return verdict{}, fmt.Errorf("its answer is no AdmissionReview: %.200q", answer)
 	case err != nil:
 		// The uid differs from run to run.
 		problem := strings.ReplaceAll(err.Error(), fmt.Sprintf("%q", asked.Request.UID), "request.uid")
-		return verdict{}, fmt.Errorf("its answer is no AdmissionReview that the API server takes: %s", problem)
+		return verdict{}, fmt.Errorf("its answer is no AdmissionReview that the API server takes: %.300s", problem)
 	case response.Allowed:
 		return verdict{body: answer, response: response}, nil
 	}
 
 	response.Result = cmp.Or(response.Result, &metav1.Status{})
 	return b.denial(asked, verdict{body: answer, response: response})
+}
+
+func verify(result rest.Result, to route, asked review) (*webhookrequest.AdmissionResponse, error) {
+	var answer runtime.Object = &admissionv1.AdmissionReview{}
+	if asked.APIVersion == admissionv1beta1.SchemeGroupVersion.String() {
+		answer = &admissionv1beta1.AdmissionReview{}
+	}
+
+	if err := result.Into(answer); err != nil {
+		return nil, err
+	}
+	return webhookrequest.VerifyAdmissionResponse(asked.Request.UID, to.kind == spec.MutatingWebhook, answer)
 }
 
 // denial tells a refusal from a failure. Frameworks turn a panic, or a failure to
