@@ -41,7 +41,8 @@ func findStack(printed string, callers []string) string {
 		before, stack := printed[end:at[0]], printed[at[0]:at[1]]
 		end = at[1]
 
-		if caller := lastMatch(goCaller, lastLines(before, 2)); caller == "" || slices.Contains(callers, caller) {
+		caller := lastMatch(goCaller, lastLines(before, 2))
+		if goFrame.MatchString(stack) && (caller == "" || slices.Contains(callers, caller)) {
 			return describeStack(lastMatch(goReason, before), stack)
 		}
 	}
