@@ -22,6 +22,7 @@ func (a *Asker) TryOrders(call Call, invocations []Invocation, send SendInOrder)
 		return "", nil
 	}
 
+	call.Preparing = false // so that its outcomes have the object
 	try := func(order []Invocation) (spec.Outcome, error) {
 		response, err := send(order)
 		if err != nil {
@@ -61,6 +62,21 @@ func (a *Asker) TryOrders(call Call, invocations []Invocation, send SendInOrder)
 		}
 	}
 	return "", nil
+}
+
+// OrderMemory carries what is found of a request's old and given objects over to its call under
+// test, whose answer rests on them. The zero value is ready, and is for one request.
+type OrderMemory struct{ prepared string }
+
+// Carry takes each response of the request in turn, and returns it with what earlier ones showed.
+func (m *OrderMemory) Carry(call Call, response Response) Response {
+	how := response.Policies.DependsOnOrder
+	if call.Preparing && how != "" && m.prepared == "" {
+		m.prepared = fmt.Sprintf("as %s %s is stored beforehand, %s", call.Object.Resource.Kind, call.Object.Name, how)
+	}
+
+	response.Policies.DependsOnOrder = cmp.Or(how, m.prepared)
+	return response
 }
 
 // contrast says what each of two outcomes has, where they differ.

@@ -152,7 +152,7 @@ func (s *server) Ask(ctx context.Context, request spec.Request) spec.Outcome {
 	stage := &stage{server: s, objects: objects{}}
 	defer stage.clear()
 
-	outcome := s.asker.Ask(ctx, orderedStage{stage}, request)
+	outcome := s.asker.Ask(ctx, &orderedStage{stage: stage}, request)
 	if s.backend.CalledCluster() {
 		return spec.Outcome{Verdict: spec.Errored, Fault: spec.FaultTarget, Message: errWebhookCallsCluster.Error()}
 	}

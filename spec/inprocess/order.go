@@ -16,13 +16,16 @@ import (
 	"github.com/unhook/unhook/internal/admit"
 )
 
-// orderedStage repeats the call under test in each order of its mutating policies.
-type orderedStage struct{ *stage }
+// orderedStage repeats each call in the orders of its mutating policies.
+type orderedStage struct {
+	*stage
+	memory admit.OrderMemory
+}
 
-func (s orderedStage) Send(ctx context.Context, call admit.Call) (admit.Response, error) {
+func (s *orderedStage) Send(ctx context.Context, call admit.Call) (admit.Response, error) {
 	run := &mutationRun{}
 	response, err := s.stage.Send(run.in(ctx), call)
-	if err != nil || call.Preparing || !response.MayDependOnOrder() {
+	if err != nil || !response.MayDependOnOrder() {
 		return response, err
 	}
 
@@ -33,7 +36,7 @@ func (s orderedStage) Send(ctx context.Context, call admit.Call) (admit.Response
 	}
 
 	response.Policies.DependsOnOrder, err = s.asker.TryOrders(call, run.toReorder(), send)
-	return response, err
+	return s.memory.Carry(call, response), err
 }
 
 // mutationRun is the mutating policies' part in one call.

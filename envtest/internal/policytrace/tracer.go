@@ -114,8 +114,17 @@ func mutatingSpec(policy manifest.Policy, modeTest string) admissionv1.MutatingA
 	return own
 }
 
-// Send makes a call. To the response of the call under test it adds what the policies did.
+// Send makes a call, and adds to its response what the policies did.
 func (t *Tracer) Send(ctx context.Context, call admit.Call) (admit.Response, error) {
+	response, err := t.sendAndTrace(ctx, call)
+	if err == nil && response.MayDependOnOrder() {
+		response.Policies.DependsOnOrder, err = t.tryOrders(ctx, call)
+	}
+	return response, err
+}
+
+// sendAndTrace finds which policies the call under test reaches, and all of their failures.
+func (t *Tracer) sendAndTrace(ctx context.Context, call admit.Call) (admit.Response, error) {
 	if call.Preparing || len(t.reachProbes) == 0 {
 		return t.send(ctx, call)
 	}
@@ -126,9 +135,6 @@ func (t *Tracer) Send(ctx context.Context, call admit.Call) (admit.Response, err
 	}
 
 	response.Policies.Reached, err = t.confirmConditions(ctx, call, reached)
-	if err == nil && response.MayDependOnOrder() {
-		response.Policies.DependsOnOrder, err = t.tryOrders(ctx, call)
-	}
 	if err != nil || !t.mayHideFailures(response) {
 		return response, err
 	}
