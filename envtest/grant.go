@@ -2,7 +2,6 @@ package envtest
 
 import (
 	"context"
-	"strings"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 
@@ -18,7 +17,7 @@ func (s *stage) grant(ctx context.Context, call admit.Call) error {
 	}
 
 	rule := rbacv1.PolicyRule{
-		Verbs:     []string{strings.ToLower(string(call.Operation))},
+		Verbs:     call.Verbs(),
 		APIGroups: []string{call.Object.Resource.Group},
 		Resources: []string{call.Object.Resource.Scope(call.Operation, call.Subresource).Resource},
 	}

@@ -1,19 +1,25 @@
 package spec
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"path/filepath"
 	"strings"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
 
 	"github.com/unhook/unhook/internal/format"
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/source"
+	"github.com/unhook/unhook/internal/subresource"
 )
 
 // request builds a case's objects from its patches and its file's base.
 func (l *loader) request(written format.Case, base json.RawMessage) Request {
 	request := Request{
 		Operation: Operation(written.Operation), Subresource: written.Subresource, Legacy: written.Legacy,
+		Method: Method(written.Method), Manager: written.Manager,
 	}
 	if written.User != nil {
 		request.User = &User{Name: written.User.Name, Groups: written.User.Groups}
@@ -29,13 +35,62 @@ func (l *loader) request(written format.Case, base json.RawMessage) Request {
 		return request
 	}
 
+	// A case is checked without its suite, so one that makes sense only by the suite's method takes it here.
+	if request.Manager != "" && request.method(l.method) == MethodApply {
+		request.Method = MethodApply
+	}
+
 	start := firstPresent(request.Object, request.OldObject, base)
-	if start == nil {
+	switch {
+	case start == nil:
 		l.note(written.At.Errorf("this case has no object; give it one, or give the file a base"))
+	case request.sendsOwnKind():
+		return l.withOwnKind(request, written.Patch)
+	case request.Effect() == Update && written.Patch.Exists() && isSameJSON(start, request.OldObject):
+		return l.withPatchOfOld(request, written.Patch)
+	default:
+		request.Object = l.patch(start, written.Patch)
+	}
+	return request
+}
+
+func isSameJSON(a, b json.RawMessage) bool {
+	return bytes.Equal(a, b) || jsonval.Equal(jsonval.ValueOf(a), jsonval.ValueOf(b))
+}
+
+// withPatchOfOld keeps the patch beside what it makes, since a suite may send either.
+func (l *loader) withPatchOfOld(request Request, written source.Node) Request {
+	if request.Patch = l.patchJSON(written); request.Patch == nil {
 		return request
 	}
 
-	request.Object = l.patch(start, written.Patch)
+	patched, err := jsonval.ApplyPatch(request.OldObject, request.Patch)
+	request.Object = patched
+
+	// The server patches the stored object, which may have defaults that the written one lacks.
+	mayApplyOnceStored := errors.Is(err, jsonpatch.ErrMissing) || errors.Is(err, jsonpatch.ErrInvalidIndex) ||
+		errors.Is(err, jsonpatch.ErrTestFailed)
+	switch {
+	case mayApplyOnceStored && request.method(l.method) == MethodPatch:
+		request.Method = MethodPatch
+	case err != nil:
+		l.note(written.Errorf("the patch does not apply: %w", err))
+	}
+	return request
+}
+
+// withOwnKind gives the request what it says of such as a Scale, which a case may write as its object or its patch.
+func (l *loader) withOwnKind(request Request, written source.Node) Request {
+	if jsonval.HeadOf(request.Object).Kind == subresource.Of(request.Subresource).Kind {
+		request.Object, request.Patch = nil, l.patch(request.Object, written)
+		return request
+	}
+
+	// In a file with no base, `oldPatch: {}` makes the object the old one.
+	if isSameJSON(request.Object, request.OldObject) {
+		request.Object = nil
+	}
+	request.Patch = l.patchJSON(written)
 	return request
 }
 
@@ -106,21 +161,35 @@ func (l *loader) object(key string, written source.Node) json.RawMessage {
 	return raw
 }
 
-func (l *loader) patch(object json.RawMessage, patch source.Node) json.RawMessage {
-	if !patch.Exists() {
+func (l *loader) patch(object json.RawMessage, written source.Node) json.RawMessage {
+	if !written.Exists() {
 		return object
 	}
+	patch := l.patchJSON(written)
+	if patch == nil {
+		return nil
+	}
 
-	patched, err := applyPatch(object, patch)
-	l.note(err)
+	patched, err := jsonval.ApplyPatch(object, patch)
+	if err != nil {
+		l.note(written.Errorf("the patch does not apply: %w", err))
+	}
 	return patched
 }
 
-func applyPatch(object json.RawMessage, patch source.Node) (json.RawMessage, error) {
-	apply := jsonval.Merge
-	if patch.IsList() {
-		apply = jsonval.Patch
-	} else if !patch.IsMap() {
+// patchJSON returns nil for what is not written, and for a mistake.
+func (l *loader) patchJSON(written source.Node) json.RawMessage {
+	if !written.Exists() {
+		return nil
+	}
+
+	patch, err := readPatch(written)
+	l.note(err)
+	return patch
+}
+
+func readPatch(patch source.Node) (json.RawMessage, error) {
+	if !patch.IsList() && !patch.IsMap() {
 		return nil, patch.Errorf(
 			"a patch must be a map (a merge patch) or a list (a JSON Patch); write {} for no change")
 	}
@@ -132,14 +201,5 @@ func applyPatch(object json.RawMessage, patch source.Node) (json.RawMessage, err
 		}
 	}
 
-	raw, err := patch.JSON()
-	if err != nil {
-		return nil, err
-	}
-
-	patched, err := apply(object, raw)
-	if err != nil {
-		return nil, patch.Errorf("the patch does not apply: %w", err)
-	}
-	return patched, nil
+	return patch.JSON()
 }

@@ -51,6 +51,11 @@ func (r Request) digest() string {
 		text = append(append(text, '\n'), jsonval.Canonical(object)...)
 	}
 
+	// A replace adds nothing, since it is all that the first recordings could hold.
+	if r.Method == MethodApply || r.Patch != nil {
+		text = fmt.Appendf(text, "\n%q %q %s", r.Method, r.Manager, jsonval.Canonical(r.Patch))
+	}
+
 	sum := sha256.Sum256(text)
 	return "sha256:" + hex.EncodeToString(sum[:])
 }

@@ -48,6 +48,11 @@ func (r *replayer) answer(name string, request Request) Outcome {
 	}
 
 	const recordAgain = "run `unhook record` again where the recorded target still exists"
+	if request.Method != "" && r.hasAsReplace(request) {
+		return errored(FaultCase, fmt.Sprintf(
+			"%s holds the answer to this update as a replace, and it is now sent by method: %s; "+
+				"give the case `method: replace`, or %s", r.path, request.Method, recordAgain))
+	}
 	if r.names[name] {
 		return errored(FaultCase,
 			fmt.Sprintf("this case's request changed since %s was made; restore the request, or %s",
@@ -55,6 +60,13 @@ func (r *replayer) answer(name string, request Request) Outcome {
 	}
 	return errored(FaultCase, fmt.Sprintf(
 		"%s has no answer to this case; %s, or keep the case in a suite without the recording", r.path, recordAgain))
+}
+
+// hasAsReplace is true of the updates of a suite that has gained a method since it was recorded.
+func (r *replayer) hasAsReplace(request Request) bool {
+	request.Method, request.Manager, request.Patch = MethodReplace, "", nil
+	_, has := r.outcomes[request.digest()]
+	return has
 }
 
 func (r *replayer) Ask(_ context.Context, request Request) Outcome { return r.answer("", request) }

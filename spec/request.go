@@ -3,9 +3,9 @@ package spec
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 
 	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/subresource"
 )
 
 // Operation is what a request does.
@@ -27,20 +27,34 @@ const (
 	MethodReplace Method = "replace"
 	// MethodPatch sends a patch, which the server applies to the object as it stored it.
 	MethodPatch Method = "patch"
-	// MethodApply is a server-side apply.
+	// MethodApply is a server-side apply. It can also create an object.
 	MethodApply Method = "apply"
 )
 
 // Request is what a target is asked. Objects are raw JSON, so that absent, null
 // and empty stay distinct.
 type Request struct {
-	// Operation may be empty: Update if there is an old object, else Create.
+	// Operation may be empty: Update if there is an old object, else Create. An
+	// eviction, a binding and a token are a Create, whose old object is what they are for.
 	Operation Operation `json:"operation,omitempty"`
-	// Subresource is "status" or empty.
+	// Subresource is any that the resource has, such as "status" or "scale".
 	Subresource string `json:"subresource,omitempty"`
+	// Method may be empty: an update is then sent as the suite says, and a scale as a patch.
+	Method Method `json:"method,omitempty"`
+	// Manager is the field manager of an apply. The old object belongs to another, so
+	// that a conflict is a rejection. Empty means the old object's own manager.
+	Manager string `json:"manager,omitempty"`
+
 	// Object is absent from a delete, and OldObject from a create.
 	Object    json.RawMessage `json:"object,omitempty"`
 	OldObject json.RawMessage `json:"oldObject,omitempty"`
+	// Patch is a JSON merge patch or a JSON Patch that turns OldObject into Object. An update
+	// needs only one of Object and Patch. [MethodPatch] sends it as it is, and so can remove a default.
+	//
+	// A subresource that has a kind of its own takes no Object, and Patch applies to that
+	// kind: {"spec":{"replicas":4}} for a Scale.
+	Patch json.RawMessage `json:"patch,omitempty"`
+
 	// Legacy stores the old object without judging it.
 	Legacy bool `json:"legacy,omitempty"`
 	// Given are other objects that exist during this request only.
@@ -59,73 +73,90 @@ type User struct {
 
 // Effect returns Operation, or its default if that is empty.
 func (r Request) Effect() Operation {
-	if r.OldObject != nil {
+	if r.OldObject != nil && subresource.Of(r.Subresource).Operation != subresource.Create {
 		return cmp.Or(r.Operation, Update)
 	}
 	return cmp.Or(r.Operation, Create)
 }
 
-// complete returns the request with its defaults, and the suite's, filled in.
+// sendsOwnKind reports whether the request sends such as a Scale, and not the object.
+func (r Request) sendsOwnKind() bool { return subresource.Of(r.Subresource).HasOwnKind() }
+
+// method returns how the request is sent where the suite's method is byDefault. It is
+// empty for a replace that the request did not ask for, and for what is no update.
+func (r Request) method(byDefault Method) Method {
+	switch {
+	case r.Method != "" || r.Effect() != Update:
+		return r.Method
+	case r.Subresource == subresource.Scale:
+		return MethodPatch
+	case byDefault == MethodApply && r.Legacy && r.Manager == "":
+		return MethodPatch // a legacy object has no manager, so an apply could remove nothing from it
+	case byDefault == MethodReplace:
+		return ""
+	}
+	return byDefault
+}
+
+// complete returns the request with its defaults, and the suite's, filled in. An update
+// of the object itself then has an Object if one can be made, and a Patch only if it sends one.
 func (r Request) complete(suite *Suite) Request {
-	r.Operation = r.Effect()
+	r.Operation, r.Method = r.Effect(), r.method(suite.Method)
 	r.FieldValidation = cmp.Or(r.FieldValidation, suite.FieldValidation, "Strict")
+	if r.Operation != Update || r.sendsOwnKind() {
+		return r
+	}
+
+	r.Object = r.patched()
+	switch {
+	case r.Object == nil:
+	case r.Method != MethodPatch:
+		r.Patch = nil
+	case r.Patch == nil:
+		r.Patch = jsonval.Encode(jsonval.PatchBetween(asAuthored(r.OldObject), asAuthored(r.Object)))
+	}
 	return r
 }
 
-// sent returns the object that the server works from. Of a status write, the server takes only the status.
+// patched returns Object, or else what Patch makes of the old object. It is nil if that does not apply.
+func (r Request) patched() json.RawMessage {
+	if r.Object != nil || r.Patch == nil {
+		return r.Object
+	}
+
+	object, _ := jsonval.ApplyPatch(r.OldObject, r.Patch) // it may need a default that only the stored object has
+	return object
+}
+
+// asAuthored returns an object less the metadata that an export has from its server.
+func asAuthored(raw json.RawMessage) jsonval.Map {
+	object := jsonval.Object(raw)
+	for _, key := range jsonval.GeneratedMetadata {
+		object = jsonval.Remove(object, jsonval.Keys("metadata", key))
+	}
+	return object
+}
+
+// sent returns the object that the server works from, as far as the request alone tells.
 func (r Request) sent() []byte {
-	if r.Subresource == "" {
-		return r.Object
+	if r.sendsOwnKind() {
+		return r.Patch
 	}
 
-	old := jsonval.Object(r.OldObject)
-	if old == nil {
-		return r.Object
-	}
-
-	old["status"] = jsonval.Object(r.Object)["status"]
-	return jsonval.Encode(old)
-}
-
-// validate says why a complete request cannot be made.
-func (r Request) validate() error {
+	object, old := r.patched(), jsonval.Object(r.OldObject)
 	switch {
-	case r.Operation == Create && r.OldObject != nil:
-		return errors.New("a CREATE has no old object; remove it, or remove operation")
-	case r.Operation != Create && r.OldObject == nil:
-		return errors.New("an UPDATE or DELETE needs an old object; " +
-			"add oldObject, or `oldPatch: {}` for the base as it is")
-	case r.Operation == Delete && r.Object != nil:
-		return errors.New("a DELETE has only an old object; remove object and patch")
-	case r.Subresource != "" && r.Operation != Update:
-		return errors.New("only an UPDATE can write the status; add an old object, or remove subresource")
-	case r.Legacy && r.OldObject == nil:
-		return errors.New("legacy describes the old object, and there is none; add oldObject or oldPatch")
+	case old == nil:
+		return object
+	case object == nil:
+		return r.OldObject
+	case r.Manager != "":
+		object, _ = jsonval.Merge(r.OldObject, object) // the other manager's fields stay
 	}
 
-	return r.validateObjects()
-}
-
-func (r Request) validateObjects() error {
-	isNamed := func(head jsonval.Head) bool { return head.APIVersion != "" && head.Kind != "" && head.Name != "" }
-	namespace := func(head jsonval.Head) string { return cmp.Or(head.Namespace, "default") }
-	object, old := jsonval.HeadOf(r.Object), jsonval.HeadOf(r.OldObject)
-	isSame := object.Name == old.Name && object.Kind == old.Kind && namespace(object) == namespace(old)
-
-	switch {
-	case r.OldObject != nil && !isNamed(old):
-		return errors.New("the old object needs apiVersion, kind and metadata.name")
-	case r.Operation != Delete && (object.APIVersion == "" || object.Kind == ""):
-		return errors.New("the object needs apiVersion and kind")
-	case r.Operation == Update && !isSame:
-		return errors.New("an UPDATE cannot change the kind, name or namespace; give both objects the same")
+	// Of a status write, the server takes only the status.
+	if r.Subresource == subresource.Status {
+		old["status"] = jsonval.Object(object)["status"]
+		return jsonval.Encode(old)
 	}
-
-	for _, given := range r.Given {
-		if !isNamed(jsonval.HeadOf(given)) {
-			return errors.New("each given object needs apiVersion, kind and metadata.name")
-		}
-	}
-
-	return nil
+	return object
 }

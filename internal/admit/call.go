@@ -8,8 +8,11 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
+	"strings"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/webhook"
@@ -22,6 +25,9 @@ var Admin = spec.User{Name: "admin", Groups: []string{"system:masters", "system:
 // UserAgent is how unhook names itself to a server, which takes the field manager from it.
 const UserAgent = "unhook"
 
+// owner is the field manager that applies the old object of an apply.
+const owner = "unhook-owner"
+
 // Call is one dry-run request.
 type Call struct {
 	Operation       spec.Operation
@@ -29,6 +35,13 @@ type Call struct {
 	Object          Object
 	User            *spec.User
 	FieldValidation string
+	// Method is empty for a plain POST, PUT or DELETE. An apply with no Manager is by the old object's.
+	Method  spec.Method
+	Manager string
+	// Body is sent in place of the object, if it is set. It is a patch, or such as a Scale.
+	Body json.RawMessage
+	// PatchDiffers is as in [spec.Outcome].
+	PatchDiffers bool
 	// Trace and Probe go in the requester's extra information; see package webhook.
 	Trace, Probe string
 	// Preparing says that this is not the call under test, so that only its verdict and object matter.
@@ -66,29 +79,85 @@ func (o Object) Path(name string) string {
 
 // Request returns the call as a request to the server at base, made by Admin.
 func (c Call) Request(ctx context.Context, base string) (*http.Request, error) {
-	method, path, body := http.MethodPut, c.Object.Path(c.Object.Name), c.Object.JSON
-	switch {
-	case c.Operation == spec.Create:
-		method, path = http.MethodPost, c.Object.Path("")
-	case c.Operation == spec.Delete:
-		method, body = http.MethodDelete, nil
-	case c.Subresource != "":
-		path += "/" + c.Subresource
-	}
-
-	address := base + path + "?dryRun=All&fieldValidation=" + url.QueryEscape(c.FieldValidation)
-	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
+	address := base + c.path() + "?" + c.query().Encode()
+	request, err := http.NewRequestWithContext(ctx, c.httpMethod(), address, bytes.NewReader(c.body()))
 	if err != nil {
 		return nil, err
 	}
 
 	request.Header = http.Header{
-		"Content-Type": {"application/json"}, "Accept": {"application/json"}, "User-Agent": {UserAgent},
+		"Content-Type": {c.contentType()}, "Accept": {"application/json"}, "User-Agent": {UserAgent},
 	}
 	if c.User != nil || c.Trace != "" || c.Probe != "" {
 		c.impersonate(request.Header)
 	}
 	return request, nil
+}
+
+// Verbs returns what a user must be allowed, to make the call.
+func (c Call) Verbs() []string {
+	switch {
+	case c.httpMethod() != http.MethodPatch:
+		return []string{strings.ToLower(string(c.Operation))}
+	case c.Operation == spec.Create:
+		return []string{"patch", "create"}
+	}
+	return []string{"patch"}
+}
+
+func (c Call) httpMethod() string {
+	switch {
+	case c.Method == spec.MethodPatch || c.Method == spec.MethodApply:
+		return http.MethodPatch
+	case c.Operation == spec.Create:
+		return http.MethodPost
+	case c.Operation == spec.Delete:
+		return http.MethodDelete
+	}
+	return http.MethodPut
+}
+
+func (c Call) path() string {
+	switch {
+	case c.Subresource != "":
+		return c.Object.Path(c.Object.Name) + "/" + c.Subresource
+	case c.httpMethod() == http.MethodPost:
+		return c.Object.Path("")
+	}
+	return c.Object.Path(c.Object.Name)
+}
+
+func (c Call) query() url.Values {
+	query := url.Values{"dryRun": {"All"}, "fieldValidation": {c.FieldValidation}}
+	if c.Method == spec.MethodApply {
+		query.Set("fieldManager", cmp.Or(c.Manager, owner))
+		query.Set("force", strconv.FormatBool(c.Manager == ""))
+	}
+	return query
+}
+
+func (c Call) body() json.RawMessage {
+	switch {
+	case c.Operation == spec.Delete:
+		return nil
+	case c.Body != nil:
+		return c.Body
+	case c.Method == spec.MethodApply:
+		return asApplied(c.Object.JSON)
+	}
+	return c.Object.JSON
+}
+
+func (c Call) contentType() string {
+	switch {
+	case c.Method == spec.MethodApply:
+		return string(types.ApplyYAMLPatchType)
+	case c.Method != spec.MethodPatch:
+		return "application/json"
+	case jsonval.IsJSONPatch(c.Body):
+		return string(types.JSONPatchType)
+	}
+	return string(types.MergePatchType)
 }
 
 // impersonate names the call's user. Admin impersonates itself, since only so

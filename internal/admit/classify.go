@@ -1,11 +1,13 @@
 package admit
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"slices"
 	"strings"
 
+	"github.com/unhook/unhook/internal/subresource"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -22,8 +24,9 @@ func (a *Asker) classify(call Call, response Response) spec.Outcome {
 	}
 
 	if response.OK() && call.Operation != spec.Delete && !call.Preparing {
-		outcome.Stored = withoutGenerated(response.Body)
+		outcome.Stored = resultOf(call, response.Body)
 	}
+	outcome.PatchDiffers = call.PatchDiffers
 	if outcome.Layer.ReachedRules() {
 		outcome.Errors = append(outcome.Errors, ignoredCrashes(response.Policies)...)
 	}
@@ -58,7 +61,13 @@ func masked(outcome spec.Outcome, mask func(string) string) spec.Outcome {
 // rejection is an error.
 func (a *Asker) refusal(call Call, response Response) spec.Outcome {
 	status := response.Status()
-	hasOwnCauses := len(status.Details.Causes) > 0 && status.Details.Kind == call.Object.Resource.Kind
+	ownKind := cmp.Or(subresource.Of(call.Subresource).Kind, call.Object.Resource.Kind)
+	hasOwnCauses := len(status.Details.Causes) > 0 &&
+		(status.Details.Kind == call.Object.Resource.Kind || status.Details.Kind == ownKind)
+
+	if outcome, refused := patchRefusal(call, response); refused {
+		return outcome
+	}
 
 	switch code := response.Code; {
 	case webhookFailure.MatchString(status.Message):
@@ -66,11 +75,14 @@ func (a *Asker) refusal(call Call, response Response) spec.Outcome {
 	case webhookDenial.MatchString(status.Message):
 		return webhookRefusal(response, status)
 	case code < http.StatusInternalServerError && isPolicyRefusal(status):
-		return policyRefusal(status, response.Policies)
+		return a.policyRefusal(status, response.Policies)
 	case code == http.StatusBadRequest && undecodable.MatchString(status.Message):
-		return rejected(spec.LayerDecode, status.Message, decodeCauses(status.Message))
+		complaint := undecodable.FindStringSubmatch(status.Message)[1]
+		return rejected(spec.LayerDecode, status.Message, decodeCauses(complaint))
 	case code == http.StatusUnprocessableEntity && hasOwnCauses:
 		return a.rules.refusal(call, status)
+	case call.Subresource != "" && (status.Message == noSuchPath || code == http.StatusMethodNotAllowed):
+		return Errored(lacksSubresource(call.Object.Resource, call.Subresource))
 	case code == http.StatusBadRequest || code == http.StatusRequestEntityTooLarge:
 		return errored(spec.FaultCase, status.Message)
 	default:
@@ -83,9 +95,7 @@ func rejected(layer spec.Layer, message string, causes []spec.Cause) spec.Outcom
 }
 
 // decodeCauses returns a cause for each unknown or repeated field, or else the decoder's complaint.
-func decodeCauses(message string) []spec.Cause {
-	complaint := undecodable.FindStringSubmatch(message)[1]
-
+func decodeCauses(complaint string) []spec.Cause {
 	var causes []spec.Cause
 	if strings.HasPrefix(complaint, strictDecoding) {
 		for _, unknown := range unknownField.FindAllStringSubmatch(complaint, -1) {

@@ -47,7 +47,7 @@ func (r row) on(minor int) want {
 	return r.want
 }
 
-var rows = slices.Concat(acceptedRows, schemaRows, ruleRows, webhookRows, policyRows, errorRows)
+var rows = slices.Concat(acceptedRows, schemaRows, ruleRows, webhookRows, policyRows, patchRows, errorRows)
 
 var acceptedRows = []row{
 	{name: "a valid object", want: accepts().storing(`"metadata":{"name":"albion","namespace":"default"}`)},
@@ -138,16 +138,32 @@ var policyRows = []row{
 	{name: "match conditions that crash", since: policies, want: byPolicy(crash("", "no such key: ink]"))},
 	{name: "an audit annotation that crashes", since: policies, want: byPolicy(crash("", "no such key: pages"))},
 	{name: "a crash that is ignored", since: policies, want: accepts(crash("", "no such key: pages"))},
+	{name: "a missing parameter", since: policies, want: byPolicy(at("", "no params found")).saying("'unconfigured'")},
 	{name: "a mutation that crashes", since: mutatingPolicies, want: byPolicy(crash("", "no such key: pages"))},
 }
 
+var patchRows = []row{
+	{
+		name: "a patch with an unknown field", since: strictFields,
+		want: rejects(spec.LayerDecode, at("spec.pagse", "unknown field")),
+	},
+	{name: "a patch that does not apply", want: rejects(spec.LayerDecode, at("", "does not apply"))},
+	{name: "an apply with an unknown field", want: rejects(spec.LayerDecode, at("spec.pagse", "not declared"))},
+	{
+		name: "an apply of the wrong types",
+		want: bySchema(at("spec.ink", "expected string"), at("spec.pages", "expected numeric")),
+	},
+	{name: "a conflict", want: bySchema(at("spec.pages", `conflict with "unhook-owner"`))},
+}
+
 var errorRows = []row{
+	{name: "a subresource that is lacking", want: fails(spec.FaultCase, "ConfigMap has no eviction subresource")},
 	{name: "a webhook's own 500", want: fails(spec.FaultWebhook, "out of paper")},
 	{name: "a webhook's recovered panic", want: fails(spec.FaultWebhook, "panic: jammed")},
 	{name: "a webhook that is down", want: fails(spec.FaultWebhook, "HTTP 503")},
 	{name: "a webhook that hangs", want: fails(spec.FaultWebhook, "failed to call webhook: context deadline")},
 	{name: "a webhook that patches a delete", want: fails(spec.FaultWebhook, "attempted to modify the object")},
-	{name: "a missing parameter", since: policies, want: fails(spec.FaultServer, "failed to configure binding")},
+	{name: "a missing parameter that is ignored", since: policies, want: fails(spec.FaultServer, "failed to configure")},
 	{name: "an object that exists", want: fails(spec.FaultServer, "already exists")},
 	{name: "a terminating namespace", want: fails(spec.FaultServer, "is being terminated")},
 }
@@ -174,7 +190,9 @@ func TestEveryPatternDecidesARow(t *testing.T) {
 		"undecodable": &undecodable, "unknownField": &unknownField,
 		"policyDenial": &policyDenial, "mutationDenial": &mutationDenial,
 		"policyMisconfigured": &policyMisconfigured, "policyCrash": &policyCrash,
-		"quotedValue": &quotedValue, "ruleCrash": &ruleCrash, "schemaWording": &schemaWording,
+		"undecodablePatch": &undecodablePatch, "untypedApply": &untypedApply, "typeError": &typeError,
+		"paramsDenial": &paramsDenial,
+		"quotedValue":  &quotedValue, "ruleCrash": &ruleCrash, "schemaWording": &schemaWording,
 		"nameWording": &nameWording, "fieldInMessage": &fieldInMessage, "rulePrefix": &rulePrefix,
 		"fieldFirst": &fieldFirst, "nextInList": &nextInList, "fieldsLast": &fieldsLast, "listIndex": &listIndex,
 	}

@@ -3,11 +3,13 @@ package admit
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/internal/manifest"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -20,7 +22,11 @@ func isPolicyRefusal(status metav1.Status) bool {
 }
 
 // policyRefusal reads a policy's denial, and adds the failures that the server did not tell.
-func policyRefusal(status metav1.Status, trace PolicyTrace) spec.Outcome {
+func (a *Asker) policyRefusal(status metav1.Status, trace PolicyTrace) spec.Outcome {
+	if outcome, denied := a.paramsRefusal(status); denied {
+		return outcome
+	}
+
 	first := leadingCause(status)
 	mutating := mutationDenial.MatchString(first)
 
@@ -42,8 +48,33 @@ func policyRefusal(status metav1.Status, trace PolicyTrace) spec.Outcome {
 	}
 
 	// The server names one failing policy at random. The outcome names the first, as the server might have.
-	message := strings.TrimSuffix(status.Message, first) + denials[0].denial()
+	message := strings.TrimSuffix(status.Message, first) + denials[0].Denial()
 	return rejected(spec.LayerPolicy, message, append(causes, lists.Map(denials, PolicyFailure.cause)...))
+}
+
+// LacksParams reports whether a denial is by parameterNotFoundAction: Deny.
+func LacksParams(denial string) bool { return paramsDenial.MatchString(denial) }
+
+// paramsRefusal reads a denial by parameterNotFoundAction: Deny. It is the only cause, since a real
+// server cannot be made to tell what else failed. Under failurePolicy: Ignore a cluster would
+// skip the policy in silence, so that stays a policy that could not be configured.
+func (a *Asker) paramsRefusal(status metav1.Status) (spec.Outcome, bool) {
+	for _, cause := range status.Details.Causes {
+		parts := paramsDenial.FindStringSubmatch(cause.Message)
+		if parts == nil {
+			continue
+		}
+
+		kind := spec.ValidatingPolicy
+		if mutationDenial.MatchString(cause.Message) {
+			kind = spec.MutatingPolicy
+		}
+		denies := func(policy manifest.Policy) bool { return policy.Name == parts[1] && !policy.IgnoresFailures() }
+		if slices.ContainsFunc(a.bundle.PoliciesOf(kind), denies) {
+			return rejected(spec.LayerPolicy, cause.Message, []spec.Cause{{Message: parts[2]}}), true
+		}
+	}
+	return spec.Outcome{}, false
 }
 
 // policyText returns what a policy of either kind said, less the server's words around it.
@@ -66,8 +97,8 @@ func (f PolicyFailure) cause() spec.Cause {
 	return withField(spec.Cause{Message: f.Message, Crashed: f.Crashed})
 }
 
-// denial words the failure as a server does.
-func (f PolicyFailure) denial() string {
+// Denial words the failure as a server does.
+func (f PolicyFailure) Denial() string {
 	return fmt.Sprintf("ValidatingAdmissionPolicy '%s' with binding '%s' denied request: %s",
 		f.Policy, f.Binding, f.Message)
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/internal/subresource"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -24,9 +25,11 @@ type storedObject struct {
 }
 
 // Prepare stores what the request needs, and returns the call under test.
+// The request is complete, as a [spec.Server] gets it.
 func (a *Asker) Prepare(ctx context.Context, stage Stage, request spec.Request) (Call, error) {
 	call := Call{
 		Operation: request.Effect(), Subresource: request.Subresource, User: request.User,
+		Method: request.Method, Manager: request.Manager,
 		FieldValidation: cmp.Or(request.FieldValidation, metav1.FieldValidationStrict),
 	}
 
@@ -43,22 +46,28 @@ func (a *Asker) Prepare(ctx context.Context, stage Stage, request spec.Request) 
 		return call, nil
 	}
 
-	object, err := locate(ctx, stage, request.Object, false)
-	if err != nil {
-		return Call{}, err
+	object := old.Object
+	if request.Object != nil {
+		if object, err = locate(ctx, stage, request.Object, false); err != nil {
+			return Call{}, err
+		}
 	}
-	if call.Subresource != "" && !object.Resource.Status {
-		return Call{}, CaseError(fmt.Errorf(
-			"%s has no status subresource; add it to the CRD, or remove subresource from the case",
-			object.Resource.Kind))
+	if err := checkSubresource(object.Resource, call.Subresource); err != nil {
+		return Call{}, err
 	}
 
 	if request.OldObject == nil {
 		call.Object = object.with(asNew(object.JSON))
-	} else {
-		call.Object = object.with(asNextVersion(object.JSON, old))
+		return call, nil
 	}
-	return call, nil
+
+	call.Object, call.PatchDiffers = object.with(asNextVersion(object.JSON, old)), a.patchDiffers(request, old.Object)
+	if call.Method == spec.MethodPatch {
+		call.Body = request.Patch
+	} else if subresource.Of(call.Subresource).HasOwnKind() {
+		call.Body, err = subresourceBody(call.Object, call.Subresource, request.Patch)
+	}
+	return call, err
 }
 
 // Give makes objects exist on the stage, the namespaces first.
@@ -124,13 +133,19 @@ func (a *Asker) storeOld(
 	call := Call{
 		Operation: spec.Create, Object: object.with(asNew(written)), FieldValidation: fieldValidation, Preparing: true,
 	}
+	if request.Method == spec.MethodApply {
+		call.Method = spec.MethodApply // so that its manager owns what is written, and none of the defaults
+	}
+
 	created, err := a.admitOld(ctx, stage, call, written)
 	if err != nil || !object.Resource.Status || !hasStatus(written) {
 		return created, err
 	}
 
-	call.Operation, call.Subresource = spec.Update, "status"
-	call.Object.JSON = asNextVersion(withStatusOf(written, created.JSON), created)
+	call.Operation, call.Subresource = spec.Update, subresource.Status
+	if call.Method != spec.MethodApply {
+		call.Object.JSON = asNextVersion(withStatusOf(written, created.JSON), created)
+	}
 	return a.admitOld(ctx, stage, call, written)
 }
 
@@ -147,6 +162,9 @@ func (a *Asker) admitOld(ctx context.Context, stage Stage, call Call, written js
 		return storedObject{}, fmt.Errorf("the old object cannot be stored: %w", failureOf(outcome))
 	}
 
+	if call.Method == spec.MethodApply {
+		response.Body = withManagersOf(written, response.Body) // an export says who owns what
+	}
 	return store(ctx, stage, call.Object.with(response.Body), written)
 }
 

@@ -22,13 +22,14 @@ func TestAGivenObjectIsStoredOnlyIfItWasJudged(t *testing.T) {
 		"a computed message":      accepts(),
 		"a webhook's denial":      accepts(),
 		"a policy's denials":      accepts(),
+		"a missing parameter":     accepts(),
 		"a terminating namespace": accepts(),
 
-		"a maximum":                   fails(spec.FaultCase, "less than or equal to 100"),
-		"unknown fields":              fails(spec.FaultCase, "unknown field"),
-		"a webhook's recovered panic": fails(spec.FaultWebhook, "panic: jammed"),
-		"a missing parameter":         fails(spec.FaultServer, "failed to configure"),
-		"an object that exists":       fails(spec.FaultServer, "Press albion cannot be stored"),
+		"a maximum":                           fails(spec.FaultCase, "less than or equal to 100"),
+		"unknown fields":                      fails(spec.FaultCase, "unknown field"),
+		"a webhook's recovered panic":         fails(spec.FaultWebhook, "panic: jammed"),
+		"a missing parameter that is ignored": fails(spec.FaultServer, "failed to configure"),
+		"an object that exists":               fails(spec.FaultServer, "Press albion cannot be stored"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			g, responses := NewWithT(t), recorded.responses[34]

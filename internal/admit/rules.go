@@ -13,6 +13,7 @@ import (
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/manifest"
+	"github.com/unhook/unhook/internal/subresource"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -126,16 +127,17 @@ func splitByLayer(rules []rule, causes []metav1.StatusCause) (ofSchema, ofRules,
 
 // wholeField returns the field of a schema's cause. The server leaves it out of
 // some, and older releases start that of a status write beneath the status.
-func wholeField(cause spec.Cause, subresource string) string {
+func wholeField(cause spec.Cause, writtenTo string) string {
 	field := cause.Field
 	if parts := fieldInMessage.FindStringSubmatch(cause.Message); field == "" && parts != nil {
 		field = parts[1] + parts[2]
 	}
 
-	if subresource == "" || field == "" || jsonval.Within(field, subresource) || jsonval.Within(field, "metadata") {
+	isWhole := field == "" || jsonval.Within(field, "status") || jsonval.Within(field, "metadata")
+	if writtenTo != subresource.Status || isWhole {
 		return field
 	}
-	return subresource + "." + field
+	return "status." + field
 }
 
 // reorder rewrites the list that ends a message, group by group and field by

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"strconv"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -20,6 +21,24 @@ func asNew(raw json.RawMessage) json.RawMessage {
 		delete(metadata, "resourceVersion")
 		delete(metadata, "uid")
 	})
+}
+
+// asApplied returns raw as an apply can take it, which has none of what a server generates.
+func asApplied(raw json.RawMessage) json.RawMessage {
+	return jsonval.EditMetadata(raw, func(metadata map[string]json.RawMessage) {
+		for _, key := range jsonval.GeneratedMetadata {
+			delete(metadata, key)
+		}
+	})
+}
+
+// withManagersOf returns object with the managedFields of written, if that has any.
+func withManagersOf(written, object json.RawMessage) json.RawMessage {
+	managers := metadataOf(written)["managedFields"]
+	if !isSet(managers) {
+		return object
+	}
+	return jsonval.EditMetadata(object, func(metadata map[string]json.RawMessage) { metadata["managedFields"] = managers })
 }
 
 // asNextVersion returns raw as a client would send it that had read old.
@@ -44,8 +63,16 @@ func asNextVersion(raw json.RawMessage, old storedObject) json.RawMessage {
 func asStored(object Object, written json.RawMessage) Object {
 	original := metadataOf(written)
 	kept := []string{"uid", "generation", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds"}
+
+	// Every target gives the object the same uid, since a mutator may copy it into an owner reference.
+	address := []string{object.Resource.Group, object.Resource.Resource, object.Namespace, object.Name}
+	uid := uuid.NewSHA1(uuid.NameSpaceURL, []byte(strings.Join(address, "/"))).String()
+	if random := uidOf(object.JSON); random != "" && !isSet(original["uid"]) {
+		object.JSON = bytes.ReplaceAll(object.JSON, []byte(random), []byte(uid)) // a Job's labels hold it too
+	}
+
 	defaults := map[string]json.RawMessage{
-		"uid":               quoted(uuid.NewString()),
+		"uid":               quoted(uid),
 		"generation":        json.RawMessage("1"),
 		"creationTimestamp": quoted("2020-01-01T00:00:00Z"),
 	}
@@ -76,6 +103,11 @@ func metadataOf(raw json.RawMessage) map[string]json.RawMessage {
 	}
 	_ = json.Unmarshal(raw, &object) // then it has none
 	return object.Metadata
+}
+
+func uidOf(raw json.RawMessage) (uid string) {
+	_ = json.Unmarshal(metadataOf(raw)["uid"], &uid) // then it has none
+	return uid
 }
 
 func isSet(value json.RawMessage) bool { return value != nil && string(value) != "null" }

@@ -34,6 +34,26 @@ const (
 	startOfCauses = " is invalid: ["
 )
 
+// The refusals of a patch or an apply, before admission.
+var (
+	// undecodablePatch is the cause of a patch whose result cannot be decoded. The value is that whole object.
+	undecodablePatch = regexp.MustCompile(`(?s)^Invalid value: "(?:[^"\\]|\\.)*": (.*)$`)
+
+	// failed to create typed patch object (default/one; pottery.example.com/v1, Kind=Kiln): .spec.haet: field not...
+	untypedApply = regexp.MustCompile(`(?s)^failed to create typed patch object(?: \([^)]*\))?: (.*)$`)
+	// typeError is one line of that. Several come indented, below "errors:".
+	typeError = regexp.MustCompile(`(?m)^\s*\.((?:[^\s\[]|\[[^\]]*\])+): (.*)$`)
+)
+
+const (
+	// inapplicablePatch is all that is said of a JSON Patch that does not apply.
+	inapplicablePatch = "the server rejected our request due to an error in our request"
+	// undeclaredField is the type error of an unknown field.
+	undeclaredField = "field not declared in schema"
+	// noSuchPath is the answer to a request for a subresource that a built-in kind lacks.
+	noSuchPath = "the server could not find the requested resource"
+)
+
 // The causes that policies give.
 var (
 	// ValidatingAdmissionPolicy 'heat' with binding 'heat' denied request: too hot
@@ -43,6 +63,10 @@ var (
 	// policy 'shelves' with binding 'shelves' denied request: no such key: spec
 	mutationDenial = regexp.MustCompile(
 		`(?s)^policy (?:'[^']*'|"[^"]*") (?:with binding '[^']*' )?denied request: (.*)$`)
+
+	// policy 'shelves' with binding 'shelves' denied request: failed to configure binding: no params found for...
+	paramsDenial = regexp.MustCompile(`^(?:ValidatingAdmissionPolicy|policy) '([^']*)' with binding '[^']*' ` +
+		"denied request: failed to configure \\w+: (no params found for policy binding with `Deny` \\w+)$")
 
 	// These two match what follows "denied request: ". Several crashes come in brackets.
 	policyMisconfigured = regexp.MustCompile(`^` + anyOf(`failed to configure `, `compilation error`))

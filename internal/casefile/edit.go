@@ -13,6 +13,9 @@ import (
 var errMergedAnswer = errors.New(
 	"this case has no answer to write, and would take another's through a merge key; update it too, or give it its own")
 
+var errMergedLayer = errors.New(
+	"this case is accepted, and takes a layer through a merge key; write layer only in the cases that are rejected")
+
 // editCase moves a case towards its goal. It adds to the goal each key that the case cannot be rid of.
 func (e *editor) editCase(c parsedCase, goal *Goal) error {
 	node := c.node.YAML
@@ -34,6 +37,9 @@ func (e *editor) editCase(c parsedCase, goal *Goal) error {
 		if isMerged && goal.value(key) == jsonval.Absent {
 			if goal.Answer.Verdict == "" {
 				return errMergedAnswer
+			}
+			if key == keyLayer {
+				return errMergedLayer
 			}
 			goal.fill(key)
 		}

@@ -15,6 +15,7 @@ import (
 // written, and checks nothing. An empty list is written, and says that there is none.
 type Expectation struct {
 	Verdict  spec.Verdict
+	Layer    spec.Layer
 	Errors   []spec.ExpectedError
 	Stored   jsonval.Map
 	Warnings []string
@@ -22,15 +23,16 @@ type Expectation struct {
 
 const (
 	keyExpect   = "expect"
+	keyLayer    = "layer"
 	keyErrors   = "errors"
 	keyStored   = "stored"
 	keyWarnings = "warnings"
 )
 
 // expectationKeys are in the order in which they are written.
-var expectationKeys = []string{keyExpect, keyErrors, keyStored, keyWarnings}
+var expectationKeys = []string{keyExpect, keyLayer, keyErrors, keyStored, keyWarnings}
 
-// ExpectationOf returns all that a case can say of an outcome.
+// ExpectationOf returns all that a case can say of an outcome, but for its layer, which few cases need.
 func ExpectationOf(request spec.Request, outcome spec.Outcome) Expectation {
 	e := Expectation{Verdict: outcome.Verdict, Warnings: ExpectedWarnings(outcome.Warnings)}
 
@@ -99,6 +101,8 @@ func (e Expectation) value(key string) jsonval.Value {
 	switch {
 	case key == keyExpect && e.Verdict != "":
 		return string(e.Verdict)
+	case key == keyLayer && e.Layer != "":
+		return string(e.Layer)
 	case key == keyErrors && e.Errors != nil:
 		return lists.Map(e.Errors, errorValue)
 	case key == keyStored && e.Stored != nil:

@@ -34,6 +34,12 @@ func putRequest(written *yaml.Node, base json.RawMessage, request spec.Request) 
 	if request.Subresource != "" {
 		put(written, "subresource", request.Subresource)
 	}
+	if request.Method != "" {
+		put(written, "method", string(request.Method))
+	}
+	if request.Manager != "" {
+		put(written, "manager", request.Manager)
+	}
 	if request.Legacy {
 		put(written, "legacy", true)
 	}
@@ -51,7 +57,13 @@ func putRequest(written *yaml.Node, base json.RawMessage, request spec.Request) 
 		putObject(written, "oldObject", "oldPatch", start, old)
 		start = old
 	}
-	if object := jsonval.Object(request.Object); object != nil {
+
+	switch object := jsonval.Object(request.Object); {
+	case request.Patch != nil:
+		put(written, "patch", jsonval.ValueOf(request.Patch))
+	case object != nil && request.Manager != "" && request.OldObject != nil:
+		put(written, "object", object) // another manager's object has little of the old one
+	case object != nil:
 		putObject(written, "object", "patch", start, object)
 	}
 }

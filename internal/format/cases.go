@@ -33,6 +33,7 @@ type Case struct {
 	Object source.Node `key:"object" type:"object"`
 
 	// A JSON merge patch (a map) or a JSON Patch (a list), applied to object, else the old object, else the base.
+	// With a subresource such as scale, it applies to that subresource's own kind.
 	Patch source.Node `key:"patch" type:"object,array"`
 
 	// The object stored beforehand, with its status.
@@ -48,11 +49,11 @@ type Case struct {
 	// suite's.
 	Method string `key:"method" enum:"replace,patch,apply"`
 
-	// The field manager of a server-side apply.
+	// The field manager of a server-side apply. The old object belongs to another. The default is the old object's own.
 	Manager string `key:"manager"`
 
-	// Write the status, not the object.
-	Subresource string `key:"subresource" enum:"status"`
+	// Write to a subresource, such as status, scale or eviction.
+	Subresource string `key:"subresource"`
 
 	// The old object was stored before any rule existed, and may break them.
 	Legacy bool `key:"legacy"`

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
+	autoscalingv1 "k8s.io/api/autoscaling/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/controller/openapi/builder"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -20,7 +21,8 @@ type converters map[schema.GroupVersionKind]func() managedfields.TypeConverter
 func newConverters(bundle *manifest.Bundle) converters {
 	needsSchemas := hasApplyConfiguration(bundle)
 
-	all := converters{}
+	// A Scale has only scalars and maps, which merge alike with no schema.
+	all := converters{autoscalingv1.SchemeGroupVersion.WithKind("Scale"): managedfields.NewDeducedTypeConverter}
 	for _, crd := range bundle.CRDs {
 		kind := schema.GroupKind{Group: crd.Value.Spec.Group, Kind: crd.Value.Spec.Names.Kind}
 

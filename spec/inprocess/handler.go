@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver"
 	"k8s.io/apiextensions-apiserver/pkg/client/informers/externalversions"
@@ -28,6 +29,9 @@ const (
 	maxBodySize    = 3 << 20
 	serverCount    = 1
 )
+
+// A server bounds the copies of a JSON Patch by this variable, which only its own start sets.
+func init() { jsonpatch.AccumulatedCopySizeLimit = maxBodySize }
 
 // allowAll changes no verdict, because a target that asks the authorizer is refused.
 var allowAll authorizer.UnconditionalAuthorizer = authorizerfactory.NewAlwaysAllowAuthorizer()

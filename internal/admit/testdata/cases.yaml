@@ -89,7 +89,16 @@ cases:
   - {name: a missing parameter, patch: {metadata: {labels: {policy: unconfigured}}}}
   - {name: a mutation that crashes, patch: {metadata: {labels: {policy: copier}}}}
 
+  # Patches and subresources
+  - {name: a patch with an unknown field, method: patch, oldPatch: {}, patch: {spec: {pagse: 1}}}
+  - {name: a patch that does not apply, method: patch, oldPatch: {}, patch: [{op: remove, path: /spec/pages}]}
+  - {name: an apply with an unknown field, method: apply, patch: {spec: {pagse: 1}}}
+  - {name: an apply of the wrong types, method: apply, patch: {spec: {pages: many, ink: 1}}}
+  - {name: a conflict, method: apply, manager: binder, oldPatch: {spec: {pages: 1}}, patch: {spec: {pages: 2}}}
+  - {name: a subresource that is lacking, subresource: eviction, oldObject: {apiVersion: v1, kind: ConfigMap, metadata: {name: a}}}
+
   # No verdicts
+  - {name: a missing parameter that is ignored, patch: {metadata: {labels: {policy: lax}}}}
   - name: an object that exists
     given: [{apiVersion: printing.example.com/v1, kind: Press, metadata: {name: albion}, spec: {}}]
   - name: a terminating namespace

@@ -47,3 +47,16 @@ items:
       policyName: unconfigured
       validationActions: [Deny]
       paramRef: {name: absent, namespace: default, parameterNotFoundAction: Deny}
+  - <<: *policy
+    metadata: {name: lax}
+    spec:
+      failurePolicy: Ignore
+      paramKind: {apiVersion: v1, kind: ConfigMap}
+      matchConstraints: {resourceRules: [*presses], objectSelector: {matchLabels: {policy: lax}}}
+      validations: [{expression: "true"}]
+  - <<: *binding
+    metadata: {name: lax}
+    spec:
+      policyName: lax
+      validationActions: [Deny]
+      paramRef: {name: absent, namespace: default, parameterNotFoundAction: Deny}

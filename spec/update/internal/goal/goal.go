@@ -45,11 +45,20 @@ func (a Answered) goal(written casefile.Expectation) casefile.Goal {
 		Answer: answer,
 		Expectation: casefile.Expectation{
 			Verdict:  answer.Verdict,
+			Layer:    a.layer(written.Layer),
 			Errors:   a.errors(written.Errors, isNew),
 			Stored:   a.stored(written.Stored, answer.Stored, isNew),
 			Warnings: a.warnings(written.Warnings, isNew),
 		},
 	}
+}
+
+// layer is kept up only in a case that has one.
+func (a Answered) layer(written spec.Layer) spec.Layer {
+	if written == "" {
+		return ""
+	}
+	return a.Outcome.Layer
 }
 
 func (a Answered) errors(written []spec.ExpectedError, isNew bool) []spec.ExpectedError {
@@ -71,7 +80,7 @@ func (a Answered) errors(written []spec.ExpectedError, isNew bool) []spec.Expect
 
 // stored takes changed, which is what defaulting and mutation did to the object.
 func (a Answered) stored(written, changed jsonval.Map, isNew bool) jsonval.Map {
-	storesNothing := a.Outcome.Verdict == spec.Rejected || a.Case.Request.Operation == spec.Delete
+	storesNothing := a.Outcome.Verdict == spec.Rejected || a.Outcome.Stored == nil
 
 	switch {
 	case len(written) > 0 && storesNothing:

@@ -59,6 +59,11 @@ var examples = []struct {
 	{"a rejection that says little stays", rejecting(hot), "expect: rejected", ""},
 	{"a broad error stays", rejecting(hot, wet), "expect: rejected, errors: [{field: spec}]", ""},
 	{"empty keys that hold stay", accepted, "expect: accepted, errors: [], stored: {}, warnings: []", ""},
+	{"an acceptance loses the layer", accepted, "expect: rejected, layer: cel", "expect: accepted"},
+	{
+		"a layer is mended", spec.Outcome{Verdict: spec.Rejected, Layer: spec.LayerPolicy},
+		"expect: rejected, layer: cel", "expect: rejected, layer: policy",
+	},
 	{"an acceptance loses the errors", accepted, "expect: rejected, errors: [{field: x}]", "expect: accepted"},
 	{
 		"a rejection loses the stored fields", rejecting(wet),
