@@ -61,12 +61,7 @@ func (r *runner) askAboutBase(ctx context.Context, c Case, outcome Outcome) {
 		return
 	}
 
-	r.tally.bases.answer(c, func() Outcome {
-		r.turn.RLock()
-		defer r.turn.RUnlock()
-
-		return r.askOnce(ctx, Case{Request: Request{Object: c.Base}})
-	})
+	r.tally.bases.answer(c, func() Outcome { return r.askUncounted(ctx, Case{Request: Request{Object: c.Base}}) })
 }
 
 // changesBase reports whether the case is about something else than its base alone.
