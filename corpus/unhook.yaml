@@ -31,7 +31,7 @@ gaps:
     reason: The API server advises on a finalizer's name only once the CRD's rules have passed.
   - target: cel
     kind: verdict
-    cases: [a broken * takes a status]
+    cases: ["*.yaml: a broken * takes a status"]
     legacy: true
     only: extra
     kubernetes: "<1.33"
@@ -54,7 +54,7 @@ gaps:
     reason: A CRD rule cannot read an integer-or-string that is sent as a float, so it refuses what it cannot check.
   - target: cel
     kind: errors
-    cases: [a bad exponent beside a whole float]
+    cases: ["floats.json: a bad exponent beside a whole float"]
     reason: The CRD names the float, which keeps it from reading the exponent.
   - target: cel
     kind: verdict

@@ -78,11 +78,16 @@ func (s *Suite) ambiguousGaps(results []Result) []Finding {
 
 			finding := caveat(FindingAmbiguousGap, gap.Target, gap.Position,
 				"this gap's %q matches cases in %s; name the file, as in %q, or write %q for all",
-				entry, strings.Join(files, " and "), filepath.Base(files[0])+": "+entry, "*.yaml: "+entry)
+				entry, strings.Join(files, " and "),
+				relative(s.File, files[0])+": "+entry, "*"+filepath.Ext(files[0])+": "+entry)
 
-			// A pattern says itself that it is for many, and a case that needs no excuse hides nothing yet.
-			excused := lists.Filter(matched, func(result Result) bool { return slices.Contains(result.gapsUsed(), i) })
-			if !strings.Contains(entry, "*") && len(filesOf(excused)) > 1 {
+			// The worst is a second lost rule under the reason for the first. A pattern says itself that it is for many.
+			lost := lists.Filter(matched, func(result Result) bool {
+				return slices.ContainsFunc(result.Differences, func(d Difference) bool {
+					return d.losesRejection() && slices.Contains(d.Gaps, i)
+				})
+			})
+			if !strings.Contains(entry, "*") && len(filesOf(lost)) > 1 {
 				finding.Status = StatusFail
 			}
 			findings = append(findings, finding)

@@ -28,7 +28,7 @@ func TestAGapsCaseNameInSeveralFiles(t *testing.T) {
 		status  spec.Status
 		finding string
 	}{
-		{"fails", []string{"is refused"}, spec.StatusFail, `^fail cel: .* "heat.yaml: is refused"`},
+		{"fails", []string{"is refused"}, spec.StatusFail, `^fail cel: .* ".*heat.yaml: is refused"`},
 		{"is advice for a pattern", []string{"is ref*"}, spec.StatusGap, `^pass cel: `},
 		{"may name each file", []string{"heat.yaml: is refused", "kiln/fuel.yaml: is *"}, spec.StatusGap, ""},
 		{"may name all files", []string{"*.yaml: is refused"}, spec.StatusGap, ""},

@@ -144,7 +144,7 @@ func (s *Suite) excused(results []Result) []Finding {
 				cases++
 			}
 			for _, d := range result.Differences {
-				if d.Target == target.Name && d.Kind == KindVerdict && d.Direction == Missing && d.Excused() {
+				if d.Target == target.Name && d.losesRejection() && d.Excused() {
 					lostRejections++
 				}
 			}

@@ -184,6 +184,8 @@ type Difference struct {
 // Excused reports whether a gap allows the difference.
 func (d Difference) Excused() bool { return len(d.Gaps) > 0 }
 
+func (d Difference) losesRejection() bool { return d.Kind == KindVerdict && d.Direction == Missing }
+
 // Failure is one way in which a target's outcome is not what the case expects.
 type Failure struct {
 	Target string `json:"target"`
