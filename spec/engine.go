@@ -81,6 +81,8 @@ type Enforcer struct {
 	Kinds []string `json:"-"`
 	// Registration names a webhook's configuration, since two of those may hold webhooks of one name.
 	Registration string `json:"-"`
+	// Selectors describe what makes it pass over requests in its scopes, such as "objectSelector tier=gold".
+	Selectors []string `json:"-"`
 	// AuditKeys are those of a policy's auditAnnotations.
 	AuditKeys []string `json:"-"`
 }

@@ -79,7 +79,7 @@ func (s *Suite) ambiguousGaps(results []Result) []Finding {
 			finding := caveat(FindingAmbiguousGap, gap.Target, gap.Position,
 				"this gap's %q matches cases in %s; name the file, as in %q, or write %q for all",
 				entry, strings.Join(files, " and "),
-				relative(s.File, files[0])+": "+entry, "*"+filepath.Ext(files[0])+": "+entry)
+				strings.TrimLeft(relative(s.File, files[0]), "./")+": "+entry, "*"+filepath.Ext(files[0])+": "+entry)
 
 			// The worst is a second lost rule under the reason for the first. A pattern says itself that it is for many.
 			lost := lists.Filter(matched, func(result Result) bool {

@@ -76,6 +76,10 @@ const (
 	FindingBaselineCEL FindingKind = "baseline-cel"
 	// FindingAuditAnnotations names the audit annotations that only the baseline gives.
 	FindingAuditAnnotations FindingKind = "audit-annotations"
+	// FindingSelector is a selector or a match condition that one target has, and that no case fell outside of.
+	FindingSelector FindingKind = "untried-selector"
+	// FindingCandidateWebhook says that a candidate agrees with the baseline by a webhook of its own.
+	FindingCandidateWebhook FindingKind = "candidate-webhook"
 	// FindingDryRun is a webhook that was told that its requests are dry runs.
 	FindingDryRun FindingKind = "dry-run"
 	// FindingMethod says that updates were sent whole, where a patch would have sent other objects.

@@ -20,12 +20,15 @@ func (s *Suite) notShown(report *Report, runners []*runner, everyCase bool) []Fi
 		s.unanswered(report.Cases),
 		report.FindingsOf(FindingUnreached),
 		report.FindingsOf(FindingOtherRecording),
+		recordedCaveats(runners),
 		report.FindingsOf(FindingNeverObjected),
 		s.decidedByBaselineCEL(runners[0]),
+		s.decidedByCandidateWebhooks(runners[1:]),
 		s.invalidBases(runners, report.Cases),
 		s.unrelatedRejections(report.Cases),
 		report.FindingsOf(FindingUnexercised),
 		report.FindingsOf(FindingUncovered),
+		s.untriedSelectors(runners),
 		s.toldOfDryRuns(),
 		s.replacedNotPatched(runners),
 		s.lostAuditAnnotations(runners),
@@ -45,18 +48,18 @@ func caveat(kind FindingKind, target string, at Position, format string, args ..
 // leftOut says that the run is not the suite's whole gate.
 func (s *Suite) leftOut(everyCase bool) []Finding {
 	var findings []Finding
-	add := func(message string) {
-		findings = append(findings, caveat(FindingPartial, "", Position{}, "%s", message))
-	}
-
 	if !everyCase {
-		add("only some cases ran; it takes a full run to find each unreached webhook and stale gap")
+		findings = append(findings, partialRun)
 	}
 	if s.BaselineLeftOut {
-		add("the baseline did not run, so the targets were held only to what the cases expect")
+		findings = append(findings, caveat(FindingPartial, "", Position{},
+			"the baseline did not run, so the targets were held only to what the cases expect"))
 	}
 	return findings
 }
+
+var partialRun = caveat(FindingPartial, "", Position{},
+	"only some cases ran; it takes a full run to find each unreached webhook and stale gap")
 
 // unanswered says why a report with errors may lack findings.
 func (s *Suite) unanswered(results []Result) []Finding {
@@ -94,6 +97,18 @@ func (s *Suite) decidedByBaselineCEL(baseline *runner) []Finding {
 	return []Finding{caveat(FindingBaselineCEL, baseline.target.Name, decided.first.Position,
 		"its CRD's own CEL rules rejected %s before the webhook was asked; "+
 			"unless those rules are released already, set stripCEL on this target", decided)}
+}
+
+// decidedByCandidateWebhooks finds the targets whose agreement does not show that they could do without a webhook.
+func (s *Suite) decidedByCandidateWebhooks(candidates []*runner) []Finding {
+	var findings []Finding
+	for _, r := range candidates {
+		if decided := r.tally.observations().byWebhook; decided.count > 0 {
+			findings = append(findings, caveat(FindingCandidateWebhook, r.target.Name, decided.first.Position,
+				"it still has a webhook, which had a part in its answer to %s", decided))
+		}
+	}
+	return findings
 }
 
 // replacedNotPatched says once that most clients would not send the updates as the suite does.

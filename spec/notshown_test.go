@@ -169,6 +169,46 @@ func TestLostAuditAnnotations(t *testing.T) {
 		MatchRegexp(`^cel: .* gives: kilns.*/potter, kilns.*/shift;`), MatchRegexp(`^policy: .* gives: kilns.pottery.example.com/shift;`)))
 }
 
+func TestASelectorThatNoCaseFallsOutsideOf(t *testing.T) {
+	g := NewWithT(t)
+	const selector = "objectSelector: {matchExpressions: [{key: trial, operator: DoesNotExist}]}"
+
+	suite := kilns(t)
+	suite.Targets[2].Manifests[1] = edited("policy.yaml", "policyName: kilns", "policyName: kilns\n  matchResources: {"+selector+"}")
+	g.Expect(notShown(run(t, suite), spec.FindingSelector)).To(ConsistOf(MatchRegexp(`^policy: .* objectSelector !trial$`)))
+
+	// The policy now has it in common with the webhook, which the CRD's rules do not.
+	suite.Targets[0].Manifests[1] = edited("webhook.yaml", "timeoutSeconds: 10", selector)
+	g.Expect(notShown(run(t, suite), spec.FindingSelector)).To(ConsistOf(HavePrefix("webhook: ")))
+
+	suite.Cases = append(suite.Cases,
+		casesOn(t, "{fuel: gas}", `[{name: a trial, patch: {metadata: {labels: {trial: a}}}, expect: accepted}]`)...)
+	g.Expect(notShown(run(t, suite), spec.FindingSelector)).To(BeEmpty())
+}
+
+func TestACandidateThatStillHasTheWebhook(t *testing.T) {
+	suite := kilns(t)
+	suite.Targets[1] = suite.Targets[0]
+	suite.Targets[1].Name = "copy"
+
+	NewWithT(t).Expect(notShown(run(t, suite), spec.FindingCandidateWebhook)).To(ConsistOf(
+		MatchRegexp(`^copy: .* "the heat may not be 1301" and 1 more case`)))
+}
+
+func TestARecordingKeepsWhatItsRunDidNotShow(t *testing.T) {
+	g := NewWithT(t)
+	suite := kilns(t)
+	suite.Targets[0].Manifests[1] = edited("webhook.yaml", "[CREATE, UPDATE]", "[CREATE, UPDATE, DELETE]")
+
+	path := filepath.Join(t.TempDir(), "webhook.json")
+	_, err := spec.RecordFile(t.Context(), suite, inprocess.Engine{}, "webhook", path)
+	g.Expect(err).NotTo(HaveOccurred())
+
+	suite.Targets[0] = spec.Target{Name: "webhook", Recording: path}
+	g.Expect(notShown(run(t, suite), spec.FindingUnexercised)).To(ConsistOf(
+		MatchRegexp(`^webhook: when it was recorded, .* DELETE `)))
+}
+
 func TestWhatGapsAndOutOfScopeExcuse(t *testing.T) {
 	g := NewWithT(t)
 	suite := kilns(t)

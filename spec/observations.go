@@ -12,6 +12,8 @@ import (
 // do not grow with the answers, of which a hunt has no end.
 type observations struct {
 	decidedByCEL, patchDiffers examples
+	// byWebhook are those that a webhook refused, warned of or changed.
+	byWebhook examples
 	// auditKeys are sorted.
 	auditKeys []string
 	// scaled says that a request to a scale subresource was answered.
@@ -21,6 +23,9 @@ type observations struct {
 func (o *observations) add(c Case, outcome Outcome) {
 	if outcome.Layer == LayerCEL {
 		o.decidedByCEL.add(c)
+	}
+	if slices.ContainsFunc(outcome.Calls, func(call Call) bool { return call.Changed || call.Objected }) {
+		o.byWebhook.add(c)
 	}
 	if outcome.PatchDiffers {
 		o.patchDiffers.add(c)

@@ -80,6 +80,7 @@ func newRecording(suite *Suite, report *Report, target string) (recording, error
 		crd.Position = Position{}
 		file.CRDs = append(file.CRDs, crd)
 	}
+	file.NotShown = caveatsToRecord(report, target)
 
 	for i, c := range suite.Cases {
 		outcome := report.Cases[i].Outcomes[target]
@@ -107,6 +108,23 @@ func newRecording(suite *Suite, report *Report, target string) (recording, error
 	}
 
 	return file, nil
+}
+
+// caveatsToRecord returns what is not shown of a target, and takes the target itself to know.
+func caveatsToRecord(report *Report, target string) []Finding {
+	kinds := []FindingKind{
+		FindingPartial, FindingUnreached, FindingUnexercised, FindingNeverObjected, FindingInvalidBase,
+		FindingDryRun, FindingStrippedConversion,
+	}
+
+	var caveats []Finding
+	for _, finding := range report.NotShown {
+		if (finding.Target == target || finding == partialRun) && slices.Contains(kinds, finding.Kind) {
+			finding.Target, finding.Position = "", Position{}
+			caveats = append(caveats, finding)
+		}
+	}
+	return caveats
 }
 
 // relative names file as seen from the suite, so that a recording is the same on every machine.

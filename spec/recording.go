@@ -21,12 +21,14 @@ const (
 
 // recording is the file that [Record] makes. Every release must read what any earlier one wrote.
 type recording struct {
-	Version    int            `json:"version"`
-	Target     string         `json:"target"`
-	Kubernetes string         `json:"kubernetes"`
-	Enforcers  []Enforcer     `json:"enforcers,omitempty"`
-	CRDs       []CRD          `json:"crds,omitempty"`
-	Cases      []recordedCase `json:"cases"`
+	Version    int        `json:"version"`
+	Target     string     `json:"target"`
+	Kubernetes string     `json:"kubernetes"`
+	Enforcers  []Enforcer `json:"enforcers,omitempty"`
+	CRDs       []CRD      `json:"crds,omitempty"`
+	// NotShown is what the recorded run did not show of the target, and a replay could not tell.
+	NotShown []Finding      `json:"notShown,omitempty"`
+	Cases    []recordedCase `json:"cases"`
 }
 
 // recordedCase is found by its request, so that cases can be renamed and moved.

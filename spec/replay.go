@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
 )
 
 // replayEngine is the [Setup.Engine] of a target that is a recording.
@@ -16,6 +17,7 @@ type replayer struct {
 	// target is the name of the target that was recorded.
 	target   string
 	setup    Setup
+	notShown []Finding
 	outcomes map[string]Outcome
 	names    map[string]bool
 }
@@ -28,6 +30,7 @@ func replay(path string) (Server, error) {
 
 	r := &replayer{path: path, target: file.Target, outcomes: map[string]Outcome{}, names: map[string]bool{}}
 	r.setup = Setup{Engine: replayEngine, Kubernetes: file.Kubernetes, Enforcers: file.Enforcers, CRDs: file.CRDs}
+	r.notShown = file.NotShown
 	for i := range r.setup.Enforcers {
 		r.setup.Enforcers[i].Position = Position{File: path}
 	}
@@ -39,6 +42,19 @@ func replay(path string) (Server, error) {
 	}
 
 	return r, nil
+}
+
+// recordedCaveats returns what the recordings' own runs did not show.
+func recordedCaveats(runners []*runner) []Finding {
+	var findings []Finding
+	for _, r := range runners {
+		if recorded, ok := r.server.(*replayer); ok {
+			findings = append(findings, lists.Map(recorded.notShown, func(old Finding) Finding {
+				return caveat(old.Kind, r.target.Name, Position{File: recorded.path}, "when it was recorded, %s", old.Message)
+			})...)
+		}
+	}
+	return findings
 }
 
 // answer uses the case's name only to tell a new case from one that was edited.

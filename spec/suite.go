@@ -87,8 +87,9 @@ type Webhook struct {
 	// Handler serves the registrations' paths.
 	Handler http.Handler
 
-	// DryRun is what the webhook is told of a request, which to the server is always a dry run.
-	// Nil tells one with no side effects that it is real, and is an error for NoneOnDryRun.
+	// DryRun is what a webhook that declares NoneOnDryRun is told of a request, which to the server is
+	// always a dry run; a call of one is an error while this is nil. The others are told that it is
+	// real, unless this is true and the target has no such webhook.
 	DryRun *bool
 	// DenialCodes are the 5xx codes with which the webhook denies. Any other 5xx is a failure.
 	DenialCodes []int

@@ -27,14 +27,14 @@ func (b *Bundle) Setup(engine, kubernetes string) spec.Setup {
 	for _, hook := range b.Hooks() {
 		scopes := served.scopes(hook.Rules, **hook.MatchPolicy)
 		enforcer := served.enforcer(hook.Object, hook.Kind, hook.Name, scopes)
-		enforcer.Registration = hook.Object.Name
+		enforcer.Registration, enforcer.Selectors = hook.Object.Name, hook.selectors()
 		enforcers = append(enforcers, enforcer)
 	}
 
 	for _, policy := range slices.Concat(b.PoliciesOf(spec.MutatingPolicy), b.PoliciesOf(spec.ValidatingPolicy)) {
 		enforcer := served.enforcer(policy.Object, policy.Enforcer, policy.Name, served.policyScopes(policy))
 		enforcer.Advisory = policy.Validating != nil && !slices.ContainsFunc(policy.Bindings, Binding.Denies)
-		enforcer.AuditKeys = auditKeysOf(policy)
+		enforcer.AuditKeys, enforcer.Selectors = auditKeysOf(policy), policy.selectors()
 		enforcers = append(enforcers, enforcer)
 	}
 

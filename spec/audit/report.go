@@ -77,7 +77,8 @@ func forAudit(findings []spec.Finding, report *spec.Report) []spec.Finding {
 	var kept []spec.Finding
 	for _, finding := range findings {
 		switch finding.Kind {
-		case spec.FindingUncovered, spec.FindingPartial, spec.FindingUnrelated, spec.FindingMethod:
+		case spec.FindingUncovered, spec.FindingPartial, spec.FindingUnrelated, spec.FindingMethod,
+			spec.FindingSelector:
 		case spec.FindingUnreached:
 			kept = append(kept, aboutObjects(finding, report))
 		default:
