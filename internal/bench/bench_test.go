@@ -67,8 +67,11 @@ func (w workspace) withCopies(b *testing.B, copies int) string {
 	return name + ".yaml"
 }
 
-// check returns the seconds that the command took, and its peak memory in MB.
-func (w workspace) check(b *testing.B, args ...string) (seconds, megabytes float64) {
+// cost is what a run took. Its memory is the peak.
+type cost struct{ seconds, cpuSeconds, megabytes float64 }
+
+// check runs the command.
+func (w workspace) check(b *testing.B, args ...string) cost {
 	cmd := exec.Command("./unhook", append([]string{"check"}, args...)...)
 	cmd.Dir = w.dir
 	start := time.Now()
@@ -82,7 +85,8 @@ func (w workspace) check(b *testing.B, args ...string) (seconds, megabytes float
 		peak *= 1024
 	}
 
-	return time.Since(start).Seconds(), peak
+	cpu := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	return cost{seconds: time.Since(start).Seconds(), cpuSeconds: cpu.Seconds(), megabytes: peak}
 }
 
 func BenchmarkOneCase(b *testing.B) {
@@ -96,8 +100,8 @@ func BenchmarkOneCase(b *testing.B) {
 	var alone, picked []float64
 	for b.Loop() {
 		for range 9 {
-			first, _ := w.check(b, suite, "--cases", "one.yaml")
-			second, _ := w.check(b, suite, "--run", "nodepool/budgets.yaml: an empty list stays empty")
+			first := w.check(b, suite, "--cases", "one.yaml").seconds
+			second := w.check(b, suite, "--run", "nodepool/budgets.yaml: an empty list stays empty").seconds
 			alone, picked = append(alone, first), append(picked, second)
 		}
 	}
@@ -112,8 +116,8 @@ func BenchmarkEngines(b *testing.B) {
 	w := newWorkspace(b)
 	suite := w.withCopies(b, 1)
 	for b.Loop() {
-		fast, _ := w.check(b, suite)
-		slow, _ := w.check(b, suite, "--engine", "envtest")
+		fast := w.check(b, suite).seconds
+		slow := w.check(b, suite, "--engine", "envtest").seconds
 		b.ReportMetric(fast, "inprocess-s")
 		b.ReportMetric(slow, "envtest-s")
 		b.ReportMetric(slow/fast, "envtest/inprocess")
@@ -124,11 +128,10 @@ func BenchmarkTenfold(b *testing.B) {
 	w := newWorkspace(b)
 	once, tenfold := w.withCopies(b, 1), w.withCopies(b, 10)
 	for b.Loop() {
-		short, _ := w.check(b, once)
-		long, peak := w.check(b, tenfold)
-		b.ReportMetric(long, "tenfold-s")
-		b.ReportMetric(long/short, "tenfold/once")
-		b.ReportMetric(peak, "peak-MB")
+		short, long := w.check(b, once), w.check(b, tenfold)
+		b.ReportMetric(long.seconds, "tenfold-s")
+		b.ReportMetric(long.seconds/short.seconds, "tenfold/once")
+		b.ReportMetric(long.megabytes, "peak-MB")
 	}
 }
 

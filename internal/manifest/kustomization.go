@@ -22,7 +22,7 @@ func build(k *kustomize.Kustomization) ([]spec.Manifest, error) {
 }
 
 // buildOutermost builds those of a path's kustomizations that no other one lists: in kubebuilder's
-// config, default and not crd. A component that none lists installs nothing.
+// config, default and not crd. A component that none lists installs nothing, unless the path names it.
 func buildOutermost(path string, found []*kustomize.Kustomization) ([]spec.Manifest, error) {
 	var contents []spec.Manifest
 	var errs []error
@@ -33,7 +33,7 @@ func buildOutermost(path string, found []*kustomize.Kustomization) ([]spec.Manif
 
 		switch {
 		case slices.ContainsFunc(found, isListedBy):
-		case k.IsComponent() && !isSamePath(k.File, path):
+		case k.IsComponent() && !names(path, k.File):
 			contents = append(contents, passedOver(k.File))
 		default:
 			built, err := build(k)
@@ -44,7 +44,11 @@ func buildOutermost(path string, found []*kustomize.Kustomization) ([]spec.Manif
 	return contents, errors.Join(errs...)
 }
 
-func isSamePath(a, b string) bool { return filepath.Clean(a) == filepath.Clean(b) }
+// names reports whether a path is that of the file, or a glob that matches it.
+func names(path, file string) bool {
+	matches, _ := filepath.Match(filepath.Clean(path), file) // a path need not be a valid pattern
+	return matches || filepath.Clean(path) == file
+}
 
 // overlays has what each kustomization made of the admission configuration that is written at a place.
 type overlays map[spec.Position]overlay

@@ -94,6 +94,10 @@ func TestKustomizations(t *testing.T) {
 		"a component that is named": {
 			entry: inner, files: files{inner: component + "resources: [c.yaml]"}, want: []string{"config/in/c.yaml:1"},
 		},
+		"a component that a glob matches": {
+			entry: "config/in/*.yaml", files: files{inner: component + "resources: [c.yaml]"},
+			want: []string{"config/in/c.yaml:1"},
+		},
 		"several objects in a file, renamed": {
 			files: files{
 				top:             "resources: [e.yaml]\nnamePrefix: e-",
@@ -130,6 +134,17 @@ func TestKustomizations(t *testing.T) {
 		"a broken file": {
 			files:   files{top: "resources: [a.yaml]", "config/a.yaml": "a: b\n\tc: d"},
 			wantErr: "config/a.yaml:2: a tab indents this line",
+		},
+		"documents that kustomize would lose": {
+			files: files{
+				top:             "resources: [a.yaml]",
+				"config/a.yaml": strings.ReplaceAll(configMap("a")+"---\n"+configMap("b"), "\n", "\r"),
+			},
+			wantErr: "config/a.yaml: kustomize would miss some of this file's documents",
+		},
+		"an object with no name": {
+			files:   files{top: "resources: [a.yaml]", "config/a.yaml": "\n" + configMap("")},
+			wantErr: "config/a.yaml:2: kustomize needs a name",
 		},
 		"a file outside the folder": {
 			entry: "config/in", files: files{inner: "resources: [../a.yaml]"},

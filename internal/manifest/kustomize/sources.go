@@ -1,7 +1,9 @@
 package kustomize
 
 import (
+	"bytes"
 	"errors"
+	"os"
 	"slices"
 	"strings"
 
@@ -18,20 +20,42 @@ type sources map[string][]source.Node
 func (s sources) read(k *Kustomization) error {
 	var errs []error
 	for _, file := range k.files {
-		documents, readErr := source.Files{}.Read(file)
-		objects, listErr := source.Objects(documents)
-		s[realPath(file)], errs = objects, append(errs, readErr, listErr)
-
-		for _, object := range objects {
-			_, err := object.JSON()
-			errs = append(errs, err)
-		}
+		objects, err := readObjects(file)
+		s[realPath(file)], errs = objects, append(errs, err)
 	}
 
 	for _, inner := range k.inner {
 		errs = append(errs, s.read(inner))
 	}
 	return errors.Join(errs...)
+}
+
+func readObjects(file string) ([]source.Node, error) {
+	saved, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	documents, err := source.Parse(file, saved)
+	if err != nil {
+		return nil, err
+	}
+
+	// kustomize splits a file's bytes at these marks, and drops in silence all but the first document of each part.
+	if len(documents) > 1+bytes.Count(saved, []byte("\n---")) {
+		return nil, source.Position{File: file}.Errorf("kustomize would miss some of this file's documents; " +
+			"save it as UTF-8 with LF or CRLF line ends, and with a line of --- between them")
+	}
+
+	objects, err := source.Objects(documents)
+	errs := []error{err}
+	for _, object := range objects {
+		_, err := object.JSON()
+		if err == nil && object.Get("metadata", "name").Text() == "" {
+			err = object.Errorf("kustomize needs a name for every object; add metadata.name")
+		}
+		errs = append(errs, err)
+	}
+	return objects, errors.Join(errs...)
 }
 
 // find returns the object of a file that kustomize made this one from. For one that was generated, it
