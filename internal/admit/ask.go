@@ -43,13 +43,13 @@ func (a *Asker) Send(ctx context.Context, stage Stage, call Call) spec.Outcome {
 
 func (a *Asker) send(ctx context.Context, stage Stage, call Call) (spec.Outcome, Response) {
 	response, err := a.sendWatchingWebhooks(ctx, stage, call)
-	if err != nil {
-		return Errored(err), response
-	}
 
-	// The server tells of one webhook, so another's failure may be behind a denial.
+	// A webhook's failure may be behind another's denial, since the server tells of one, or behind err.
 	if failed := response.Webhooks.Failure; failed != nil {
 		return webhookError(failed), response
+	}
+	if err != nil {
+		return Errored(err), response
 	}
 
 	outcome := a.classify(call, response)

@@ -124,7 +124,11 @@ func (r *Relay) answer(request *http.Request) ([]byte, error) {
 	if request.Context().Err() != nil {
 		given, err = verdict{}, ErrNoAnswer // the server has given up, whatever came later
 	}
-	trace.note(to, given, err)
+
+	// What a webhook does with a repeat is no news, unless it fails.
+	if err != nil || !asked.isRepeat() {
+		trace.note(to, given, err)
+	}
 	return given.body, err
 }
 

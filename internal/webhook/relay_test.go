@@ -372,3 +372,25 @@ func TestRedirectCallsTheBackendAndFailsClosed(t *testing.T) {
 		})
 	}
 }
+
+func TestARepeatCountsOnlyIfItFails(t *testing.T) {
+	mux := http.NewServeMux()
+	mux.Handle("/deny", answering(denied))
+	relay := connected(t, directly(t, mux))
+
+	repeat := func(path string) webhook.Summary {
+		trace := relay.Begin(t.Context())
+		review := fmt.Sprintf(
+			`{"apiVersion":"admission.k8s.io/v1beta1","request":{"userInfo":{"extra":{%q:[%q],%q:[%q]}}}}`,
+			webhook.TraceKey, trace.ID, webhook.ProbeKey, webhook.TraceProbe)
+
+		own := route(relay, spec.MutatingWebhook, hookName, path)
+		relay.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, own, strings.NewReader(review)))
+		return relay.End(trace)
+	}
+
+	if summary := repeat("/deny"); len(summary.Calls)+len(summary.Denials) > 0 {
+		t.Errorf("got %+v", summary)
+	}
+	wantError(t, repeat("/missing").Failure, "HTTP 404")
+}

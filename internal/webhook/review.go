@@ -73,9 +73,10 @@ func (v review) asFromClient(dryRun bool) review {
 // bypasses reports whether the request is kept from a webhook of this kind. A repeat
 // still goes to mutating webhooks, so that policies see the same object as before.
 func (v review) bypasses(kind spec.EnforcerKind) bool {
-	probe := v.extra(ProbeKey)
-	return probe == SystemProbe || (strings.HasPrefix(probe, TraceProbe) && kind == spec.ValidatingWebhook)
+	return v.extra(ProbeKey) == SystemProbe || (v.isRepeat() && kind == spec.ValidatingWebhook)
 }
+
+func (v review) isRepeat() bool { return strings.HasPrefix(v.extra(ProbeKey), TraceProbe) }
 
 // allow answers in place of the webhook.
 func (v review) allow(warnings ...string) []byte {
