@@ -61,21 +61,24 @@ func (s *server) startWebhook(ctx context.Context, target spec.Target, serviceNa
 	}
 
 	cluster := webhook.Cluster{Certificate: s.certificate, Names: serviceNames, OwnAuthorities: s.adoptRegistrations}
-	if len(target.Webhook.Command) > 0 {
-		kubeconfig, err := s.serveGateway(target.Webhook.CacheLag)
-		if err != nil {
-			return err
-		}
-		cluster.Kubeconfig = kubeconfig
-
-		if err := s.installOriginals(ctx); err != nil {
-			return err
-		}
+	if len(target.Webhook.Command) == 0 {
+		backend, err := webhook.Start(ctx, target, cluster)
+		s.relay.Connect(backend)
+		return err
 	}
 
-	backend, err := webhook.Start(ctx, target, cluster)
-	s.relay.Connect(backend)
-	return err
+	kubeconfig, err := s.serveGateway(target.Webhook.CacheLag)
+	if err != nil {
+		return err
+	}
+	cluster.Kubeconfig = kubeconfig
+
+	if err := s.installOriginals(ctx); err != nil {
+		return err
+	}
+
+	s.program = &program{target: target, cluster: cluster, relay: s.relay, gateway: s.gateway}
+	return s.program.start(ctx)
 }
 
 // serveGateway returns the kubeconfig by which a program reaches the gateway.

@@ -1,13 +1,9 @@
 package envtest
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -30,73 +26,63 @@ var targetGroups = []string{"admissionregistration.k8s.io", "apiextensions.k8s.i
 // stage is the server for the length of one request. It implements [admit.Stage].
 type stage struct {
 	*server
+	// request is empty while the target is being installed. alone says that no other is under way.
+	request spec.Request
+	alone   bool
+	began   time.Time
+	programState
 	// overwritten holds each address that the request wrote to, with what was there before or nil.
 	overwritten []admit.Object
 }
 
-func (s *stage) ask(ctx context.Context, request spec.Request) spec.Outcome {
-	// A case may create a Namespace that was made for another case's objects.
-	if name := namespaceUnderTest(request); name != "" && name != metav1.NamespaceDefault {
-		if err := s.plane.RemoveNamespace(ctx, name); err != nil {
-			return admit.Errored(err)
-		}
+func (s *stage) ask(ctx context.Context) spec.Outcome {
+	s.began = time.Now()
+
+	call, err := s.prepare(ctx)
+	switch {
+	case err != nil:
+		return admit.Errored(err)
+	case s.program == nil:
+		return s.answer(ctx, call)
+	}
+
+	_, hidesSibling := s.siblingUnderTest(s.request)
+	return s.sendUntilSteady(ctx, call, len(s.request.Given) > 0 || hidesSibling)
+}
+
+// prepare puts in place what the request needs, and returns the call under test.
+func (s *stage) prepare(ctx context.Context) (admit.Call, error) {
+	if err := s.removeNamespaces(ctx); err != nil {
+		return admit.Call{}, err
+	}
+	if err := s.arrangeAccounts(ctx); err != nil {
+		return admit.Call{}, err
 	}
 
 	// A case may be about a sample that the manifests hold too, and that is no sibling of itself.
-	sibling, hidesSibling := s.siblingUnderTest(request)
-	if hidesSibling {
+	if sibling, found := s.siblingUnderTest(s.request); found {
 		if err := s.hide(ctx, sibling); err != nil {
-			return admit.Errored(err)
+			return admit.Call{}, err
 		}
 	}
 
-	call, err := s.asker.Prepare(ctx, s, request)
+	call, err := s.asker.Prepare(ctx, s, s.request)
 	if err != nil {
-		return admit.Errored(err)
+		return admit.Call{}, err
 	}
 	if err := s.grant(ctx, call); err != nil {
-		return admit.Errored(err)
+		return admit.Call{}, err
 	}
-
-	if len(request.Given) == 0 && !hidesSibling {
-		return s.asker.Send(ctx, s, call)
-	}
-	return s.sendUntilSteady(ctx, call)
+	return s.keepAccount(ctx, call)
 }
 
-// namespaceUnderTest returns the name of the Namespace that a request is about, if it is about one.
-func namespaceUnderTest(request spec.Request) string {
-	for _, object := range []json.RawMessage{request.Object, request.OldObject} {
-		// Most objects need not be parsed.
-		if !bytes.Contains(object, []byte(`"Namespace"`)) {
-			continue
-		}
-		if head := jsonval.HeadOf(object); head.Kind == "Namespace" {
-			return head.Name
-		}
-	}
-	return ""
-}
-
-// sendUntilSteady takes an answer that may rest on a program's cache only when
-// it is given twice, since nothing says that the cache has taken in what it was sent.
-func (s *stage) sendUntilSteady(ctx context.Context, call admit.Call) spec.Outcome {
-	const repeats = 6
-
+// answer makes the call under test once.
+func (s *stage) answer(ctx context.Context, call admit.Call) spec.Outcome {
 	outcome := s.asker.Send(ctx, s, call)
-	if !s.gateway.IsUsed() {
+	if call.Object.Resource.Custom {
 		return outcome
 	}
-
-	for range repeats {
-		time.Sleep(s.gateway.CacheLag)
-		again := s.asker.Send(ctx, s, call)
-		if reflect.DeepEqual(again, outcome) {
-			return outcome
-		}
-		outcome = again
-	}
-	return admit.Errored(errors.New("the webhook's answer keeps changing; if its cache is slow, raise cacheLag"))
+	return s.masked(outcome, s.began)
 }
 
 func (s *stage) Resolve(ctx context.Context, kind schema.GroupVersionKind, _ bool) (manifest.Resource, error) {
@@ -127,7 +113,11 @@ func (s *stage) put(ctx context.Context, object admit.Object) (string, error) {
 			"a %s would change the target itself; put it in the target's manifests", object.Resource.Kind))
 	}
 
-	s.gateway.Reset()
+	if !object.Resource.Custom {
+		object.JSON = []byte(s.written().MaskTokenVolume(string(object.JSON)))
+	}
+
+	s.restarted = false
 	resourceVersion, earlier, err := s.plane.Put(ctx, object)
 	if err != nil {
 		return "", err
@@ -140,6 +130,9 @@ func (s *stage) put(ctx context.Context, object admit.Object) (string, error) {
 		if _, err := plane.Get[metav1.PartialObjectMetadata](ctx, s.plane, object); err != nil {
 			return "", admit.CaseError(fmt.Errorf("it cannot be read back: %w", err))
 		}
+	}
+	if object.Resource.GroupResource() == corev1.Resource("namespaces") {
+		return resourceVersion, s.EnsureNamespace(ctx, object.Name) // for its default ServiceAccount
 	}
 	return resourceVersion, nil
 }
@@ -155,8 +148,6 @@ func (s *stage) clear(ctx context.Context) error {
 }
 
 func (s *stage) restore(ctx context.Context, earlier admit.Object) error {
-	s.gateway.Reset()
-
 	if earlier.JSON == nil {
 		if err := s.plane.Delete(ctx, earlier); err != nil {
 			return err
@@ -171,31 +162,37 @@ func (s *stage) restore(ctx context.Context, earlier admit.Object) error {
 	return s.awaitCaches(ctx, earlier, resourceVersion)
 }
 
-// awaitCaches returns once the server, the policies and the webhook's program all see a write.
+// awaitCaches returns once the server and the policies see a write. The webhook's program is awaited before a call.
 func (s *stage) awaitCaches(ctx context.Context, object admit.Object, resourceVersion string) error {
 	if err := s.plane.AwaitCacheOf(ctx, object.Resource); err != nil {
 		return err
 	}
-	if err := s.tracer.AwaitParam(ctx, object, resourceVersion); err != nil {
-		return err
-	}
-
-	s.gateway.AwaitDelivery(ctx, object)
-	return nil
+	return s.tracer.AwaitParam(ctx, object, resourceVersion)
 }
 
 func (s *stage) Send(ctx context.Context, call admit.Call) (admit.Response, error) {
-	if call.Given {
-		return s.sendGiven(ctx, call)
+	// The call under test has been waited for. An object on its way to storage meets the webhook too.
+	if call.Preparing && s.program != nil && s.asker != nil {
+		if _, err := s.awaitProgram(ctx); err != nil {
+			return admit.Response{}, err
+		}
 	}
-	return s.tracer.Send(ctx, call)
+
+	switch {
+	case call.Given:
+		return s.sendGiven(ctx, call)
+	case isService(call):
+		return s.sendService(ctx, call)
+	default:
+		return s.tracer.Send(ctx, call)
+	}
 }
 
 // sendGiven tries a given object as a create, or as an update if it takes the place of one that exists.
 func (s *stage) sendGiven(ctx context.Context, call admit.Call) (admit.Response, error) {
 	send := s.tracer.Send
-	if call.Object.Resource.GroupResource() == corev1.Resource("services") {
-		send = s.sendService
+	if isService(call) {
+		send, call.Object.JSON = s.sendService, withoutAddress(call.Object.JSON)
 	}
 
 	response, err := send(ctx, call)
@@ -210,15 +207,23 @@ func (s *stage) sendGiven(ctx context.Context, call admit.Call) (admit.Response,
 	return send(ctx, call.AsUpdate(current.ResourceVersion))
 }
 
-// sendService lets the server choose a Service's address, since an export has one from its own cluster's range.
-func (s *stage) sendService(ctx context.Context, call admit.Call) (admit.Response, error) {
-	fields, ok := jsonval.Object(call.Object.JSON)["spec"].(map[string]any)
-	if ok && fields["clusterIP"] != corev1.ClusterIPNone {
-		const noAddress = `{"spec":{"clusterIP":null,"clusterIPs":null}}`
-		call.Object.JSON, _ = jsonval.Merge(call.Object.JSON, []byte(noAddress)) // both are JSON
+func isService(call admit.Call) bool {
+	return call.Object.Resource.GroupResource() == corev1.Resource("services")
+}
+
+// withoutAddress lets the server choose a Service's address, since an export has one from its own cluster's range.
+func withoutAddress(service []byte) []byte {
+	fields, ok := jsonval.Object(service)["spec"].(map[string]any)
+	if !ok || fields["clusterIP"] == corev1.ClusterIPNone {
+		return service
 	}
 
-	// A server that has just started is healthy before it has read its range of addresses.
+	service, _ = jsonval.Merge(service, []byte(`{"spec":{"clusterIP":null,"clusterIPs":null}}`)) // both are JSON
+	return service
+}
+
+// sendService allows for a server that has just started, which is healthy before it has read its range of addresses.
+func (s *stage) sendService(ctx context.Context, call admit.Call) (admit.Response, error) {
 	var response admit.Response
 	err := plane.Await(ctx, "an address for a Service", func() (_ bool, err error) {
 		response, err = s.tracer.Send(ctx, call)

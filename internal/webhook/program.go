@@ -162,6 +162,14 @@ func (p *program) handshake(ctx context.Context, config *tls.Config) error {
 	return nil
 }
 
+// Exit says how a webhook's program has ended, and what it printed last. It is nil while the program runs.
+func (b *Backend) Exit() error {
+	if !b.program.hasExited() {
+		return nil
+	}
+	return fmt.Errorf("the webhook %s; %s", b.program.describeExit(), b.program.output)
+}
+
 func (p *program) hasExited() bool {
 	select {
 	case <-p.process.Exited():

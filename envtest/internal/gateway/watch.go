@@ -3,117 +3,164 @@ package gateway
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"io"
 	"net/http"
+	"strconv"
+	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/wait"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	apiwatch "k8s.io/apimachinery/pkg/watch"
 	"k8s.io/apiserver/pkg/endpoints/request"
-
-	"github.com/unhook/unhook/internal/admit"
 )
 
-const (
-	// deliveryTimeout bounds the wait for an event that a watch may never be sent.
-	deliveryTimeout = 5 * time.Second
-	// keptBytes of each watch are searched, which is more than one event.
-	keptBytes = 4 << 20
-)
-
-// watch is the body of one open watch of the program's.
+// watch is the body of one watch of the program's. It passes on whole events, so that it can end between two.
 type watch struct {
-	io.ReadCloser
+	subject
 	gateway *Gateway
-	info    *request.RequestInfo
-	// selective says that it has a selector, and so may never be sent an object.
-	selective bool
-	// sent is what it was sent since the last Reset.
-	sent []byte
+	cache   *cache
+	// client is done if the program drops the watch, and cancel ends it from the gateway's side.
+	client context.Context
+	cancel context.CancelFunc
+
+	// from is the revision after which it is sent events.
+	from int64
+	// fromState says that it is first sent every object, in place of a list. unsent holds
+	// the resourceVersions of those still to come. Nothing acknowledges them.
+	fromState bool
+	unsent    map[types.NamespacedName]string
+	// sent is the latest revision that it has passed on. The gateway's mutex guards it, and unsent.
+	sent int64
+
+	upstream io.Closer
+	events   *json.Decoder
+	unread   bytes.Buffer
 }
 
-// followWatch makes the gateway see what a watch is sent.
-func (g *Gateway) followWatch(response *http.Response) error {
-	info, err := requestParser.NewRequestInfo(response.Request)
-	if err == nil && info.Verb == "watch" && response.StatusCode == http.StatusOK {
-		query := response.Request.URL.Query()
-		selective := query.Get("labelSelector") != "" || query.Get("fieldSelector") != ""
-		w := &watch{ReadCloser: response.Body, gateway: g, info: info, selective: selective}
-		response.Body = w
+// inJSON makes a client's Accept header ask for JSON. A client decodes by the type of the answer.
+var inJSON = strings.NewReplacer(
+	runtime.ContentTypeProtobuf, runtime.ContentTypeJSON, runtime.ContentTypeCBOR, runtime.ContentTypeJSON)
 
-		g.mutex.Lock()
-		defer g.mutex.Unlock()
-		g.watches.Insert(w)
+// prepareWatch returns the request to pass on, and what follows its answer.
+func (g *Gateway) prepareWatch(r *http.Request, info *request.RequestInfo) (*http.Request, func(*http.Response) error) {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+
+	ctx, cancel := context.WithCancel(r.Context())
+	query := r.URL.Query()
+	w := &watch{
+		subject: subjectOf(r, info), gateway: g, client: r.Context(), cancel: cancel,
+		from: revisionOf(query.Get("resourceVersion")),
 	}
+	g.read.Insert(w.resource.GroupResource())
+
+	if w.from == 0 {
+		w.from, w.fromState = g.lastRevision(), true
+
+		// In any other form, a new server on an old etcd fails such a watch.
+		query.Set("resourceVersion", "0")
+		query.Del("allowWatchBookmarks")
+	}
+
+	query.Set("fieldSelector", g.fieldSelectorOf(w.subject))
+	r.URL.RawQuery = query.Encode()
+	r.Header.Set("Accept", inJSON.Replace(r.Header.Get("Accept")))
+	return r.WithContext(ctx), w.follow
+}
+
+// follow puts the watch in place of the body of the server's answer.
+func (w *watch) follow(response *http.Response) (err error) {
+	if response.StatusCode != http.StatusOK {
+		return nil
+	}
+
+	if w.fromState {
+		w.unsent, err = w.gateway.plane.Versions(w.client, w.resource, w.namespace, metav1.ListOptions{
+			LabelSelector: w.labelSelector, FieldSelector: response.Request.URL.Query().Get("fieldSelector"),
+		})
+		if err != nil {
+			return err
+		}
+	}
+
+	w.upstream, w.events = response.Body, json.NewDecoder(response.Body)
+	response.Body = w
+	w.gateway.noteWatch(w)
 	return nil
 }
 
 func (w *watch) Read(data []byte) (int, error) {
-	n, err := w.ReadCloser.Read(data)
+	if w.unread.Len() > 0 {
+		return w.unread.Read(data)
+	}
+
+	var raw json.RawMessage
+	if w.events.Decode(&raw) != nil {
+		w.end(false)
+		return 0, io.EOF // however it ended, the program should resume
+	}
+
+	w.note(raw)
+	w.unread.Write(raw)
+	w.unread.WriteByte('\n')
+	return w.unread.Read(data)
+}
+
+func (w *watch) note(raw json.RawMessage) {
+	var event struct {
+		Type   apiwatch.EventType
+		Object struct {
+			Metadata struct{ Namespace, Name, ResourceVersion string }
+		}
+	}
+	_ = json.Unmarshal(raw, &event) // what is no event proves nothing
+
+	if event.Type == apiwatch.Error {
+		w.end(true)
+		return
+	}
 
 	w.gateway.mutex.Lock()
 	defer w.gateway.mutex.Unlock()
-	w.sent = append(w.sent, data[:n]...)
-	w.sent = w.sent[max(len(w.sent)-keptBytes, 0):]
-	return n, err
+
+	metadata := event.Object.Metadata
+	key := types.NamespacedName{Namespace: metadata.Namespace, Name: metadata.Name}
+	revision := revisionOf(metadata.ResourceVersion)
+	w.sent = max(w.sent, revision)
+
+	if version, isUnsent := w.unsent[key]; isUnsent && revision >= revisionOf(version) {
+		delete(w.unsent, key)
+		w.gateway.changed = time.Now()
+	}
+}
+
+// revisionOf returns zero for a resourceVersion that is empty, or that the server would refuse.
+func revisionOf(resourceVersion string) int64 {
+	revision, _ := strconv.ParseInt(resourceVersion, 10, 64)
+	return revision
+}
+
+// end leaves the cache without a watch. It comes before the program hears of the end, and so before its next watch.
+func (w *watch) end(failed bool) {
+	w.gateway.mutex.Lock()
+	defer w.gateway.mutex.Unlock()
+
+	if w.cache.watch != w {
+		return
+	}
+	w.cache.watch = nil
+
+	// The program was trusted to take in the objects that the watch began with.
+	if w.fromState && (failed || w.client.Err() != nil || len(w.unsent) > 0) {
+		w.cache.position, w.cache.checked = 0, 0
+	}
 }
 
 func (w *watch) Close() error {
-	w.gateway.mutex.Lock()
-	w.gateway.watches.Delete(w)
-	w.gateway.mutex.Unlock()
-
-	return w.ReadCloser.Close()
-}
-
-func (w *watch) covers(object admit.Object) bool {
-	return w.info.APIGroup == object.Resource.Group && w.info.Resource == object.Resource.Resource &&
-		(w.info.Namespace == "" || w.info.Namespace == object.Namespace)
-}
-
-// Reset drops what the watches were sent. It goes before a write that will be awaited.
-func (g *Gateway) Reset() {
-	if g == nil {
-		return
-	}
-
-	g.mutex.Lock()
-	defer g.mutex.Unlock()
-	for w := range g.watches {
-		w.sent = nil
-	}
-}
-
-// AwaitDelivery returns once each watch of the object's resource has been sent
-// it, and the program has had time to take that in.
-func (g *Gateway) AwaitDelivery(ctx context.Context, object admit.Object) {
-	if g == nil {
-		return
-	}
-
-	var watched, pending bool
-	delivered := func(context.Context) (bool, error) {
-		watched, pending = g.deliveryOf(object)
-		return !pending, nil
-	}
-	// A watch may rightly stay silent, as one of a single other name does, so a timeout is no error.
-	_ = wait.PollUntilContextTimeout(ctx, time.Millisecond, deliveryTimeout, true, delivered)
-
-	if watched {
-		time.Sleep(g.CacheLag)
-	}
-}
-
-// deliveryOf reports whether any watch covers the object, and whether one that must be sent it has not been.
-func (g *Gateway) deliveryOf(object admit.Object) (watched, pending bool) {
-	g.mutex.Lock()
-	defer g.mutex.Unlock()
-
-	for w := range g.watches {
-		if w.covers(object) {
-			// A name is plain text in JSON and in protobuf alike.
-			watched = true
-			pending = pending || (!w.selective && !bytes.Contains(w.sent, []byte(object.Name)))
-		}
-	}
-	return watched, pending
+	w.end(false)
+	w.cancel()
+	return w.upstream.Close()
 }

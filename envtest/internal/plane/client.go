@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 
 	"github.com/unhook/unhook/internal/admit"
@@ -49,6 +50,22 @@ func UpdateStatus[T any](ctx context.Context, p *Plane, resource manifest.Resour
 // Get reads the object at an address.
 func Get[T any](ctx context.Context, p *Plane, at admit.Object) (*T, error) {
 	return fromUnstructured[T](p.client(at.Resource, at.Namespace).Get(ctx, at.Name, metav1.GetOptions{}))
+}
+
+// Versions returns the resourceVersion of each object in a list, by its namespace and name.
+func (p *Plane) Versions(
+	ctx context.Context, resource schema.GroupVersionResource, namespace string, options metav1.ListOptions,
+) (map[types.NamespacedName]string, error) {
+	list, err := p.dynamic.Resource(resource).Namespace(namespace).List(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+
+	versions := map[types.NamespacedName]string{}
+	for _, item := range list.Items {
+		versions[types.NamespacedName{Namespace: item.GetNamespace(), Name: item.GetName()}] = item.GetResourceVersion()
+	}
+	return versions, nil
 }
 
 // AwaitServed returns once a new resource can be listed.

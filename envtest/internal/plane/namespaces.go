@@ -6,19 +6,22 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/google/uuid"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/unhook/unhook/internal/admit"
+	"github.com/unhook/unhook/internal/builtin"
 	"github.com/unhook/unhook/internal/manifest"
 )
 
-// markerName is that of the marker among namespaces, and of those among roles.
+// markerName is that of the marker among namespaces, and of those among other resources.
 const markerName = "unhook-marker"
 
 var namespaces = ResourceOf(corev1.SchemeGroupVersion, "namespaces", "Namespace")
+
+var systemNamespaces = []string{
+	metav1.NamespaceDefault, metav1.NamespaceSystem, metav1.NamespacePublic, corev1.NamespaceNodeLease,
+}
 
 func isNamespaces(resource manifest.Resource) bool {
 	return resource.GroupResource() == namespaces.GroupResource()
@@ -39,6 +42,7 @@ type namespaceState struct {
 func (s *namespaceState) forget(name string) { s.madeHere.Delete(name) }
 
 // EnsureNamespace creates a namespace if it is missing, and returns once admission sees it.
+// It also does the work of the controller that gives each namespace its default ServiceAccount.
 func (p *Plane) EnsureNamespace(ctx context.Context, name string) error {
 	p.namespaces.ensuring.Lock()
 	defer p.namespaces.ensuring.Unlock()
@@ -47,25 +51,37 @@ func (p *Plane) EnsureNamespace(ctx context.Context, name string) error {
 		return nil
 	}
 
-	namespace := bareNamespace(name, corev1.NamespaceActive)
-	_, err := Get[metav1.PartialObjectMetadata](ctx, p, namespace)
-	if err == nil {
-		p.namespaces.madeHere.Store(name, false)
-		return nil
-	}
-	if !apierrors.IsNotFound(err) {
+	// These go past admission, since the target's own rules may refuse a bare object.
+	if _, _, err := p.Put(ctx, Account(name, builtin.DefaultAccount)); err != nil {
 		return err
 	}
 
-	// It goes past admission, since the target's own rules may refuse a bare namespace.
-	if _, _, err := p.Put(ctx, namespace); err != nil {
+	namespace := bareNamespace(name, corev1.NamespaceActive)
+	exists, err := p.Exists(ctx, namespace)
+	if err != nil {
 		return err
 	}
-	if err := p.awaitNamespaces(ctx); err != nil {
-		return err
+
+	if !exists {
+		if _, _, err := p.Put(ctx, namespace); err != nil {
+			return err
+		}
+		if err := p.awaitNamespaces(ctx); err != nil {
+			return err
+		}
 	}
-	p.namespaces.madeHere.Store(name, true)
+	p.namespaces.madeHere.Store(name, !exists)
 	return nil
+}
+
+// MadeNamespaces returns those that [Plane.RemoveNamespace] would remove.
+func (p *Plane) MadeNamespaces() (names []string) {
+	for name, made := range p.namespaces.madeHere.Range {
+		if made.(bool) {
+			names = append(names, name.(string))
+		}
+	}
+	return names
 }
 
 // RemoveNamespace undoes [Plane.EnsureNamespace]. It leaves a namespace that came about in any other way.
@@ -80,20 +96,36 @@ func (p *Plane) RemoveNamespace(ctx context.Context, name string) error {
 	return p.awaitNamespaces(ctx)
 }
 
-// createNamespaceMarker runs long before the first wait. For a namespace that is
-// not in its cache the server asks etcd, so a new marker would show at once and prove nothing.
-func (p *Plane) createNamespaceMarker(ctx context.Context) error {
+// createNamespaces stores those that every cluster has, which the server makes late and with random uids.
+//
+// It stores the marker too, long before the first wait. For a namespace that is not in
+// its cache the server asks etcd, so a new marker would show at once and prove nothing.
+func (p *Plane) createNamespaces(ctx context.Context) error {
 	p.namespaces.terminating = true
-	_, _, err := p.Put(ctx, bareNamespace(markerName, corev1.NamespaceTerminating))
-	return err
+	objects := []admit.Object{bareNamespace(markerName, corev1.NamespaceTerminating)}
+
+	for _, name := range systemNamespaces {
+		objects = append(objects, bareNamespace(name, corev1.NamespaceActive), Account(name, builtin.DefaultAccount))
+		p.namespaces.madeHere.Store(name, false)
+	}
+
+	for _, object := range objects {
+		if _, _, err := p.Put(ctx, object); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// awaitNamespaces turns the marker from terminating to active, or back. That
-// shows, since the server refuses to create anything in a terminating namespace.
 func (p *Plane) awaitNamespaces(ctx context.Context) error {
 	p.namespaces.marking.Lock()
 	defer p.namespaces.marking.Unlock()
+	return p.turnNamespaceMarker(ctx)
+}
 
+// turnNamespaceMarker turns the marker from terminating to active, or back, and waits until
+// that shows: the server refuses to create anything in a terminating namespace.
+func (p *Plane) turnNamespaceMarker(ctx context.Context) error {
 	p.namespaces.terminating = !p.namespaces.terminating
 	phase := corev1.NamespaceActive
 	if p.namespaces.terminating {
@@ -116,8 +148,6 @@ func saysTerminating(response admit.Response) bool {
 }
 
 func bareNamespace(name string, phase corev1.NamespacePhase) admit.Object {
-	const format = `{"apiVersion":"v1","kind":"Namespace",` +
-		`"metadata":{"name":%q,"uid":%q,"creationTimestamp":"2020-01-01T00:00:00Z"},` +
-		`"spec":{"finalizers":["kubernetes"]},"status":{"phase":%q}}`
-	return admit.Object{Resource: namespaces, Name: name, JSON: fmt.Appendf(nil, format, name, uuid.NewString(), phase)}
+	members := fmt.Sprintf(`"spec":{"finalizers":["kubernetes"]},"status":{"phase":%q}`, phase)
+	return bareObject(namespaces, "", name, members)
 }

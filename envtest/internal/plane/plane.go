@@ -65,8 +65,12 @@ type Plane struct {
 	// builtIn maps a schema.GroupVersion to the []manifest.Resource that discovery gave.
 	builtIn    sync.Map
 	namespaces namespaceState
-	// roleMarkers counts the markers among roles, so that each is new.
-	roleMarkers atomic.Int64
+	// observer is told of each write to etcd. It may be nil.
+	observer func(object admit.Object, revision int64)
+	// marks counts what has been written to markers, so that each write is new.
+	marks atomic.Int64
+	// aggregated says that no ClusterRole but unhook's own has been written since the roles were aggregated.
+	aggregated atomic.Bool
 }
 
 // Start returns once the servers answer. ctx bounds only the start.
@@ -108,7 +112,7 @@ func (p *Plane) start(ctx context.Context, dir string, options Options) error {
 	if err := p.connect(); err != nil {
 		return err
 	}
-	return p.createNamespaceMarker(ctx)
+	return errors.Join(p.createNamespaces(ctx), p.createPluginMarkers(ctx))
 }
 
 // configure uses envtest's ControlPlane and not its Environment, which lets the
@@ -134,6 +138,9 @@ func (p *Plane) configure(dir string, options Options) error {
 	flags := p.control.APIServer.Configure()
 	flags.Set("enable-priority-and-fairness", "false")
 	flags.Set("profiling", "false")
+
+	// envtest turns off the ServiceAccount plugin, which changes every Pod before a webhook or a policy sees it.
+	flags.Disable("disable-admission-plugins")
 
 	// The server needs no route to a network, and finds no Service through one.
 	flags.Set("advertise-address", "127.0.0.1")

@@ -13,6 +13,9 @@ import (
 	"github.com/unhook/unhook/internal/admit"
 )
 
+// ownPrefix starts the names of unhook's own roles, which are never aggregated.
+const ownPrefix = "unhook-"
+
 var accessReviews = ResourceOf(authorizationv1.SchemeGroupVersion, "subjectaccessreviews", "SubjectAccessReview")
 
 // Permission returns a role with one rule, and its binding to a user. With no namespace they are the cluster's.
@@ -46,8 +49,15 @@ func rbacObject[T rbacv1.Role | rbacv1.RoleBinding](kind string, metadata metav1
 }
 
 // awaitRoles waits for all four of the authorizer's caches: of the cluster's
-// roles and bindings, and of the namespaces'.
+// roles and bindings, and of the namespaces'. It first brings the aggregated roles up to date.
 func (p *Plane) awaitRoles(ctx context.Context) error {
+	if !p.aggregated.Load() {
+		if err := p.aggregateRoles(ctx); err != nil {
+			return err
+		}
+		p.aggregated.Store(true)
+	}
+
 	if err := p.awaitRolesIn(ctx, ""); err != nil {
 		return err
 	}
@@ -56,7 +66,7 @@ func (p *Plane) awaitRoles(ctx context.Context) error {
 
 // awaitRolesIn grants a made-up user a made-up verb, and waits until the authorizer allows it.
 func (p *Plane) awaitRolesIn(ctx context.Context, namespace string) error {
-	mark := fmt.Sprintf("%s-%d", markerName, p.roleMarkers.Add(1))
+	mark := fmt.Sprintf("%s-%d", markerName, p.marks.Add(1))
 
 	rule := rbacv1.PolicyRule{Verbs: []string{mark}, APIGroups: []string{""}, Resources: []string{mark}}
 	for _, object := range Permission(namespace, markerName, mark, rule) {

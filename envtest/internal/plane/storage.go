@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"path"
 	"strconv"
+	"strings"
 
 	clientv3 "go.etcd.io/etcd/client/v3"
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/unhook/unhook/internal/admit"
+	"github.com/unhook/unhook/internal/builtin"
 	"github.com/unhook/unhook/internal/manifest"
 )
 
@@ -33,6 +35,20 @@ func keyOf(object admit.Object) string {
 	return path.Join("/registry", prefix, object.Namespace, object.Name)
 }
 
+// Observe has the plane tell of each Put and Delete from now on, but for those of its own markers.
+// No write may be under way.
+func (p *Plane) Observe(observer func(object admit.Object, revision int64)) { p.observer = observer }
+
+// noteWrite follows each Put and Delete.
+func (p *Plane) noteWrite(object admit.Object, revision int64) {
+	if object.Resource.GroupResource() == clusterRoles.GroupResource() && !strings.HasPrefix(object.Name, ownPrefix) {
+		p.aggregated.Store(false)
+	}
+	if p.observer != nil && object.Name != markerName {
+		p.observer(object, revision)
+	}
+}
+
 // Put writes an object to etcd itself, since only so can one be stored that the rules refuse.
 // It returns the new resourceVersion, and what was there before in whatever encoding it had, or nil.
 func (p *Plane) Put(ctx context.Context, object admit.Object) (string, json.RawMessage, error) {
@@ -43,6 +59,8 @@ func (p *Plane) Put(ctx context.Context, object admit.Object) (string, json.RawM
 	if err != nil {
 		return "", nil, fmt.Errorf("etcd did not store %s %s: %w", object.Resource.Kind, object.Name, err)
 	}
+
+	p.noteWrite(object, put.Header.Revision)
 
 	resourceVersion := strconv.FormatInt(put.Header.Revision, 10)
 	if put.PrevKv == nil {
@@ -56,30 +74,40 @@ func (p *Plane) Delete(ctx context.Context, object admit.Object) error {
 	ctx, cancel := context.WithTimeout(ctx, waitTimeout)
 	defer cancel()
 
-	if _, err := p.etcd.Delete(ctx, keyOf(object)); err != nil {
+	deletion, err := p.etcd.Delete(ctx, keyOf(object))
+	if err != nil {
 		return fmt.Errorf("etcd did not remove %s %s: %w", object.Resource.Kind, object.Name, err)
+	}
+	if deletion.Deleted > 0 {
+		p.noteWrite(object, deletion.Header.Revision)
 	}
 
 	if isNamespaces(object.Resource) {
 		p.namespaces.forget(object.Name)
+		return p.Delete(ctx, Account(object.Name, builtin.DefaultAccount))
 	}
 	return nil
 }
 
 // AwaitCacheOf returns once admission and the authorizer have seen every write
-// to a resource. Of themselves they cache only namespaces and roles.
+// to a resource, if it is one that they read from a cache.
 func (p *Plane) AwaitCacheOf(ctx context.Context, resource manifest.Resource) error {
 	switch {
 	case isNamespaces(resource):
 		return p.awaitNamespaces(ctx)
 	case resource.Group == rbacv1.GroupName:
 		return p.awaitRoles(ctx)
-	default:
-		return nil
 	}
+
+	for _, marker := range pluginMarkers {
+		if marker.resource.GroupResource() == resource.GroupResource() {
+			return p.awaitPlugin(ctx, marker)
+		}
+	}
+	return nil
 }
 
-// AwaitCaches is [Plane.AwaitCacheOf] for every resource.
+// AwaitCaches is [Plane.AwaitCacheOf] for every resource that a target's manifests can hold.
 func (p *Plane) AwaitCaches(ctx context.Context) error {
 	if err := p.awaitNamespaces(ctx); err != nil {
 		return err
