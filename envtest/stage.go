@@ -30,6 +30,7 @@ type stage struct {
 	request spec.Request
 	alone   bool
 	began   time.Time
+	order   admit.OrderMemory
 	programState
 	// overwritten holds each address that the request wrote to, with what was there before or nil.
 	overwritten []admit.Object
@@ -178,6 +179,11 @@ func (s *stage) Send(ctx context.Context, call admit.Call) (admit.Response, erro
 		}
 	}
 
+	response, err := s.send(ctx, call)
+	return s.order.Carry(call, response), err
+}
+
+func (s *stage) send(ctx context.Context, call admit.Call) (admit.Response, error) {
 	switch {
 	case call.Given:
 		return s.sendGiven(ctx, call)
