@@ -58,15 +58,17 @@ func readFiles(path string, files []string) ([]spec.Manifest, error) {
 	var errs []error
 
 	for _, file := range files {
-		data, err := source.ReadFile(file)
-		switch {
-		case err != nil:
-			errs = append(errs, err)
-		case file != path && isStray(file, data):
+		if file != path && IsStray(file) {
 			contents = append(contents, passedOver(file))
-		default:
-			contents = append(contents, spec.Manifest{Path: file, Data: data})
+			continue
 		}
+
+		data, err := source.ReadFile(file)
+		if err != nil {
+			errs = append(errs, err)
+			continue
+		}
+		contents = append(contents, spec.Manifest{Path: file, Data: data})
 	}
 
 	return contents, errors.Join(errs...)

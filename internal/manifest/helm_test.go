@@ -62,3 +62,36 @@ func TestHelmsOutputLandsInItsNamespace(t *testing.T) {
 		})
 	}
 }
+
+func TestRulesThatHelmDoesNotUpgradeAreNamed(t *testing.T) {
+	tool, err := filepath.Abs("../../hack/tool")
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	named := func(name string) string { return strings.ReplaceAll(crd, "vat", name) }
+	withRule := func(name string) string { return named(name) + `          x-kubernetes-validations: [{rule: "true"}]` }
+	inFolder(t, map[string]string{
+		"chart/Chart.yaml":             "{apiVersion: v2, name: dye, version: 1.0.0}",
+		"chart/crds/a.yaml":            named("bare") + "---\n" + withRule("vat"),
+		"chart/charts/sub/Chart.yaml":  "{apiVersion: v2, name: sub, version: 1.0.0}",
+		"chart/charts/sub/crds/b.yaml": withRule("tub"),
+		"chart/templates/crds/c.yaml":  withRule("jar"),
+		"crds/d.yaml":                  withRule("pot"),
+	})
+
+	for name, entry := range map[string]spec.Manifest{
+		"helm's output": {Command: []string{tool, "helm", "template", "chart", "--include-crds"}},
+		"the files":     {Path: "chart"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var got []string
+			for _, finding := range load(t, spec.Target{Manifests: []spec.Manifest{entry, {Path: "crds"}}}).Findings {
+				if finding.Kind == spec.FindingUpgrade {
+					got = append(got, strings.Fields(finding.Message)[1])
+				}
+			}
+			wantList(t, got, []string{"tubs.dye.example.com", "vats.dye.example.com"})
+		})
+	}
+}

@@ -31,6 +31,8 @@ type Object struct {
 	jsonErr error
 	// releaseNamespace is where helm would install the object, if it names no namespace itself.
 	releaseNamespace string
+	// inChartCRDs marks a CRD from a chart's crds folder.
+	inChartCRDs bool
 }
 
 // GroupKind returns the object's group and kind.
@@ -127,6 +129,7 @@ func parse(contents ...spec.Manifest) ([]Object, error) {
 		for _, node := range nodes {
 			raw, err := node.JSON()
 			object := Object{Head: jsonval.HeadOf(raw), Node: node, JSON: raw, jsonErr: err, releaseNamespace: namespace}
+			object.inChartCRDs = object.Kind == crdKind && isInChartCRDs(content, node)
 			objects = append(objects, object)
 
 			// Helm would install a Deployment with a repeated key, so that is no

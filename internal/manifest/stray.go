@@ -3,6 +3,7 @@ package manifest
 import (
 	"bytes"
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,17 +15,26 @@ import (
 	"github.com/unhook/unhook/spec"
 )
 
-// isStray reports whether a file is plainly something else than manifests, as a chart's values are.
-// One that cannot be parsed, or has any document that resembles an object, may be a broken manifest.
-func isStray(file string, text []byte) bool {
-	if objectStart.Match(text) {
-		return false // this spares nearly every manifest a second parse
+// maxStraySize spares a cluster's export from being parsed whole.
+const maxStraySize = 4 << 20
+
+// IsStray reports whether a file that was found in a folder is plainly something else than manifests, as a chart's
+// values are. One that cannot be parsed, or has any document that resembles an object, may be a broken manifest.
+func IsStray(file string) bool {
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > maxStraySize {
+		return false
+	}
+
+	text, err := source.ReadFile(file)
+	if err != nil || objectStart.Match(text) {
+		return false
 	}
 
 	documents, err := source.Parse(file, text)
 	return err == nil && len(documents) > 0 && !slices.ContainsFunc(documents, resemblesObject)
 }
 
+// objectStart spares nearly every manifest a second parse.
 var objectStart = regexp.MustCompile(`(?m)^apiVersion:.*\nkind:`)
 
 // resemblesObject is false of a map that has at most one of an object's keys, as Chart.yaml has its apiVersion.
