@@ -91,8 +91,8 @@ func (c *checkCommand) runUpdate(cmd *cobra.Command, args []string) error {
 		},
 	})
 	line.clear()
-	if result == nil {
-		return err
+	if result == nil || (err != nil && result.Status().Holds()) {
+		return err // a PASS would explain nothing, and outlive the failure
 	}
 
 	// The report shows why nothing could be written.
