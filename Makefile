@@ -68,6 +68,7 @@ exact: ## Build the server of go.mod's release, and hold the in-process engine t
 	hack/build-servers bin/servers
 	KUBEBUILDER_ASSETS=$(CURDIR)/bin/servers go test -count 1 -timeout 20m ./corpus -exact
 	KUBEBUILDER_ASSETS=$(CURDIR)/bin/servers go test -count 1 -timeout 20m ./internal/enginetest
+	KUBEBUILDER_ASSETS=$(CURDIR)/bin/servers go test -count 1 -timeout 20m ./envtest -run TheInProcessEngineRefuses -mixtures 5000
 
 bench: ## Measure speed and memory, on a quiet machine
 	go test -run '^$$' -bench . -benchtime 3000x ./spec/inprocess

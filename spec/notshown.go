@@ -12,8 +12,9 @@ import (
 
 // notShown returns [Report.NotShown], with what most weakens a pass first.
 func (s *Suite) notShown(report *Report, runners []*runner, everyCase bool) []Finding {
-	upgradeAdvice := lists.Filter(report.FindingsOf(FindingUpgrade), func(f Finding) bool { return f.Status.Holds() })
-	exempted := lists.Filter(report.FindingsOf(FindingOutOfScope), func(f Finding) bool { return f.Status.Holds() })
+	advice := func(kind FindingKind) []Finding {
+		return lists.Filter(report.FindingsOf(kind), func(finding Finding) bool { return finding.Status.Holds() })
+	}
 
 	return append([]Finding{}, slices.Concat(
 		s.leftOut(everyCase),
@@ -33,10 +34,11 @@ func (s *Suite) notShown(report *Report, runners []*runner, everyCase bool) []Fi
 		s.replacedNotPatched(runners),
 		s.lostAuditAnnotations(runners),
 		report.FindingsOf(FindingStrippedConversion),
-		upgradeAdvice,
+		advice(FindingTranslated),
+		advice(FindingUpgrade),
 		report.FindingsOf(FindingStrayFile),
 		s.excused(report.Cases),
-		exempted,
+		advice(FindingOutOfScope),
 	)...)
 }
 

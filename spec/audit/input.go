@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/kubernetes/scheme"
@@ -13,6 +14,7 @@ import (
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/manifest"
+	"github.com/unhook/unhook/internal/manifest/kustomize"
 	"github.com/unhook/unhook/internal/source"
 	"github.com/unhook/unhook/spec"
 )
@@ -32,6 +34,8 @@ type input struct {
 	passedOver  map[schema.GroupKind]int
 	batch       []object
 	mistakes    []error
+	// strays are the files of a folder that hold no objects, and kustomizations those that were not applied.
+	strays, kustomizations []string
 }
 
 // object is one object of the input.
@@ -90,6 +94,13 @@ func (a *auditor) goesOn(ctx context.Context) bool {
 func (a *auditor) readFile(ctx context.Context, name string) {
 	if name == stdinPath {
 		a.readStream(ctx, "stdin", untilDone(ctx, a.options.Stdin))
+		return
+	}
+
+	if kustomize.HasName(name) {
+		a.kustomizations = append(a.kustomizations, name)
+	} else if !slices.Contains(a.options.Paths, name) && manifest.IsStray(name) {
+		a.strays = append(a.strays, name)
 		return
 	}
 

@@ -127,6 +127,13 @@ func (a *auditor) leftOut(whole *spec.Suite) []spec.Finding {
 		add(spec.Position{}, spec.StatusPass,
 			fmt.Sprintf("judged %d of %d objects, and passed over other kinds: %s", a.taken, a.read, a.otherKinds()))
 	}
+	if len(a.strays) > 0 {
+		add(spec.Position{}, spec.StatusPass, "passed over files with no objects: "+strings.Join(a.strays, ", "))
+	}
+	if len(a.kustomizations) > 0 {
+		add(spec.Position{File: a.kustomizations[0]}, spec.StatusPass, "files were judged as they are written, "+
+			"with no kustomization applied; for what is installed, pipe `kustomize build` into -f -")
+	}
 	for _, kind := range a.passedOverKinds() {
 		if a.kinds.lacksCRD(kind) {
 			add(spec.Position{}, spec.StatusError, fmt.Sprintf(
