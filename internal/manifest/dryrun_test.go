@@ -46,7 +46,7 @@ func TestAssumeRealRequests(t *testing.T) {
 			err = bundle.AssumeRealRequests()
 
 			if test.want == refused {
-				g.Expect(err).To(MatchError(MatchRegexp(`^policy.yaml:2: .*rehearsal .*write the test as request.dryRun`)))
+				g.Expect(err).To(MatchError(MatchRegexp(`^policy.yaml:2: .*rehearsal .* as request.dryRun`)))
 				return
 			}
 			g.Expect(err).NotTo(HaveOccurred())

@@ -1,6 +1,7 @@
 package webhook_test
 
 import (
+	"bytes"
 	"cmp"
 	"compress/gzip"
 	"encoding/json"
@@ -138,7 +139,7 @@ func relayTakes(t *testing.T, at *spec.Webhook, path string, isBeta bool) error 
 	}}))
 
 	own := relay.Route(spec.ValidatingWebhook, hookName, config)
-	relay.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, own, strings.NewReader(string(review))))
+	relay.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, own, bytes.NewReader(review)))
 	return relay.End(trace).Failure
 }
 

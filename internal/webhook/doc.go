@@ -11,4 +11,8 @@
 // at it. The server tells a client of one webhook's refusal at most, and not which
 // webhooks it called. So a request carries the id of a [Trace] in its user's extra
 // information, and the relay notes there what each webhook did.
+//
+// The relay stands in for the server's side of a call too. It posts the review with the
+// server's own client, as that of a real request, and keeps the time limit through package
+// pace. It checks the answer as the server will, and adds the stack to the failure of a panic.
 package webhook

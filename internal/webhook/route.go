@@ -38,7 +38,8 @@ func newRoute(kind spec.EnforcerKind, name string, config admissionv1.WebhookCli
 
 	if service := config.Service; service != nil {
 		port := strconv.Itoa(int(ptr.Deref(service.Port, 443)))
-		to.host, to.path = net.JoinHostPort(service.Name+"."+service.Namespace+".svc", port), ptr.Deref(service.Path, "")
+		to.host = net.JoinHostPort(service.Name+"."+service.Namespace+".svc", port)
+		to.path = ptr.Deref(service.Path, "")
 	} else if address, err := url.Parse(ptr.Deref(config.URL, "")); err == nil {
 		to.host, to.path = address.Host, address.Path
 	}
