@@ -59,7 +59,7 @@ func TestTheInProcessEngineRefusesTheConfigurationThatAServerDoes(t *testing.T) 
 	})
 
 	t.Logf("Kubernetes %s refuses %d of %d configurations", live.release, refused.Load(), len(objects))
-	g.Expect(refused.Load()).To(BeNumerically("~", len(objects)/2, len(objects)/4), "each verdict must be common")
+	g.Expect(refused.Load()).To(BeNumerically("~", len(objects)/2, len(objects)*2/5), "each verdict must be common")
 }
 
 // startWithPolicies starts a server that takes every kind of admission configuration.

@@ -111,6 +111,10 @@ func labelled(policies string) string {
 	return `"metadata": {"name": "a", "labels": {"` + strings.ReplaceAll(policies, " ", `": "", "`) + `": ""}}`
 }
 
+func spool(policies string) []byte {
+	return []byte(`{"apiVersion": "weaving.example.com/v1", "kind": "Spool", "spec": {}, ` + labelled(policies) + `}`)
+}
+
 func TestTheOrderOfMutatingPolicies(t *testing.T) {
 	const (
 		orNone   = "object.spec.?ply.orValue('none')"
@@ -169,11 +173,14 @@ func TestTheOrderOfMutatingPolicies(t *testing.T) {
 
 		for _, row := range rows {
 			t.Run(row.name, func(t *testing.T) {
-				object := `{"apiVersion": "weaving.example.com/v1", "kind": "Spool", "spec": {}, ` +
-					labelled(row.policies) + `}`
-				wantOrder(t, server.Ask(t.Context(), spec.Request{Object: []byte(object)}), row.want)
+				wantOrder(t, server.Ask(t.Context(), spec.Request{Object: spool(row.policies)}), row.want)
 			})
 		}
+
+		t.Run("an old object", func(t *testing.T) {
+			update := spec.Request{OldObject: spool("ply copy"), Object: spool("none")}
+			wantOrder(t, server.Ask(t.Context(), update), "as Spool a is stored beforehand, in the order [copy, ply]")
+		})
 	})
 }
 

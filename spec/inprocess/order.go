@@ -14,6 +14,7 @@ import (
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/unhook/unhook/internal/admit"
+	"github.com/unhook/unhook/internal/webhook"
 )
 
 // orderedStage repeats each call in the orders of its mutating policies.
@@ -30,7 +31,7 @@ func (s *orderedStage) Send(ctx context.Context, call admit.Call) (admit.Respons
 	}
 
 	repeat := call
-	repeat.Trace = "" // so that the relay does not count it
+	repeat.Probe = webhook.TraceProbe // the relay counts no repeat, and keeps it from the validating webhooks
 	send := func(order []admit.Invocation) (admit.Response, error) {
 		return s.stage.Send((&mutationRun{order: order}).in(ctx), repeat)
 	}

@@ -17,8 +17,8 @@
 //	reach            the target's policies, and the reach probes
 //	trace-mutations  the condition probes
 //	trace|…          the target's mutating policies, and the tracing copies
-//	trace-order      the ordering copies, which all crash
-//	order|…          the ordering copies that it lists, and the target's validating policies
+//	trace-list       the ordering copies, which all crash
+//	trace-order|…    the ordering copies that it lists, and the target's validating policies
 //	system           the readiness and parameter probes
 //
 // # Which policies were reached
@@ -52,13 +52,13 @@
 //
 // A server shuffles its mutating policies whenever it loads them, and nothing can
 // ask for an order. So each binding that may share a request with another has many
-// ordering copies, which the server shuffles too. In trace-order mode they all crash,
+// ordering copies, which the server shuffles too. In trace-list mode they all crash,
 // and the causes of the denial show the server's order, such as
 //
 //	a a b a b b a
 //
 // A repeat that lists the first and third runs a before b, and one that lists the
-// third and fourth runs b before a. Reinvocation, webhooks and validation are the server's own.
+// third and fourth runs b before a. Reinvocation and validation are the server's own.
 //
 // # When the server is ready
 //

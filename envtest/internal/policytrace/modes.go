@@ -17,9 +17,9 @@ const (
 	conditionsMode = webhook.TraceProbe + "-mutations"
 	// traceMode is followed by the ids to skip, each with a "|" after it.
 	traceMode = webhook.TraceProbe + "|"
-	listMode  = webhook.TraceProbe + "-order"
+	listMode  = webhook.TraceProbe + "-list"
 	// orderMode is followed by the ids of the slots to run, each with a "|" after it.
-	orderMode = "order|"
+	orderMode = webhook.TraceProbe + "-order|"
 )
 
 // modeValue is a CEL expression for the mode of a request, or "".

@@ -195,7 +195,7 @@ func choose(slots []slot, order []admit.Invocation) []slot {
 // sendThrough repeats a call with some slots in place of the target's mutating policies.
 // A slot whose policy would ignore its crash is noted, and left out of one more try.
 func (t *Tracer) sendThrough(ctx context.Context, call admit.Call, slots []slot) (admit.Response, error) {
-	call.Trace, call.Probe = "", orderMode
+	call.Probe = orderMode
 	for _, each := range slots {
 		call.Probe += each.id() + "|"
 	}

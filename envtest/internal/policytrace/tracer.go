@@ -174,7 +174,7 @@ func serverFailed(response admit.Response) bool {
 
 // repeat makes a call again in another mode, and returns the causes of its refusal.
 func (t *Tracer) repeat(ctx context.Context, call admit.Call, mode string) ([]metav1.StatusCause, error) {
-	call.Trace, call.Probe = "", mode // with no trace, the relay does not count the call
+	call.Probe = mode
 
 	response, err := t.send(ctx, call)
 	if err != nil || response.OK() {
