@@ -85,8 +85,10 @@ func Load(ctx context.Context, target spec.Target) (*Bundle, error) {
 		return nil, err
 	}
 
+	b.findPassedOver(others)
 	b.findUnbound()
 	if target.Webhook == nil {
+		b.findChartCRDs()
 		b.dropRegistrations(target.Name)
 	} else if !b.callsWebhook() {
 		return nil, source.Position(target.Position).Errorf("the webhook would never be called, since no manifest " +

@@ -39,10 +39,6 @@ func (b *Bundle) addData(objects []Object, target spec.Target) error {
 		}
 	}
 	slices.Sort(b.Skipped)
-	b.findPassedOver(objects)
-	if target.Webhook == nil {
-		b.findChartCRDs()
-	}
 
 	data, err := distinct(data)
 	b.Data = slices.Concat(
