@@ -120,7 +120,7 @@ func (t *Tracer) Send(ctx context.Context, call admit.Call) (admit.Response, err
 	if err == nil && response.MayDependOnOrder() {
 		response.Policies.DependsOnOrder, err = t.tryOrders(ctx, call)
 	}
-	return response, err
+	return orMissingParams(response, err)
 }
 
 // sendAndTrace finds which policies the call under test reaches, and all of their failures.
@@ -152,6 +152,9 @@ func (t *Tracer) send(ctx context.Context, call admit.Call) (admit.Response, err
 		return response, err
 	}
 
+	if err := t.checkParams(response); err != nil {
+		return response, err
+	}
 	for _, cause := range response.Status().Details.Causes {
 		if failure, found := t.readDenial(cause.Message); found && admit.IsMisconfigured(failure.Message) {
 			return response, fmt.Errorf("policy %s: %s", failure.Policy, failure.Message)
