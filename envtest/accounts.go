@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
+	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -85,9 +88,23 @@ func (s *stage) supply(ctx context.Context, object admit.Object) error {
 	return s.Give(ctx, object)
 }
 
+// missingAccount returns the error for a Pod that a mutator has given a ServiceAccount which does not exist.
+func missingAccount(response admit.Response) error {
+	if response.Code != http.StatusForbidden || response.PassedTheCRD() {
+		return nil
+	}
+
+	message := response.Status().Message
+	if !strings.Contains(message, "error looking up service account") {
+		return nil
+	}
+	return admit.CaseError(fmt.Errorf("%s; add that ServiceAccount to the case's `given`", message))
+}
+
 // keepAccount returns a call that replaces a Pod with what the ServiceAccount plugin added to the old one.
 func (s *stage) keepAccount(ctx context.Context, call admit.Call) (admit.Call, error) {
-	if call.Operation != spec.Update || builtin.AccountOf(s.request.OldObject) == "" {
+	replaces := call.Operation == spec.Update && cmp.Or(call.Method, spec.MethodReplace) == spec.MethodReplace
+	if !replaces || builtin.AccountOf(s.request.OldObject) == "" {
 		return call, nil
 	}
 

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/unhook/unhook/envtest"
+	"github.com/unhook/unhook/internal/builtin"
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/spec"
 )
@@ -71,6 +72,7 @@ func TestBuiltInKinds(t *testing.T) {
 			t.Run("a Service has the same address and port everywhere", c.testService)
 			t.Run("a new Pod gets a token", c.testToken)
 			t.Run("an update keeps the token", c.testPodUpdate)
+			t.Run("a Pod of an earlier recording is brought up to date", c.testUpgrade)
 			t.Run("what a plugin reads is there for one case", c.testPlugins)
 			t.Run("a default ServiceAccount can be the subject", c.testAccountUnderTest)
 			t.Run("the built-in roles have their rules", c.testAggregatedRoles)
@@ -137,6 +139,9 @@ func (c cluster) testToken(t *testing.T) {
 		g.Expect(c.stored(t, "spec.containers[0].volumeMounts[0].name", request)).To(Equal(tokenVolume))
 	}
 
+	const rename = `annotations: {patch: '[{"op": "add", "path": "/spec/serviceAccountName", "value": "other"}]'}`
+	g.Expect(c.Ask(t.Context(), create(pod(rename, ""))).Message).To(HaveSuffix("to the case's `given`"))
+
 	named := create(pod("", "volumes: [{name: kube-api-access-b7z2q, emptyDir: {}}]"))
 	g.Expect(c.stored(t, "spec.containers[0].volumeMounts[0].name", named)).To(Equal(`"kube-api-access-b7z2q"`))
 }
@@ -153,6 +158,24 @@ func (c cluster) testPodUpdate(t *testing.T) {
 
 	rehome := spec.Request{OldObject: pod("", "serviceAccountName: own"), Object: pod("", "")}
 	g.Expect(c.Ask(t.Context(), rehome).Verdict).To(Equal(spec.Rejected))
+}
+
+// A Pod that asks for no token is what a server without the plugin gave, but for its account.
+func (c cluster) testUpgrade(t *testing.T) {
+	g := NewWithT(t)
+	const volumes = "volumes: [{name: own, emptyDir: {}}]"
+	const inject = `annotations: {patch: '[
+  {"op": "add", "path": "/spec/volumes/-", "value": {"name": "logs", "emptyDir": {}}},
+  {"op": "add", "path": "/spec/containers/-", "value":
+    {"name": "b", "image": "b", "volumeMounts": [{"name": "logs", "mountPath": "/logs"}]}}]'}`
+
+	tokenless := c.Ask(t.Context(), create(pod(inject, volumes+", automountServiceAccountToken: false")))
+	earlier, err := jsonval.Merge(tokenless.Stored,
+		object(`{spec: {automountServiceAccountToken: null, serviceAccountName: null, serviceAccount: null}}`))
+	g.Expect(err).NotTo(HaveOccurred())
+
+	sent := pod(inject, volumes)
+	g.Expect(builtin.Upgrade(earlier, sent, nil, false)).To(MatchJSON(c.Ask(t.Context(), create(sent)).Stored))
 }
 
 func (c cluster) testPlugins(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 
@@ -26,12 +27,12 @@ func TestCasesNeverAffectEachOther(t *testing.T) {
 		t.Fatalf("%v: %s", err, output)
 	}
 
-	start := func(t *testing.T, watcher string) harbour {
+	start := func(t *testing.T, watcher string, cacheLag time.Duration) harbour {
 		t.Parallel()
 
 		target := spec.Target{
 			Name: "webhook", Manifests: []spec.Manifest{{Path: "testdata/ferries.yaml"}},
-			Webhook: &spec.Webhook{Command: []string{program, "$(PORT)", "$(CERT_DIR)", watcher}},
+			Webhook: &spec.Webhook{Command: []string{program, "$(PORT)", "$(CERT_DIR)", watcher}, CacheLag: cacheLag},
 		}
 
 		server, err := envtest.Engine{}.Start(t.Context(), target)
@@ -40,7 +41,7 @@ func TestCasesNeverAffectEachOther(t *testing.T) {
 	}
 
 	t.Run("with informers", func(t *testing.T) {
-		h := start(t, "controller")
+		h := start(t, "controller", 0)
 		t.Run("each kind of cache", h.testKindsOfCache)
 		t.Run("an old object that cannot be decoded", h.testUndecodableOld)
 		t.Run("a given object that cannot be decoded", h.testUndecodableGiven)
@@ -52,15 +53,22 @@ func TestCasesNeverAffectEachOther(t *testing.T) {
 	})
 
 	t.Run("with a cache that never resumes its watch", func(t *testing.T) {
-		h := start(t, "once")
+		h := start(t, "once", 0)
 		h.testTakenAndFree(t, "once", ferry("other", "north", "", "1h"))
 		h.testUndecodableOld(t)
 
 		NewWithT(t).Expect(h.Close()).To(Succeed())
 	})
 
+	t.Run("with a cache that polls, and its cacheLag", func(t *testing.T) {
+		h := start(t, "poller", 2*time.Second)
+		h.testTakenAndFree(t, "poller", ferry("other", "north", "", "1h"))
+
+		NewWithT(t).Expect(h.Close()).To(Succeed())
+	})
+
 	t.Run("with a cache that starts while the old object is stored", func(t *testing.T) {
-		h := start(t, "nothing")
+		h := start(t, "nothing", 0)
 		h.testUndecodableOld(t)
 
 		NewWithT(t).Expect(h.Close()).To(Succeed())

@@ -180,6 +180,9 @@ func (s *stage) Send(ctx context.Context, call admit.Call) (admit.Response, erro
 	}
 
 	response, err := s.send(ctx, call)
+	if err == nil && !call.Given {
+		err = missingAccount(response)
+	}
 	return s.order.Carry(call, response), err
 }
 

@@ -48,6 +48,10 @@ func (g *Gateway) noteWrite(object admit.Object, revision int64) {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
 
+	if g.isLagStated && g.read.Has(object.Resource.GroupResource()) {
+		g.changed = time.Now()
+	}
+
 	object.JSON = nil
 	g.writes = append(g.writes, write{object, revision})
 }

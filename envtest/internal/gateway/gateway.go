@@ -54,6 +54,8 @@ type Gateway struct {
 	upstream  *url.URL
 	transport http.RoundTripper
 	underTest []manifest.Resource
+	// isLagStated says that CacheLag is the suite's own, and so holds for a cache that polls and has no watch.
+	isLagStated bool
 
 	// mutex guards the rest, and each cache.
 	mutex sync.Mutex
@@ -85,7 +87,7 @@ func New(to *plane.Plane, underTest []manifest.Resource, cacheLag time.Duration)
 
 	g := &Gateway{
 		Token: rand.Text(), CacheLag: cmp.Or(cacheLag, defaultCacheLag),
-		plane: to, upstream: upstream, transport: transport, underTest: underTest,
+		plane: to, upstream: upstream, transport: transport, underTest: underTest, isLagStated: cacheLag > 0,
 		read: sets.New[schema.GroupResource](), ownCaches: map[subject]bool{},
 	}
 	to.Observe(g.noteWrite)

@@ -107,7 +107,7 @@ func (p *Plane) AwaitCacheOf(ctx context.Context, resource manifest.Resource) er
 	return nil
 }
 
-// AwaitCaches is [Plane.AwaitCacheOf] for every resource that a target's manifests can hold.
+// AwaitCaches is [Plane.AwaitCacheOf] for namespaces and roles.
 func (p *Plane) AwaitCaches(ctx context.Context) error {
 	if err := p.awaitNamespaces(ctx); err != nil {
 		return err

@@ -1,4 +1,4 @@
-// Command ferryhook refuses a Ferry whose berth is taken: ferryhook PORT CERT_DIR once|controller|nothing.
+// Command ferryhook refuses a Ferry whose berth is taken: ferryhook PORT CERT_DIR once|poller|controller|nothing.
 // The last argument is what watches the ferries from the start.
 // The ferry's spec.lookup says how the webhook finds the others, so that one program has every kind of cache.
 package main
@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -90,6 +91,8 @@ func main() {
 	switch os.Args[3] {
 	case "once":
 		lookups["once"] = watchOnce(ctx, direct)
+	case "poller":
+		lookups["poller"] = poll(ctx, lookups["direct"])
 	case "controller":
 		runController(ctx, newCache(cache.Options{}), direct)
 	}
@@ -173,6 +176,19 @@ func watchOnce(ctx context.Context, direct client.WithWatch) lookup {
 		}
 		return taken, nil
 	}
+}
+
+// poll is a cache with no watch.
+func poll(ctx context.Context, read lookup) lookup {
+	var taken atomic.Pointer[[]string]
+	taken.Store(new(must(read(ctx))))
+
+	go func() {
+		for range time.Tick(300 * time.Millisecond) {
+			taken.Store(new(must(read(ctx))))
+		}
+	}()
+	return func(context.Context) ([]string, error) { return *taken.Load(), nil }
 }
 
 // runController acts on ferries of some names, as a controller with a fault or with children would.
