@@ -47,7 +47,7 @@ func newSearch(targets *targets, world *shape.World, options Options) *search {
 		options:   options,
 		targets:   targets,
 		world:     world,
-		generator: generate.New(world, options.Seed),
+		generator: generate.New(world, options.Seed, targets.suite.Method),
 		ledger:    triage.NewLedger(targets.names),
 		made:      map[probe.ID]bool{},
 		evidence:  evidence{reachedRules: map[*shape.Kind]bool{}},

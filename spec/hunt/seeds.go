@@ -65,6 +65,9 @@ func (s *search) corpusProbes() []probe.Probe {
 	casesOf := map[*shape.Kind]int{}
 	for _, c := range cases {
 		c.Request = withoutWholeFloats(c.Request)
+		if c.Request.Object != nil && cmp.Or(c.Request.Method, s.targets.suite.Method) != spec.MethodPatch {
+			c.Request.Patch = nil // it is not sent
+		}
 		p := probe.From(s.world, c.Request)
 
 		casesOf[p.Kind]++
@@ -98,7 +101,7 @@ func createsOf(p probe.Probe) []probe.Probe {
 	switch {
 	case p.Old == nil:
 		return nil
-	case p.Object == nil || p.Status:
+	case p.Object == nil || p.Subresource != "" || p.Manager != "":
 		return []probe.Probe{p.AsCreate(p.Old)}
 	}
 	return []probe.Probe{p.AsCreate(p.Old), p.AsCreate(p.Object)}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/internal/subresource"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
@@ -14,7 +15,7 @@ import (
 // holds on a create may be lost on an update, or in another version.
 func (g *Generator) followUp(a probe.Answered) []probe.Probe {
 	// The first write of a status is to the status what a create is to the rest.
-	isFirstWrite := a.Old == nil || (a.Status && !a.Legacy && a.Old["status"] == nil)
+	isFirstWrite := a.Old == nil || (a.WritesStatus() && !a.Legacy && a.Old["status"] == nil)
 
 	var otherSorts []probe.Probe
 	switch {
@@ -107,7 +108,7 @@ func (g *Generator) afterRejection(p probe.Probe) []probe.Probe {
 // afterUpdate follows up an update or a delete.
 func afterUpdate(p probe.Probe) []probe.Probe {
 	probes := []probe.Probe{terminating(p)}
-	if p.Object == nil {
+	if p.Object == nil || p.Manager != "" {
 		return probes
 	}
 
@@ -125,9 +126,13 @@ func legacy(p probe.Probe) probe.Probe {
 	return p
 }
 
-// throughOtherResource sends a plain update to the status subresource, and a write of the status to the main resource.
+// throughOtherResource sends a plain update to the status subresource, and any other to the main resource.
 func throughOtherResource(p probe.Probe) probe.Probe {
-	p.Status = !p.Status
+	if p.Subresource == "" {
+		p.Subresource = subresource.Status
+	} else {
+		p.Subresource = ""
+	}
 	return p
 }
 

@@ -28,6 +28,8 @@ var (
 type Generator struct {
 	world  *shape.World
 	random *rand.Rand
+	// method is the suite's.
+	method spec.Method
 
 	// kinds are those of which an object is known, and nodes holds all the nodes of each, the root first.
 	kinds  []*shape.Kind
@@ -39,7 +41,9 @@ type Generator struct {
 	// ruleFollowUps follows up the requests that met a rule. They are few and matter most, so they
 	// do not share a queue with otherFollowUps.
 	singles, ruleFollowUps, otherFollowUps queue
-	turn                                   int
+	// methods holds the patches, applies and scales.
+	methods queue
+	turn    int
 
 	// outcomes holds a key for each that was seen, and pool the probes that were followed up.
 	outcomes map[string]bool
@@ -66,11 +70,12 @@ type nodeState struct {
 	messageWords map[string]bool
 }
 
-// New returns a generator that knows no object yet.
-func New(world *shape.World, seed uint64) *Generator {
+// New returns a generator that knows no object yet. method is the suite's.
+func New(world *shape.World, seed uint64, method spec.Method) *Generator {
 	return &Generator{
 		world:    world,
 		random:   rand.New(rand.NewPCG(seed, 0)),
+		method:   method,
 		nodes:    map[*shape.Kind][]*shape.Node{},
 		states:   map[*shape.Node]*nodeState{},
 		bases:    map[*shape.Kind]jsonval.Map{},
@@ -108,6 +113,7 @@ func (g *Generator) Start(seeds []probe.Answered, fromCorpus int) {
 		for _, n := range g.nodes[kind][1:] {
 			g.queueSingles(kind, n)
 		}
+		g.queueMethods(kind)
 	}
 
 	g.contexts = g.listContexts()
@@ -156,6 +162,7 @@ const (
 	ruleFollowUp
 	otherFollowUp
 	randomChanges
+	otherMethod
 )
 
 // schedule deals out the tries, round after round. Single changes get about half.
@@ -163,7 +170,7 @@ const (
 var schedule = []strategy{
 	singleChange, ruleFollowUp, singleChange, randomChanges, singleChange, otherFollowUp,
 	singleChange, ruleFollowUp, singleChange, randomChanges, singleChange, otherFollowUp,
-	singleChange,
+	singleChange, otherMethod,
 }
 
 // Next returns a probe, which may be one that it has returned before. It has none if no object is known.
@@ -189,6 +196,8 @@ func (g *Generator) nextBy(way strategy) (probe.Probe, bool) {
 		return g.ruleFollowUps.next()
 	case otherFollowUp:
 		return g.otherFollowUps.next()
+	case otherMethod:
+		return g.methods.next()
 	}
 	return g.combine(), true
 }

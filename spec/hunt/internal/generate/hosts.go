@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/subresource"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
@@ -48,7 +49,9 @@ func write(like probe.Probe, path jsonval.Path, object jsonval.Map) probe.Probe 
 // update returns an update that changes what is at path, through the subresource if need be.
 func update(like probe.Probe, path jsonval.Path, old, object jsonval.Map) probe.Probe {
 	p := like.AsUpdate(old, object)
-	p.Status = like.Kind.Status && path.Under("status")
+	if like.Kind.Status && path.Under("status") {
+		p.Subresource = subresource.Status
+	}
 	return p
 }
 
@@ -90,7 +93,7 @@ func (g *Generator) rank(n *shape.Node) rank {
 
 // isValid reports whether the baseline judged a whole object, or a whole status, and took it.
 func isValid(a probe.Answered) bool {
-	return a.Baseline().Verdict == spec.Accepted && (a.Old == nil || (a.Status && !a.Legacy))
+	return a.Baseline().Verdict == spec.Accepted && (a.Old == nil || (a.WritesStatus() && !a.Legacy))
 }
 
 // size counts the values in a value. A long string counts as several.
@@ -128,7 +131,7 @@ func (g *Generator) offerHost(a probe.Answered) (isBest bool) {
 		switch {
 		case jsonval.Empty(value) || rank > g.rank(n):
 			return
-		case a.Status && !n.Under("status"):
+		case a.WritesStatus() && !n.Under("status"):
 			return // a write of the status shows nothing of the other fields
 		case rank < g.rank(n):
 			state.hosts, isBest = nil, true
@@ -158,7 +161,7 @@ func (g *Generator) mayHost(a probe.Answered) bool {
 // subresource, a write of it takes nothing else, and a create takes all but it.
 func asHost(p probe.Probe) probe.Probe {
 	object := p.Object
-	if p.Status {
+	if p.WritesStatus() {
 		object = jsonval.Set(p.Old, statusPath, jsonval.Get(p.Object, statusPath))
 	} else if p.Kind.Status {
 		object = jsonval.Remove(object, statusPath)

@@ -19,6 +19,8 @@ func (g *Generator) Learn(a probe.Answered) {
 		return
 	}
 
+	g.queueOtherMethods(a)
+
 	// Each of these records what it sees, so all three must run.
 	isNewOutcome := g.recordOutcome(a)
 	isSampled := g.recordChange(a)
@@ -51,6 +53,7 @@ func (g *Generator) queueFollowUps(a probe.Answered) {
 
 	if metRule(a) {
 		g.ruleFollowUps.add(every(1), followUps)
+		g.methods.add(every(4), probesOf(func() []probe.Probe { return g.scalingTo(a.Probe) }))
 	} else {
 		g.otherFollowUps.add(func() int { return g.wait(a.Change.Node) }, followUps)
 	}
@@ -89,7 +92,8 @@ func (g *Generator) recordChange(a probe.Answered) bool {
 
 // recordOutcome reports whether the outcome is the first of its like for this sort of request, changed in this place.
 func (g *Generator) recordOutcome(a probe.Answered) bool {
-	key := fmt.Sprintf("%p %p %s %t %t %s", a.Kind, a.Change.Node, a.Operation(), a.Status, a.Legacy, a.Result.Status)
+	key := fmt.Sprintf("%p %p %s %s %t %s",
+		a.Kind, a.Change.Node, a.Operation(), a.Subresource, a.Legacy, a.Result.Status)
 	for _, outcome := range a.Outcomes {
 		key += "|" + outcomeKey(a.Probe, outcome)
 	}
@@ -163,7 +167,12 @@ func (g *Generator) learnFromMessage(p probe.Probe, cause spec.Cause) {
 	for _, word := range words {
 		known[word] = true
 	}
-	g.queueMessageClues(n, shape.CluesIn(words))
+
+	clues := shape.CluesIn(words)
+	g.queueMessageClues(n, clues)
+	if p.Kind.Replicas != nil && n == replicasNode(p.Kind) {
+		g.methods.add(every(1), g.scales(p.Kind, func() jsonval.List { return beside(clues.Numbers) }))
+	}
 }
 
 // queueMessageClues queues the words and numbers of a message as values, keys or lengths of a node.

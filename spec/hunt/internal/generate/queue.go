@@ -59,9 +59,18 @@ func every(wait int) func() int { return func() int { return wait } }
 func (q *queue) add(wait func() int, next source) {
 	const maxFirstWait = 4
 
+	q.push(min(wait(), maxFirstWait), wait, next)
+}
+
+// addLater has a source wait for its first turn too. Its other turns come after those of many more sources.
+func (q *queue) addLater(wait int, next source) {
+	const slowdown = 8
+	q.push(wait, every(slowdown*wait), next)
+}
+
+func (q *queue) push(firstWait int, wait func() int, next source) {
 	q.added++
-	due := q.now + min(wait(), maxFirstWait)
-	heap.Push(&q.waiting, &waitingSource{next: next, wait: wait, due: due, order: q.added})
+	heap.Push(&q.waiting, &waitingSource{next: next, wait: wait, due: q.now + firstWait, order: q.added})
 }
 
 func (q *queue) next() (probe.Probe, bool) {

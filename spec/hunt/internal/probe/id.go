@@ -20,6 +20,7 @@ func IDOf(request spec.Request) ID {
 	// A hash takes every write.
 	_, _ = fmt.Fprintf(hash, "%s\n%s\n%s\n", request.Object, request.OldObject, request.Given)
 	_, _ = fmt.Fprintf(hash, "%s %t %s", request.Subresource, request.Legacy, request.FieldValidation)
+	_, _ = fmt.Fprintf(hash, "\n%s %q %s\n", request.Method, request.Manager, request.Patch)
 	if request.User != nil {
 		_, _ = fmt.Fprintf(hash, "%q", *request.User)
 	}

@@ -13,12 +13,15 @@ import (
 // Probe is a request whose objects are decoded. Probes share their objects, so none is changed in place.
 type Probe struct {
 	Kind *shape.Kind
-	// Old is nil for a create, and Object for a delete.
+	// Old is nil for a create, and Object for a delete. The Object of a scale is what it would make of the old one.
 	Old, Object jsonval.Map
-	// Status says that the request writes the status subresource.
-	Status bool
+	// Patch is a case's own, where that says more than the two objects do.
+	Patch json.RawMessage
 
 	// These are as in [spec.Request].
+	Subresource     string
+	Method          spec.Method
+	Manager         string
 	Legacy          bool
 	Given           []jsonval.Map
 	User            *spec.User
@@ -43,7 +46,9 @@ func From(world *shape.World, request spec.Request) Probe {
 	p := Probe{
 		Old:             jsonval.Object(request.OldObject),
 		Object:          jsonval.Object(request.Object),
-		Status:          request.Subresource != "",
+		Subresource:     request.Subresource,
+		Method:          request.Method,
+		Manager:         request.Manager,
 		Legacy:          request.Legacy,
 		User:            request.User,
 		FieldValidation: request.FieldValidation,
@@ -58,26 +63,27 @@ func From(world *shape.World, request spec.Request) Probe {
 		p.Kind = world.KindOf(request.OldObject)
 	}
 
-	return p
+	return p.withPatch(request.Patch)
 }
 
 // Request returns the probe as targets take it.
 func (p Probe) Request() spec.Request {
 	request := spec.Request{
 		Operation:       p.Operation(),
+		Subresource:     p.Subresource,
+		Method:          p.Method,
+		Manager:         p.Manager,
 		Object:          Encode(p.Object),
 		OldObject:       Encode(p.Old),
 		Legacy:          p.Legacy,
 		User:            p.User,
 		FieldValidation: p.FieldValidation,
 	}
-	if p.Status {
-		request.Subresource = "status"
-	}
 	for _, given := range p.Given {
 		request.Given = append(request.Given, Encode(given))
 	}
 
+	p.fillSent(&request)
 	return request
 }
 
@@ -118,9 +124,12 @@ func (p Probe) Sort() string {
 	}
 
 	add("legacy", p.Legacy)
-	add("status write", p.Status)
-	add("update", p.Operation() == spec.Update && !p.Status)
+	add("status write", p.WritesStatus())
+	add(p.Subresource, p.Subresource != "" && !p.WritesStatus())
+	add("update", p.Operation() == spec.Update && p.Subresource == "")
 	add("delete", p.Operation() == spec.Delete)
+	add("by "+string(p.Method), p.Method != "")
+	add("from another manager", p.Manager != "")
 	add("by another user", p.User != nil)
 	add("with given objects", len(p.Given) > 0)
 
@@ -129,7 +138,8 @@ func (p Probe) Sort() string {
 
 // AsUpdate returns a plain update, by the same user and among the same given objects.
 func (p Probe) AsUpdate(old, object jsonval.Map) Probe {
-	p.Old, p.Object, p.Status, p.Legacy = old, object, false, false
+	p.Old, p.Object, p.Patch, p.Legacy = old, object, nil, false
+	p.Subresource, p.Method, p.Manager = "", "", ""
 	return p
 }
 

@@ -15,7 +15,9 @@ type Kind struct {
 	Namespaced bool
 	// Status says that there is a status subresource.
 	Status bool
-	Root   *Node
+	// Replicas is the field that the scale subresource sets, or nil if there is none.
+	Replicas jsonval.Path
+	Root     *Node
 	// Versions are the kind's other served versions.
 	Versions []*Kind
 }

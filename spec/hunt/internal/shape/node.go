@@ -57,6 +57,8 @@ type Node struct {
 	// Seen holds scalars from the corpus, and Valid those of valid objects.
 	Seen, Valid jsonval.List
 
+	// merges says, for each schema, how a server-side apply merges the node.
+	merges []string
 	// guesses holds what guess returned when it was first needed.
 	guesses jsonval.List
 	// fieldNames holds the name of every field in the kind. The nodes of a kind share it.
@@ -82,6 +84,11 @@ func (n *Node) IsRoot() bool { return n.Parent == nil }
 
 // Scalar reports whether the node has nothing beneath it.
 func (n *Node) Scalar() bool { return n.Type.isScalar() }
+
+// MergesDiffer reports whether the targets give the node different list types, keys or map types.
+func (n *Node) MergesDiffer() bool {
+	return slices.ContainsFunc(n.merges, func(merge string) bool { return merge != n.merges[0] })
+}
 
 func (n *Node) isKey() bool { return n.Parent != nil && n.Parent.Key == n }
 

@@ -3,10 +3,12 @@ package shape
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"slices"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/unhook/unhook/internal/crdschema"
 	"github.com/unhook/unhook/internal/jsonval"
@@ -46,6 +48,8 @@ func (n *Node) mergeKeywords(from *crdschema.Node) {
 	schema := from.Schema
 
 	n.Limits = append(n.Limits, limitOf(from))
+	n.merges = append(n.merges, fmt.Sprint(
+		ptr.Deref(schema.XListType, "atomic"), schema.XListMapKeys, ptr.Deref(schema.XMapType, "granular")))
 	if schema.Default != nil {
 		n.Defaults = append(n.Defaults, decoded(*schema.Default))
 	}

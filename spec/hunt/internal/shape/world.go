@@ -83,6 +83,9 @@ func (w *World) readSchemas(bundle *manifest.Bundle) []crdRule {
 			// A version that is not served has no kind.
 			if kind := w.find(crd.Value.Spec.Group+"/"+root.Version.Name, crd.Value.Spec.Names.Kind); kind != nil {
 				rules = append(rules, kind.Root.merge(root)...)
+				if replicas := manifest.ReplicasPath(root.Version); kind.Replicas == nil && replicas != nil {
+					kind.Replicas = jsonval.Keys(replicas...)
+				}
 			}
 		}
 	}
@@ -147,6 +150,11 @@ func (w *World) KindOf(raw json.RawMessage) *Kind {
 	if typed, err := scheme.Scheme.New(schema.FromAPIVersionAndKind(head.APIVersion, head.Kind)); err == nil {
 		kind.Root.inferFromGoType(reflect.TypeOf(typed))
 		kind.Status = kind.Root.Field("status") != nil
+
+		// The built-in kinds that have this field are those that can be scaled.
+		if replicas := jsonval.Keys("spec", "replicas"); kind.Root.Nearest("spec.replicas").Path == replicas.String() {
+			kind.Replicas = replicas
+		}
 	}
 
 	w.Kinds = append(w.Kinds, kind)

@@ -127,7 +127,9 @@ func (s *shrinker) simplifyRequest() {
 		}
 	}
 
-	tryEdit(func(p *probe.Probe) { p.Status = false })
+	tryEdit(func(p *probe.Probe) { p.Patch = nil })
+	tryEdit(func(p *probe.Probe) { p.Subresource = "" })
+	tryEdit(func(p *probe.Probe) { p.Method, p.Manager = "", "" })
 	tryEdit(func(p *probe.Probe) { p.Legacy = false })
 }
 
@@ -136,13 +138,27 @@ func without[T any](items []T, index int) []T {
 	return slices.Delete(slices.Clone(items), index, index+1)
 }
 
+// identityOf returns no more of an object than names it.
+func identityOf(object jsonval.Map) jsonval.Map {
+	identity := jsonval.Map{}
+	for _, field := range []string{"apiVersion", "kind", "metadata.name", "metadata.namespace"} {
+		path := jsonval.ParsePath(field)
+		identity = jsonval.Set(identity, path, jsonval.Get(object, path))
+	}
+	return identity
+}
+
 // simplifyObjects brings the objects near to base. Of an update, it first undoes the changes
 // that do not matter, then simplifies what the two objects share, and last the old one alone.
 func (s *shrinker) simplifyObjects(base jsonval.Map) {
-	switch s.best.Operation() {
-	case spec.Create:
+	switch operation := s.best.Operation(); {
+	case operation == spec.Create:
 		reducer{s, newObject}.reduceParts(nil, base)
-	case spec.Delete:
+	case operation == spec.Delete:
+		reducer{s, oldObject}.reduceParts(nil, base)
+	case s.best.Manager != "":
+		// Another manager applies only its own fields.
+		reducer{s, newObject}.reduceParts(nil, identityOf(s.best.Object))
 		reducer{s, oldObject}.reduceParts(nil, base)
 	default:
 		reducer{s, newObject}.reduceParts(nil, s.best.Old)

@@ -180,7 +180,7 @@ func TestShrinkObjects(t *testing.T) {
 
 func TestShrinkKeepsOnlyTheContextThatMatters(t *testing.T) {
 	p := probe.Probe{
-		Old: loom(t, "{width: 4}"), Object: loom(t, "{width: 4}"), Legacy: true, Status: true,
+		Old: loom(t, "{width: 4}"), Object: loom(t, "{width: 4}"), Legacy: true, Subresource: "status",
 		Given: []jsonval.Map{loom(t, "{}")},
 		User:  &spec.User{Name: "ann", Groups: []string{"dyers", "weavers", "spinners"}},
 	}
