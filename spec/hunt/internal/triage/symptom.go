@@ -21,6 +21,9 @@ import (
 // Failed is the kind of a symptom in which a target gave no verdict.
 const Failed spec.Kind = "error"
 
+// Unordered is the kind of a symptom in which a target's answer depends on the order of its mutating policies.
+const Unordered spec.Kind = "order"
+
 // Symptom is one thing that is wrong in a result. A result may have several,
 // and each is followed up by itself, so that none hides another.
 type Symptom struct {
@@ -50,6 +53,8 @@ func (s Symptom) describe(baseline string) string {
 	switch missing := s.Direction == spec.Missing; {
 	case s.Kind == Failed:
 		what = s.Target + " gives no answer"
+	case s.Kind == Unordered:
+		what = "the answer of " + s.Target + " depends on the order of its mutating policies"
 	case s.Kind == spec.KindCrash:
 		what = "an expression crashes in " + s.Target
 	case s.Kind == spec.KindStored:
@@ -115,11 +120,15 @@ func (e *examiner) add(target string, kind spec.Kind, direction spec.Direction, 
 	}
 }
 
-// examineOutcome finds what is wrong whatever the other targets do: a failure to answer, and crashes.
+// examineOutcome finds what is wrong whatever the other targets do: no answer, no one answer, and crashes.
 func (e *examiner) examineOutcome(target string) {
 	outcome := e.Result.Outcomes[target]
 	if e.isOwnFailure(outcome) {
 		e.add(target, Failed, "", spec.Cause{Message: outcome.Message})
+	}
+
+	if outcome.DependsOnOrder != "" {
+		e.add(target, Unordered, "", spec.Cause{})
 	}
 
 	crash := spec.Difference{Target: target, Kind: spec.KindCrash, Direction: spec.Extra}
