@@ -106,3 +106,17 @@ cases:
     expect: accepted
   - {name: a misspelt subresource, note: "case error: did you mean status?", subresource: statsu, oldPatch: {}, expect: accepted}
   - {name: a subresource of pods, note: "case error: Hive has no eviction subresource", subresource: eviction, oldPatch: {}, expect: accepted}
+
+  - {name: a missing parameter denies, note: "policy: 'judged'", patch: {metadata: {labels: {needs: judged}}}, expect: rejected, errors: [{message: no params found}]}
+  - name: a missing parameter is the only cause
+    note: "policy: 'judged'"
+    patch: {metadata: {labels: {needs: judged}}, spec: {site: barn, roof: tin}}
+    expect: rejected
+    errors: [{message: no params found}]
+  - {name: a missing parameter denies where it would only warn, note: "policy: 'warned'", patch: {metadata: {labels: {needs: warned}}}, expect: rejected, warnings: []}
+  - {name: a missing parameter of a mutation denies, note: "policy: 'mutated'", patch: {metadata: {labels: {needs: mutated}}}, expect: rejected, errors: [{message: no params found}]}
+  - {name: a missing parameter of a mutation is never ignored, note: "server error: failed to configure", patch: {metadata: {labels: {needs: ignored}}}, expect: accepted}
+  - name: a parameter that is there
+    given: [{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}]
+    patch: {metadata: {labels: {needs: judged}}}
+    expect: accepted
