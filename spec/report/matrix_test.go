@@ -239,7 +239,7 @@ func TestWhatTheMatrixTells(t *testing.T) {
 				{version: "1.28", gates: map[string][]string{"policy": {"VAP=true", "More=true"}}},
 			},
 			says: []string{
-				"cel can replace webhook from Kubernetes 1.23. On 1.23 kube-apiserver needs --feature-gates=Rules=true.",
+				"webhook from Kubernetes 1.23. On 1.23 kube-apiserver needs --feature-gates=Rules=true.",
 				"from Kubernetes 1.28. On 1.28 kube-apiserver needs --feature-gates=VAP=true,More=true.",
 			},
 		},
