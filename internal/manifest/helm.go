@@ -4,19 +4,26 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/manifest/kustomize"
 )
 
 // releaseNamespace returns the namespace that a `helm template` command is given, or else "".
-// helm may come after a wrapper, as in `go tool helm template`.
+// helm may come after a wrapper, as in `go tool helm template`, or in a script for `sh -c`.
 func releaseNamespace(command []string) string {
+	if len(command) == 3 && strings.HasSuffix(command[0], "sh") && strings.HasSuffix(command[1], "c") {
+		command = templateIn(command[2])
+	}
+
 	isHelm := func(word string) bool { return strings.HasPrefix(filepath.Base(word), "helm") }
 	start := slices.IndexFunc(command, isHelm)
 	if start < 0 || !slices.Contains(command[start:], "template") {
@@ -34,7 +41,26 @@ func releaseNamespace(command []string) string {
 			namespace = strings.TrimPrefix(word[len("-n"):], "=")
 		}
 	}
+
+	if len(validation.IsDNS1123Label(namespace)) > 0 {
+		return "" // such as a variable of the shell's
+	}
 	return namespace
+}
+
+var shellOperator = regexp.MustCompile(`[|;&\n]`)
+
+// templateIn returns the words of a script's one command that has the word template. With
+// several, nothing says which of them printed an object.
+func templateIn(script string) []string {
+	plain := strings.NewReplacer("\\\n", " ", `"`, "", "'", "").Replace(script)
+	commands := lists.Map(shellOperator.Split(plain, -1), strings.Fields)
+
+	commands = lists.Filter(commands, func(words []string) bool { return slices.Contains(words, "template") })
+	if len(commands) != 1 {
+		return nil
+	}
+	return commands[0]
 }
 
 // moveToReleaseNamespaces does what `helm install` does and `helm template` does not: it puts

@@ -36,10 +36,14 @@ func TestHelmsOutputLandsInItsNamespace(t *testing.T) {
 		{args: "template chart -ndye", want: "dye/"},
 		{args: "template chart -n other -n=dye --no-hooks", environment: "other", want: "dye/"},
 		{args: "template chart", environment: "dye", want: "dye/"},
+		{args: `template chart -n "dye" | head -n 999`, want: "dye/"},
 	} {
 		t.Run(test.args, func(t *testing.T) {
 			t.Setenv("HELM_NAMESPACE", test.environment)
 			helm := spec.Manifest{Command: append([]string{tool, "helm"}, strings.Fields(test.args)...)}
+			if strings.Contains(test.args, "|") {
+				helm.Command = []string{"sh", "-c", strings.Join(helm.Command, " ")}
+			}
 			target := spec.Target{Manifests: []spec.Manifest{{Path: "own.yaml"}, helm, {Path: "crds.yaml"}}}
 
 			frozen := manifest.Snapshot(t.Context(), &spec.Suite{Targets: []spec.Target{target}})

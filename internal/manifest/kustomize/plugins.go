@@ -77,11 +77,11 @@ func (k *Kustomization) pluginsOf(entry string, parents []string) ([]*resource.R
 }
 
 func (k *Kustomization) checkPlugin(entry string, plugin *resource.Resource) error {
-	switch kind := plugin.GetGvk(); {
-	case kind.Group != "" || kind.Version != konfig.BuiltinPluginApiVersion:
-		return k.refuse(entry, kind.Kind+" is a plugin, and unhook runs no program that it finds in a manifest",
+	switch kind := plugin.GetKind(); {
+	case plugin.GetApiVersion() != konfig.BuiltinPluginApiVersion:
+		return k.refuse(entry, kind+" is a plugin, and unhook runs no program that it finds in a manifest",
 			"--enable-alpha-plugins")
-	case kind.Kind == "HelmChartInflationGenerator":
+	case kind == "HelmChartInflationGenerator":
 		return k.refuse(entry, noHelm, "--enable-helm")
 	}
 
