@@ -70,8 +70,8 @@ func moveToReleaseNamespaces(objects []Object) {
 	for _, crd := range objects {
 		if crd.Kind == crdKind {
 			definition := crd.Node.Get("spec")
-			kind := schema.GroupKind{Group: definition.Get("group").Text(), Kind: definition.Get("names", "kind").Text()}
-			namespaced[kind] = definition.Get("scope").Text() == "Namespaced"
+			group, kind := definition.Get("group").Text(), definition.Get("names", "kind").Text()
+			namespaced[schema.GroupKind{Group: group, Kind: kind}] = definition.Get("scope").Text() == "Namespaced"
 		}
 	}
 

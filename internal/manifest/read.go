@@ -128,7 +128,8 @@ func parse(contents ...spec.Manifest) ([]Object, error) {
 		namespace := releaseNamespace(content.Command)
 		for _, node := range nodes {
 			raw, err := node.JSON()
-			object := Object{Head: jsonval.HeadOf(raw), Node: node, JSON: raw, jsonErr: err, releaseNamespace: namespace}
+			object := Object{Head: jsonval.HeadOf(raw), Node: node, JSON: raw, jsonErr: err}
+			object.releaseNamespace = namespace
 			object.inChartCRDs = object.Kind == crdKind && isInChartCRDs(content, node)
 			objects = append(objects, object)
 

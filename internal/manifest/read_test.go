@@ -125,7 +125,7 @@ func TestASnapshotKeepsMistakes(t *testing.T) {
 		"empty/a.yaml": "", "empty/b.yaml": "",
 		"broken/a.yaml": configMap("a"), "broken/b.yaml": "\nkey: [",
 		"values/a.yaml": configMap("a"), "values/b.yaml": "{kind: Vat, spec: {}}",
-		"patched/a.yaml": configMap("a"), "patched/kustomization.yaml": "resources: [a.yaml]\npatches: [{path: b.yaml}]",
+		"patched/a.yaml": configMap("a"), "patched/kustomization.yaml": "patches: [{path: b.yaml}]",
 	})
 
 	for name, target := range map[string]spec.Target{
