@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	recordingVersion = 1
+	// recordingVersion 2 may have more fields than 1, and holds built-in objects as a default cluster stores them.
+	recordingVersion = 2
 	maxRecordingSize = 512 << 20
 )
 
@@ -116,9 +117,10 @@ func decodeRecording(path string, data []byte) (recording, error) {
 	if err != nil {
 		return damaged(errors.New("its version is no number"))
 	}
-	if version != recordingVersion {
+	if version < 1 || version > recordingVersion {
 		return recording{}, Position{File: path}.errorf(
-			"this recording has format version %d, and this unhook reads %d; upgrade unhook", version, recordingVersion)
+			"this recording has format version %d, and this unhook reads 1 to %d; upgrade unhook",
+			version, recordingVersion)
 	}
 
 	var file recording

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/unhook/unhook/internal/builtin"
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
 )
@@ -16,6 +17,7 @@ type replayer struct {
 	path string
 	// target is the name of the target that was recorded.
 	target   string
+	version  int
 	setup    Setup
 	notShown []Finding
 	outcomes map[string]Outcome
@@ -28,7 +30,10 @@ func replay(path string) (Server, error) {
 		return nil, err
 	}
 
-	r := &replayer{path: path, target: file.Target, outcomes: map[string]Outcome{}, names: map[string]bool{}}
+	r := &replayer{
+		path: path, target: file.Target, version: file.Version,
+		outcomes: map[string]Outcome{}, names: map[string]bool{},
+	}
 	r.setup = Setup{Engine: replayEngine, Kubernetes: file.Kubernetes, Enforcers: file.Enforcers, CRDs: file.CRDs}
 	r.notShown = file.NotShown
 	for i := range r.setup.Enforcers {
@@ -60,6 +65,9 @@ func recordedCaveats(runners []*runner) []Finding {
 // answer uses the case's name only to tell a new case from one that was edited.
 func (r *replayer) answer(name string, request Request) Outcome {
 	if outcome, ok := r.outcomes[request.digest()]; ok {
+		if r.version == 1 && outcome.Stored != nil {
+			outcome.Stored = builtin.Upgrade(outcome.Stored, request.Object, request.OldObject, request.Legacy)
+		}
 		return outcome
 	}
 

@@ -56,7 +56,7 @@ func (r *Rule) canBeLeftOut(changes []*Change, cases []*screen.CaseInput) bool {
 
 	pointer := r.at.Pointer()
 	altersIt := func(change *Change) bool { return slices.Contains(change.Rule.alters, pointer) }
-	needsIt := func(in *screen.CaseInput) bool { return !r.noEffect(in) }
+	needsIt := func(in *screen.CaseInput) bool { return in.Unseen || !r.noEffect(in) }
 
 	return !slices.ContainsFunc(changes, altersIt) && !slices.ContainsFunc(cases, needsIt)
 }

@@ -24,6 +24,7 @@ import (
 	"github.com/unhook/unhook/internal/crdschema/crdcel"
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/manifest"
+	"github.com/unhook/unhook/internal/subresource"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -38,6 +39,9 @@ type CaseInput struct {
 	// HasWholeFloat says that the request has a number such as 8.0. A rule may see that as a float
 	// or as an integer, by what has encoded it on the way, so no screen of CEL rules the case out.
 	HasWholeFloat bool
+	// Unseen says that the server made the object that was judged, in a way that no answer shows or that a
+	// change may alter: from a Scale, by an apply, or by a patch that the schema refused. No screen holds of it.
+	Unseen bool
 
 	// outcome is the target's, with nothing weakened.
 	outcome spec.Outcome
@@ -59,6 +63,8 @@ type Observation struct {
 	Outcome spec.Outcome
 	// Object and Old are the request's objects, as mutation left them.
 	Object, Old json.RawMessage
+	// Method is how the request was sent, if it is an update.
+	Method spec.Method
 }
 
 // Inputs returns the input of each case, from a target's manifests and one observation for each case.
@@ -70,6 +76,7 @@ func Inputs(bundle *manifest.Bundle, cases []spec.Case, observations []Observati
 		in := &CaseInput{Index: i, Case: &cases[i], outcome: seen.Outcome}
 		in.object, in.old = decode(seen.Object), decode(seen.Old)
 		in.readRequest()
+		in.Unseen = isUnseen(in.Case.Request, seen)
 		in.resource, _ = manifest.Find(resources, in.kind)
 		inputs[i] = in
 	}
@@ -80,6 +87,18 @@ func Inputs(bundle *manifest.Bundle, cases []spec.Case, observations []Observati
 		}
 	}
 	return inputs
+}
+
+func isUnseen(request spec.Request, seen Observation) bool {
+	switch {
+	case subresource.Of(request.Subresource).HasOwnKind():
+		return true
+	case request.Effect() != spec.Update:
+		return request.Method == spec.MethodApply && !seen.Outcome.Layer.ReachedRules()
+	case seen.Method == spec.MethodPatch:
+		return !seen.Outcome.Layer.ReachedRules() || request.Object == nil
+	}
+	return seen.Method == spec.MethodApply
 }
 
 func (in *CaseInput) readRequest() {

@@ -37,7 +37,7 @@ func newAttempt(t *Trial, inputs []*screen.CaseInput) *attempt {
 func (a *attempt) mayAlter(in *screen.CaseInput) bool {
 	picked, known := a.screened[in]
 	if !known {
-		picked = a.screen(in)
+		picked = in.Unseen || a.screen(in)
 		a.screened[in] = picked
 	}
 	return picked

@@ -24,7 +24,10 @@ func (r *Runner) captureInputs(ctx context.Context, target *variant.Base) ([]*sc
 	for i, c := range r.Suite.Cases {
 		outcome := r.Check.Cases[i].Outcomes[nameOf(target)]
 
-		observations[i] = screen.Observation{Outcome: outcome, Object: c.Request.Object, Old: c.Request.OldObject}
+		observations[i] = screen.Observation{
+			Outcome: outcome, Object: c.Request.Object, Old: c.Request.OldObject,
+			Method: cmp.Or(c.Request.Method, r.Suite.Method),
+		}
 		if outcome.Stored != nil {
 			observations[i].Object = outcome.Stored
 		}
@@ -44,7 +47,10 @@ func (r *Runner) captureInputs(ctx context.Context, target *variant.Base) ([]*sc
 
 	inputs := screen.Inputs(target.Bundle, r.Suite.Cases, observations)
 	slices.SortStableFunc(inputs, func(a, b *screen.CaseInput) int { return cmp.Compare(sizeOf(a), sizeOf(b)) })
-	return inputs, nil
+
+	// Any change may alter an unseen case, so those come last: no two changes can share a start to ask about one.
+	unseen := lists.Filter(inputs, func(in *screen.CaseInput) bool { return in.Unseen })
+	return append(lists.Filter(inputs, func(in *screen.CaseInput) bool { return !in.Unseen }), unseen...), nil
 }
 
 // observeRejected fills in the objects that a rule rejected, as mutation left them.
