@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -114,29 +113,6 @@ func (s *stage) keepAccount(ctx context.Context, call admit.Call) (admit.Call, e
 	}
 	call.Object.JSON = builtin.KeepAccount(call.Object.JSON, s.request.OldObject, *stored)
 	return call, nil
-}
-
-// written returns the objects of the request.
-func (s *stage) written() builtin.Written {
-	return append(builtin.Written{s.request.Object, s.request.OldObject}, s.request.Given...)
-}
-
-// masked returns an outcome less what the server made up for one of its own kinds, in a request that began at since.
-func (s *stage) masked(outcome spec.Outcome, since time.Time) spec.Outcome {
-	written := s.written()
-	mask := written.MaskTokenVolume
-
-	if outcome.Stored != nil {
-		outcome.Stored = written.Mask(json.RawMessage(mask(string(outcome.Stored))), since)
-	}
-	outcome.Message = mask(outcome.Message)
-	for i, cause := range outcome.Errors {
-		outcome.Errors[i].Field, outcome.Errors[i].Message = mask(cause.Field), mask(cause.Message)
-	}
-	for i, warning := range outcome.Warnings {
-		outcome.Warnings[i] = mask(warning)
-	}
-	return outcome
 }
 
 // objectUnderTest returns the first version of the object that a request is about.

@@ -209,6 +209,9 @@ func (c cluster) testAccountUnderTest(t *testing.T) {
 	g.Expect(c.stored(t, "metadata.name", create(account))).To(Equal(`"default"`))
 	g.Expect(c.stored(t, "metadata.name", spec.Request{OldObject: account, Object: account})).To(Equal(`"default"`))
 	g.Expect(c.stored(t, "spec.serviceAccountName", create(pod("", "")))).To(Equal(`"default"`))
+
+	token := spec.Request{Operation: spec.Create, Subresource: "token", OldObject: account}
+	g.Expect(c.stored(t, "spec.audiences", token)).To(Equal(`["https://kubernetes.default.svc.cluster.local"]`))
 }
 
 func (c cluster) testAggregatedRoles(t *testing.T) {
@@ -237,6 +240,14 @@ func (c cluster) testClock(t *testing.T) {
 
 	g.Expect(c.stored(t, field, create(pod("", gate)))).To(Equal(`"<now>"`))
 	g.Expect(c.stored(t, field, spec.Request{OldObject: pod("", gate), Object: pod("", gate)})).To(Equal(`"<now>"`))
+
+	volume := object(`{apiVersion: v1, kind: PersistentVolume, metadata: {name: a},
+  spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], hostPath: {path: /a}}}`)
+	g.Expect(c.stored(t, "status.lastPhaseTransitionTime", create(volume))).To(Equal(`"<now>"`))
+
+	api := object(`{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1.example.com},
+  spec: {group: example.com, version: v1, groupPriorityMinimum: 1, versionPriority: 1}}`)
+	g.Expect(c.stored(t, field, create(api))).To(Equal(`"<now>"`))
 
 	// Neither the case's time nor a webhook's is the server's.
 	status := func(metadata string) spec.Request {

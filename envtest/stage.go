@@ -83,7 +83,7 @@ func (s *stage) answer(ctx context.Context, call admit.Call) spec.Outcome {
 	if call.Object.Resource.Custom {
 		return outcome
 	}
-	return s.masked(outcome, s.began)
+	return s.masked(outcome)
 }
 
 func (s *stage) Resolve(ctx context.Context, kind schema.GroupVersionKind, _ bool) (manifest.Resource, error) {

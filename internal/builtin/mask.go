@@ -31,7 +31,9 @@ var stamped = map[schema.GroupKind][]string{
 	pod:            {"status.conditions[*].lastTransitionTime"},
 	signingRequest: {"status.conditions[*].lastTransitionTime", "status.conditions[*].lastUpdateTime"},
 
-	{Group: "resource.k8s.io", Kind: "DeviceTaintRule"}: {"spec.taint.timeAdded"},
+	{Kind: "PersistentVolume"}:                            {"status.lastPhaseTransitionTime"},
+	{Group: "apiregistration.k8s.io", Kind: "APIService"}: {"status.conditions[*].lastTransitionTime"},
+	{Group: "resource.k8s.io", Kind: "DeviceTaintRule"}:   {"spec.taint.timeAdded"},
 	{Group: "resource.k8s.io", Kind: "ResourceSlice"}: {
 		"spec.devices[*].taints[*].timeAdded", "spec.devices[*].basic.taints[*].timeAdded",
 	},

@@ -142,6 +142,9 @@ func (p *Plane) configure(dir string, options Options) error {
 	// envtest turns off the ServiceAccount plugin, which changes every Pod before a webhook or a policy sees it.
 	flags.Disable("disable-admission-plugins")
 
+	// A token's audience is the issuer, which would otherwise have the server's port in it.
+	flags.Set("service-account-issuer", "https://kubernetes.default.svc.cluster.local")
+
 	// The server needs no route to a network, and finds no Service through one.
 	flags.Set("advertise-address", "127.0.0.1")
 	flags.Set("endpoint-reconciler-type", "none")
