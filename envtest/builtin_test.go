@@ -187,11 +187,13 @@ func (c cluster) testPlugins(t *testing.T) {
 			"spec.volumes[0].name", "", tokenVolume,
 		},
 		{
-			`{apiVersion: v1, kind: LimitRange, metadata: {name: a}, spec: {limits: [{type: Container, max: {cpu: 2}}]}}`,
+			`{apiVersion: v1, kind: LimitRange, metadata: {name: a},
+  spec: {limits: [{type: Container, max: {cpu: 2}}]}}`,
 			"spec.containers[0].resources.limits.cpu", `"2"`, "",
 		},
 		{
-			`{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: a}, value: 7, globalDefault: true}`,
+			`{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: a},
+  value: 7, globalDefault: true}`,
 			"spec.priority", "7", "0",
 		},
 	} {
@@ -226,7 +228,8 @@ func (c cluster) testAggregatedRoles(t *testing.T) {
   rules: [{apiGroups: [""], resources: [kilns], verbs: [get]}]}`)
 
 	may := func(role, verb, resource string, given ...json.RawMessage) string {
-		return c.stored(t, "status.allowed", create(object(review, verb, resource), append(given, object(binding, role))...))
+		given = append(given, object(binding, role))
+		return c.stored(t, "status.allowed", create(object(review, verb, resource), given...))
 	}
 	g.Expect(may("admin", "get", "pods")).To(Equal("true"))
 	g.Expect(may("view", "delete", "pods")).To(Equal("false"))

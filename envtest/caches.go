@@ -139,7 +139,8 @@ func (s *stage) mend(ctx context.Context, trouble error) error {
 func (s *stage) oldObjectIn(resource schema.GroupResource) (admit.Object, bool) {
 	old := jsonval.HeadOf(s.request.OldObject)
 	hasItsName := func(object admit.Object) bool {
-		return object.Resource.GroupResource() == resource && object.Resource.Kind == old.Kind && object.Name == old.Name
+		isOfItsKind := object.Resource.GroupResource() == resource && object.Resource.Kind == old.Kind
+		return isOfItsKind && object.Name == old.Name
 	}
 
 	stored := lists.Filter(s.overwritten, hasItsName)

@@ -114,7 +114,7 @@ func (s *stage) put(ctx context.Context, object admit.Object) (string, error) {
 			"a %s would change the target itself; put it in the target's manifests", object.Resource.Kind))
 	}
 
-	if !object.Resource.Custom {
+	if object.Resource.GroupResource() == corev1.Resource("pods") {
 		object.JSON = []byte(s.written().MaskTokenVolume(string(object.JSON)))
 	}
 

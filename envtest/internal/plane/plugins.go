@@ -86,7 +86,8 @@ func (p *Plane) awaitPlugin(ctx context.Context, marker pluginMarker) error {
 	const format = `{"apiVersion":"v1","kind":"Pod","metadata":%s,` +
 		`"spec":{"serviceAccountName":%q,"containers":[{"name":"probe","image":"probe"}]%s}}`
 	pod := admit.Object{
-		Resource: pods, Namespace: markerName, JSON: fmt.Appendf(nil, format, probeMetadata, markerName, marker.podMembers),
+		Resource: pods, Namespace: markerName,
+		JSON: fmt.Appendf(nil, format, probeMetadata, markerName, marker.podMembers),
 	}
 	return Await(ctx, "sight of a "+marker.resource.Kind, func() (bool, error) {
 		response, err := p.sendProbe(ctx, pod)
