@@ -113,8 +113,22 @@ func conditionExpressions(conditions []admissionv1.MatchCondition) []string {
 
 // Denies reports whether a failed validation rejects the request. The binding of
 // a mutating policy never denies.
-func (b Binding) Denies() bool {
-	return b.Validating != nil && slices.Contains(b.Validating.Spec.ValidationActions, admissionv1.Deny)
+func (b Binding) Denies() bool { return b.has(admissionv1.Deny) }
+
+func (b Binding) has(action admissionv1.ValidationAction) bool {
+	return b.Validating != nil && slices.Contains(b.Validating.Spec.ValidationActions, action)
+}
+
+// atItsStrongest returns the policy with only its bindings that deny, or if there are none, those that warn.
+// In a staged rollout the others match more requests, and make up for nothing there.
+func (p Policy) atItsStrongest() Policy {
+	for _, action := range []admissionv1.ValidationAction{admissionv1.Deny, admissionv1.Warn} {
+		if strongest := lists.Filter(p.Bindings, func(b Binding) bool { return b.has(action) }); strongest != nil {
+			p.Bindings = strongest
+			break
+		}
+	}
+	return p
 }
 
 func validatingPolicy(typed Typed[admissionv1.ValidatingAdmissionPolicy]) Policy {

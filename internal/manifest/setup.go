@@ -34,13 +34,13 @@ func (b *Bundle) Setup(engine, kubernetes string) spec.Setup {
 	for _, policy := range slices.Concat(b.PoliciesOf(spec.MutatingPolicy), b.PoliciesOf(spec.ValidatingPolicy)) {
 		enforcer := served.enforcer(policy.Object, policy.Enforcer, policy.Name, served.policyScopes(policy))
 		enforcer.Advisory = policy.Validating != nil && !slices.ContainsFunc(policy.Bindings, Binding.Denies)
-		enforcer.AuditKeys, enforcer.Selectors = auditKeysOf(policy), policy.selectors()
+		enforcer.AuditKeys, enforcer.Selectors = auditKeysOf(policy), served.policySelectors(policy.atItsStrongest())
 		enforcers = append(enforcers, enforcer)
 	}
 
 	return spec.Setup{
 		Engine: engine, Kubernetes: kubernetes, Enforcers: enforcers, CRDs: b.outlines,
-		Skipped: b.Skipped, Findings: b.Findings,
+		Skipped: b.Skipped, Findings: slices.Concat(b.Findings, b.localParameters()),
 	}
 }
 
