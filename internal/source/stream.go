@@ -20,7 +20,7 @@ const batchSize = 1 << 20
 const cutShort = "these items are in no List; if this is an export, it was cut short, so export it again"
 
 const onePage = "this is one page of a longer list; export it with kubectl get, which joins the pages, " +
-	"or remove continue if you give them all"
+	"or remove continue and remainingItemCount if you give them all"
 
 // Stream calls yield for each Kubernetes object in r, and each mistake, until yield returns false. It goes on after
 // a mistake wherever the next object can still be found. Its memory does not grow with the length of r.
@@ -183,9 +183,7 @@ func (s *stream) emitObjects(documents []Node) {
 			document = document.Get("items")
 		}
 
-		if token := document.Get("metadata", "continue"); token.Text() != "" {
-			s.emit(Node{}, token.Errorf(onePage))
-		}
+		s.reportPages(document)
 
 		objects, err := Objects([]Node{document})
 		for _, mistake := range Flatten(err) {
@@ -194,6 +192,23 @@ func (s *stream) emitObjects(documents []Node) {
 		for _, object := range objects {
 			s.emit(object, nil)
 		}
+	}
+}
+
+// reportPages finds the lists that say there is more, also where several were gathered in another.
+func (s *stream) reportPages(document Node) {
+	for _, key := range []string{"continue", "remainingItemCount"} {
+		if sign := document.Get("metadata", key); !sign.IsNull() && sign.Text() != "" && sign.Text() != "0" {
+			s.emit(Node{}, sign.Errorf(onePage))
+			break
+		}
+	}
+
+	if isListKind(document.Get("kind").Text()) {
+		document = document.Get("items")
+	}
+	for _, item := range document.Items() {
+		s.reportPages(item)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/kubernetes/scheme"
 
@@ -34,7 +35,7 @@ type input struct {
 	passedOver  map[schema.GroupKind]int
 	batch       []object
 	mistakes    []error
-	// strays are the files of a folder that hold no objects, and kustomizations those that were not applied.
+	// strays are the files that hold no objects, and kustomizations those that were not applied.
 	strays, kustomizations []string
 }
 
@@ -115,7 +116,9 @@ func (a *auditor) readFile(ctx context.Context, name string) {
 }
 
 func (a *auditor) readStream(ctx context.Context, name string, stream io.Reader) {
+	isEmpty := true
 	source.Stream(name, stream, func(node source.Node, err error) bool {
+		isEmpty = false
 		if err == nil {
 			err = a.take(node)
 		}
@@ -128,6 +131,10 @@ func (a *auditor) readStream(ctx context.Context, name string, stream io.Reader)
 		}
 		return a.goesOn(ctx)
 	})
+
+	if isEmpty && !kustomize.HasName(name) {
+		a.strays = append(a.strays, name) // it may be all that a failed export left
+	}
 }
 
 // untilDone lets Ctrl-C end a wait for a terminal or a slow pipe.
@@ -170,8 +177,13 @@ func (a *auditor) take(node source.Node) error {
 	return nil
 }
 
-// passOver counts an object of another kind, unless its kind looks like a typo.
+// passOver counts an object of another kind, unless it is a server's error, or its kind looks like a typo.
 func (a *auditor) passOver(node source.Node, kind schema.GroupVersionKind) error {
+	if kind.GroupKind() == (schema.GroupKind{Kind: "Status"}) && node.Get("status").Text() == metav1.StatusFailure {
+		return node.Errorf("this is a server's error %q, in place of objects; export them again",
+			node.Get("message").Text())
+	}
+
 	isRealKind := node.Get("metadata", "uid").Exists() || scheme.Scheme.Recognizes(kind)
 	if meant, near := a.kinds.meant(kind.GroupKind()); near && !isRealKind {
 		return node.Errorf("no target knows %s; did you mean %s? If not, add its CRD to the targets",
