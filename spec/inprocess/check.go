@@ -35,6 +35,7 @@ func checkAll(ctx context.Context, bundle *manifest.Bundle) error {
 	for _, object := range bundle.Configuration() {
 		checks = append(checks, func() error { return checkName(object) })
 	}
+	checks = append(checks, func() error { return checkNameConflicts(bundle.CRDs) })
 
 	errs := make([]error, len(checks))
 	parallel.Each(len(checks), func(i int) { errs[i] = checks[i]() })
@@ -61,11 +62,13 @@ func checkCRD(ctx context.Context, crd manifest.Typed[apiextensionsv1.CustomReso
 	strategy := customresourcedefinition.NewStrategy(apiserver.Scheme)
 	strategy.PrepareForCreate(ctx, internal)
 
-	problems := strategy.Validate(ctx, internal)
-	if len(problems) == 0 {
-		return nil
+	if problems := strategy.Validate(ctx, internal); len(problems) > 0 {
+		return crd.Refusal(manifest.Reasons(lists.Map(problems, (*field.Error).Error)))
 	}
-	return crd.Refusal(manifest.Reasons(lists.Map(problems, (*field.Error).Error)))
+	if err := checkSize(crd.Value, internal); err != nil {
+		return crd.Refusal(err)
+	}
+	return nil
 }
 
 func expressionsOf(policy manifest.Policy) policycel.Policy {
