@@ -18,13 +18,18 @@ import (
 	"github.com/unhook/unhook/spec"
 )
 
-// checkAsWritten has the server judge the registrations, policies and bindings, in dry
-// runs. What is installed later has been edited, and may lack a fault that they have.
+// checkAsWritten has the server judge the registrations, policies, bindings and stripped CRDs, in
+// dry runs. What is installed later has been edited, and may lack a fault that they have.
 func (s *server) checkAsWritten(ctx context.Context) error {
 	var errs []error
+	for _, each := range s.bundle.Unstripped {
+		errs = append(errs, plane.InstallError(each.Object, s.tryCreate(ctx, crds, each.Value)))
+	}
+
 	check := func(object manifest.Object, value runtime.Object, version string) {
 		if version != "" { // a binding with no policy turns on no API
-			errs = append(errs, plane.InstallError(object, s.tryCreate(ctx, object.Kind, version, value)))
+			resource := admissionResource(object.Kind, version)
+			errs = append(errs, plane.InstallError(object, s.tryCreate(ctx, resource, value)))
 		}
 	}
 
@@ -52,8 +57,7 @@ func (s *server) checkAsWritten(ctx context.Context) error {
 	return source.Sorted(errs...)
 }
 
-func (s *server) tryCreate(ctx context.Context, kind, version string, value runtime.Object) error {
-	resource := admissionResource(kind, version)
+func (s *server) tryCreate(ctx context.Context, resource manifest.Resource, value runtime.Object) error {
 	value = value.DeepCopyObject()
 	value.GetObjectKind().SetGroupVersionKind(resource.GVK())
 

@@ -82,9 +82,9 @@ type Enforcer struct {
 	// Registration names a webhook's configuration, since two of those may hold webhooks of one name.
 	Registration string `json:"-"`
 	// Selectors describe what makes it pass over requests in its scopes, such as "objectSelector tier=gold".
-	Selectors []string `json:"-"`
+	Selectors []string `json:"selectors,omitempty"`
 	// AuditKeys are those of a policy's auditAnnotations.
-	AuditKeys []string `json:"-"`
+	AuditKeys []string `json:"auditKeys,omitempty"`
 }
 
 // Scope is one operation on one resource.

@@ -30,7 +30,7 @@ func (s *Suite) badGaps(uses []GapUse, conclusive map[string]bool, kubernetes st
 		finding := Finding{Target: gap.Target, Position: gap.Position, Status: StatusFail}
 
 		switch {
-		case gap.isBroad():
+		case s.isBroad(gap.Gap):
 			finding.Kind = FindingBroadGap
 			finding.Message = fmt.Sprintf("this gap would excuse any %s difference; "+
 				"name its cases, or the field and the message that it is about", gap.Kind)
@@ -65,7 +65,7 @@ func (s *Suite) ambiguousGaps(results []Result) []Finding {
 	var findings []Finding
 	for i, gap := range s.Gaps {
 		// With a field or a message, a gap is about one rule in whichever file.
-		if gap.isBroad() || gap.Field != "" || gap.Message != "" {
+		if s.isBroad(gap) || gap.Field != "" || gap.Message != "" {
 			continue
 		}
 
@@ -132,10 +132,14 @@ func (s *Suite) exemptions(targets []TargetReport) []Finding {
 		finding := Finding{Kind: FindingOutOfScope, Position: exemption.Position}
 		reason := strings.TrimSpace(exemption.Reason)
 
-		switch i := slices.IndexFunc(enforcers, exemption.names); {
-		case i >= 0:
+		// A mutating webhook may have the name of a validating one.
+		named := lists.Filter(enforcers, exemption.names)
+		kinds := lists.Distinct(lists.Map(named, func(enforcer Enforcer) string { return string(enforcer.Kind) }))
+
+		switch {
+		case named != nil:
 			finding.Status = StatusPass
-			finding.Message = fmt.Sprintf("%s %s is out of scope: %s", enforcers[i].Kind, enforcers[i].Name, reason)
+			finding.Message = fmt.Sprintf("%s %s is out of scope: %s", strings.Join(kinds, " and "), named[0].Name, reason)
 		case slices.Contains(crds, exemption.CRD):
 			finding.Status = StatusPass
 			finding.Message = fmt.Sprintf("CRD %s is out of scope: %s", exemption.CRD, reason)

@@ -53,6 +53,18 @@ func TestAGapsCaseNameInSeveralFiles(t *testing.T) {
 	}
 }
 
+func TestAGapWhoseKeysLeaveNothingOut(t *testing.T) {
+	for _, gap := range []spec.Gap{
+		{Cases: []string{"kiln.yaml: *"}}, {Cases: []string{"*"}, Field: "spec"}, {Field: "spec", Message: "e"},
+	} {
+		suite := kilns(t)
+		gap.Target, gap.Kind, gap.Reason = "cel", spec.KindVerdict, "Later."
+		suite.Gaps = []spec.Gap{gap}
+
+		NewWithT(t).Expect(findings(run(t, suite), spec.FindingBroadGap)).To(HaveLen(1), "%+v", gap)
+	}
+}
+
 func TestAVerdictGapWithOnlyAMessage(t *testing.T) {
 	for denial, want := range map[string]spec.Status{
 		"the potters are away":            spec.StatusGap,

@@ -107,16 +107,20 @@ func (g Gap) hasNarrowingKeys() bool {
 }
 
 // isBroad reports whether none of the gap's keys leaves anything out, as with cases: ["*"] or field: ".".
-func (g Gap) isBroad() bool {
+func (s *Suite) isBroad(g Gap) bool {
 	matchesAnyCase := func(entry string) bool {
 		file, name := splitCaseEntry(entry)
 		file = strings.TrimSuffix(file, filepath.Ext(file))
-		return name != "" && strings.Trim(file+name, "*/ ") == ""
+		isLeftOut := func(c Case) bool { return !c.id().matches(entry) }
+
+		return (name != "" && strings.Trim(file+name, "*/ ") == "") ||
+			(strings.Contains(entry, "*") && !s.Partial && len(s.Cases) > 1 && !slices.ContainsFunc(s.Cases, isLeftOut))
 	}
 
 	anyCase := len(g.Cases) == 0 || slices.ContainsFunc(g.Cases, matchesAnyCase)
-	anyField := strings.Trim(g.Field, ".[*] ") == ""
-	anyMessage := strings.TrimSpace(g.Message) == ""
+	field := strings.Trim(g.Field, ".[*] ")
+	anyField := field == "" || (field == "spec" && g.Kind == KindVerdict)
+	anyMessage := len(strings.TrimSpace(g.Message)) <= 1
 
 	return anyCase && anyField && anyMessage && !g.Legacy
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/unhook/unhook/internal/wording"
 )
 
-// Labelled returns a partial suite with the cases that have any of the labels, in
+// Labelled returns the suite with only the cases that have any of the labels, in
 // whatever letter case, as in Ginkgo. It is an error if no case has one of them.
 func (s *Suite) Labelled(labels ...string) (*Suite, error) {
 	var known []string

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/unhook/unhook/internal/format"
@@ -16,15 +18,22 @@ import (
 type LoadOption func(*loader)
 
 // WithCases reads these files, folders or globs in place of the suite's cases,
-// and makes the suite partial. With no path, it reads no cases.
+// and makes the suite partial unless they take in all of those. With no path, it reads no cases.
 func WithCases(paths ...string) LoadOption {
 	return func(l *loader) { l.casePaths, l.ownCases = paths, true }
 }
 
-// WithOnly keeps the cases that keep accepts, and makes the suite partial. It is
-// quicker than [Suite.Filter], since the objects of the others are never built.
+// WithOnly keeps the cases that keep accepts, as [Suite.Filter] does. It is
+// quicker, since the objects of the others are never built.
 func WithOnly(keep func(file, name string) bool) LoadOption {
-	return func(l *loader) { l.keep = keep }
+	return func(l *loader) {
+		l.leftOut = &atomic.Bool{}
+		l.keep = func(file, name string) bool {
+			kept := keep(file, name)
+			l.leftOut.CompareAndSwap(false, !kept)
+			return kept
+		}
+	}
 }
 
 // AllowUnanswered lets a case lack expect.
@@ -36,6 +45,8 @@ type loader struct {
 	ownCases   bool
 	unanswered bool
 	keep       func(file, name string) bool
+	// leftOut says whether keep has refused a case. It is nil if keep is.
+	leftOut *atomic.Bool
 	// method is the suite's.
 	method Method
 	errs   []error
@@ -71,13 +82,13 @@ func Load(path string, options ...LoadOption) (*Suite, error) {
 	l.note(dropFollowOnErrors(suite.validate(), l.errs, document))
 
 	l.method = suite.Method
-	suite.Partial = l.ownCases || l.keep != nil
 	switch {
 	case !l.ownCases:
 		suite.Cases = l.listedCases(file, written)
 	case len(l.casePaths) > 0:
 		suite.Cases = l.corpus(Position{}, unplaced(l.casePaths))
 	}
+	suite.Partial = (l.ownCases && !l.readsAllListed(file, written)) || (l.keep != nil && l.leftOut.Load())
 
 	if err := source.Sorted(l.errs...); err != nil {
 		return nil, err
@@ -146,6 +157,23 @@ func (l *loader) listedCases(file string, written format.Suite) []Case {
 	}
 
 	return l.corpus(Position{file, max(listed.Position().Line, 1)}, paths, file)
+}
+
+// readsAllListed reports whether the paths that replace the suite's cases take in every file of those.
+func (l *loader) readsAllListed(file string, written format.Suite) bool {
+	aside := &loader{files: l.files} // its mistakes are none of this run's
+	filesAt := func(dir string, paths []string) []string {
+		var files []string
+		for _, path := range paths {
+			files = append(files, aside.expand(casePath{path: l.files.Resolve(dir, path)}, []string{file})...)
+		}
+		return lists.Map(files, func(found string) string { return relative(file, found) })
+	}
+
+	listed, given := filesAt(filepath.Dir(file), written.Cases), filesAt(".", l.casePaths)
+	isLeftOut := func(found string) bool { return !slices.Contains(given, found) }
+
+	return aside.errs == nil && len(listed) > 0 && !slices.ContainsFunc(listed, isLeftOut)
 }
 
 func (l *loader) suite(file string, written format.Suite) *Suite {

@@ -10,11 +10,11 @@ import (
 	"github.com/unhook/unhook/internal/wording"
 )
 
-// Filter returns a partial suite with the cases that keep accepts.
+// Filter returns a suite with the cases that keep accepts. It is partial if that leaves any out.
 func (s *Suite) Filter(keep func(Case) bool) *Suite {
 	filtered := *s
 	filtered.Cases = lists.Filter(s.Cases, keep)
-	filtered.Partial = true
+	filtered.Partial = s.Partial || len(filtered.Cases) < len(s.Cases) || len(s.Cases) == 0
 
 	return &filtered
 }

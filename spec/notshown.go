@@ -21,15 +21,16 @@ func (s *Suite) notShown(report *Report, runners []*runner, everyCase bool) []Fi
 		s.unanswered(report.Cases),
 		report.FindingsOf(FindingUnreached),
 		report.FindingsOf(FindingOtherRecording),
-		recordedCaveats(runners),
+		recordedCaveats(runners, everyCase),
 		report.FindingsOf(FindingNeverObjected),
-		s.decidedByBaselineCEL(runners[0]),
-		s.decidedByCandidateWebhooks(runners[1:]),
+		s.baselineStandIns(runners[0]),
+		candidateStandIns(runners[1:]),
 		s.invalidBases(runners, report.Cases),
 		s.unrelatedRejections(report.Cases),
 		report.FindingsOf(FindingUnexercised),
 		report.FindingsOf(FindingUncovered),
-		s.untriedSelectors(runners),
+		s.untriedSelectors(runners, report.Cases),
+		report.FindingsOf(FindingSelector),
 		s.toldOfDryRuns(),
 		s.replacedNotPatched(runners),
 		s.lostAuditAnnotations(runners),
@@ -88,31 +89,6 @@ func (s *Suite) toldOfDryRuns() []Finding {
 	return findings
 }
 
-// decidedByBaselineCEL finds a baseline that agrees with a new CRD rule only because it has that rule too.
-func (s *Suite) decidedByBaselineCEL(baseline *runner) []Finding {
-	decided := baseline.tally.observations().decidedByCEL
-	validates := func(enforcer Enforcer) bool { return enforcer.Kind == ValidatingWebhook && !s.exempts(enforcer) }
-
-	if s.BaselineLeftOut || decided.count == 0 || !slices.ContainsFunc(baseline.setup.Enforcers, validates) {
-		return nil
-	}
-	return []Finding{caveat(FindingBaselineCEL, baseline.target.Name, decided.first.Position,
-		"its CRD's own CEL rules rejected %s before the webhook was asked; "+
-			"unless those rules are released already, set stripCEL on this target", decided)}
-}
-
-// decidedByCandidateWebhooks finds the targets whose agreement does not show that they could do without a webhook.
-func (s *Suite) decidedByCandidateWebhooks(candidates []*runner) []Finding {
-	var findings []Finding
-	for _, r := range candidates {
-		if decided := r.tally.observations().byWebhook; decided.count > 0 {
-			findings = append(findings, caveat(FindingCandidateWebhook, r.target.Name, decided.first.Position,
-				"it still has a webhook, which had a part in its answer to %s", decided))
-		}
-	}
-	return findings
-}
-
 // replacedNotPatched says once that most clients would not send the updates as the suite does.
 func (s *Suite) replacedNotPatched(runners []*runner) []Finding {
 	for _, r := range runners {
@@ -131,15 +107,12 @@ func (s *Suite) lostAuditAnnotations(runners []*runner) []Finding {
 		return nil
 	}
 	baseline := runners[0]
-	given := baseline.tally.observations().auditKeys
+	given := baseline.auditKeys()
 
 	var findings []Finding
 	for _, r := range runners[1:] {
 		// A webhook's key starts with its name, which its successor need not share.
-		kept := lists.Map(r.tally.observations().auditKeys, path.Base)
-		for _, enforcer := range r.setup.Enforcers {
-			kept = append(kept, enforcer.AuditKeys...)
-		}
+		kept := lists.Map(r.auditKeys(), path.Base)
 
 		lost := lists.Filter(given, func(key string) bool { return !slices.Contains(kept, path.Base(key)) })
 		if lost != nil && r.startErr == nil {
@@ -149,6 +122,15 @@ func (s *Suite) lostAuditAnnotations(runners []*runner) []Finding {
 		}
 	}
 	return findings
+}
+
+// auditKeys returns those that the target's webhooks gave, and those that its policies declare.
+func (r *runner) auditKeys() []string {
+	keys := r.tally.observations().auditKeys
+	for _, enforcer := range r.setup.Enforcers {
+		keys = append(keys, enforcer.AuditKeys...)
+	}
+	return keys
 }
 
 // excused says in how many cases each target passes only by a gap.

@@ -181,9 +181,42 @@ func TestASelectorThatNoCaseFallsOutsideOf(t *testing.T) {
 	suite.Targets[0].Manifests[1] = edited("webhook.yaml", "timeoutSeconds: 10", selector)
 	g.Expect(notShown(run(t, suite), spec.FindingSelector)).To(ConsistOf(HavePrefix("webhook: ")))
 
-	suite.Cases = append(suite.Cases,
-		casesOn(t, "{fuel: gas}", `[{name: a trial, patch: {metadata: {labels: {trial: a}}}, expect: accepted}]`)...)
+	// A valid object is accepted on either side of it.
+	const trial = `[{name: a trial, patch: {metadata: {labels: {trial: a}}}, expect: accepted}]`
+	suite.Cases = append(suite.Cases, casesOn(t, "{fuel: gas}", trial)...)
+	g.Expect(notShown(run(t, suite), spec.FindingSelector)).To(HaveLen(1))
+
+	suite.Cases[len(suite.Cases)-1] = casesOn(t, "{fuel: gas, heat: 1301}", trial)[0]
 	g.Expect(notShown(run(t, suite), spec.FindingSelector)).To(BeEmpty())
+}
+
+func TestTheBaselinesOwnPolicyIsNotTheWebhook(t *testing.T) {
+	suite := kilns(t)
+	addManifest(&suite.Targets[0], edited("policy.yaml"))
+
+	NewWithT(t).Expect(notShown(run(t, suite), spec.FindingBaselineCEL)).To(ConsistOf(
+		ContainSubstring("a policy of its own rejected")))
+}
+
+func TestABaselineThatEnforcesNothing(t *testing.T) {
+	suite := kilns(t)
+	suite.Targets[0].Manifests, suite.Targets[0].Webhook = suite.Targets[0].Manifests[:1], nil
+
+	NewWithT(t).Expect(notShown(run(t, suite), spec.FindingPartial)).To(ConsistOf(ContainSubstring("only with its schemas")))
+}
+
+func TestOneExemptionOfTwoWebhooks(t *testing.T) {
+	suite := kilns(t)
+	addManifest(&suite.Targets[0], edited("webhook.yaml", "Validating", "Mutating", "/validate", "/default"))
+	suite.OutOfScope = []spec.Exemption{{Webhook: "kilns.pottery.example.com", Reason: "It stays."}}
+
+	NewWithT(t).Expect(notShown(run(t, suite), spec.FindingOutOfScope)).To(ConsistOf(
+		ContainSubstring("mutating webhook and validating webhook kilns.")))
+}
+
+func TestEachCaseIsTimed(t *testing.T) {
+	suite := kilns(t)
+	NewWithT(t).Expect(run(t, suite).Times).To(And(HaveLen(len(suite.Cases)), HaveEach(BeNumerically(">", 0))))
 }
 
 func TestACandidateThatStillHasTheWebhook(t *testing.T) {
@@ -207,6 +240,15 @@ func TestARecordingKeepsWhatItsRunDidNotShow(t *testing.T) {
 	suite.Targets[0] = spec.Target{Name: "webhook", Recording: path}
 	g.Expect(notShown(run(t, suite), spec.FindingUnexercised)).To(ConsistOf(
 		MatchRegexp(`^webhook: when it was recorded, .* DELETE `)))
+	g.Expect(notShown(run(t, suite), spec.FindingPartial)).To(BeEmpty())
+
+	suite.Cases = suite.Cases[:3]
+	g.Expect(notShown(run(t, suite), spec.FindingPartial)).To(ConsistOf(
+		ContainSubstring(`answers to "the fuel cannot change" and 1 more case, which the suite no longer has`)))
+
+	suite.Targets[2].Manifests[1] = edited("policy.yaml", "  validations:",
+		"  matchConditions: [{name: north, expression: object.metadata.name == 'north'}]\n  validations:")
+	g.Expect(notShown(run(t, suite), spec.FindingSelector)).To(HaveLen(1))
 }
 
 func TestWhatGapsAndOutOfScopeExcuse(t *testing.T) {

@@ -5,15 +5,17 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/unhook/unhook/internal/subresource"
 	"github.com/unhook/unhook/internal/wording"
 )
 
 // observations are what [Report.NotShown] needs of one target's answers. They
 // do not grow with the answers, of which a hunt has no end.
 type observations struct {
-	decidedByCEL, patchDiffers examples
-	// byWebhook are those that a webhook refused, warned of or changed.
-	byWebhook examples
+	// byCEL were refused by a CRD's rule, byPolicy refused or mutated by a
+	// policy, and byWebhook refused, warned of or changed by a webhook.
+	byCEL, byPolicy, byWebhook examples
+	patchDiffers               examples
 	// auditKeys are sorted.
 	auditKeys []string
 	// scaled says that a request to a scale subresource was answered.
@@ -22,7 +24,10 @@ type observations struct {
 
 func (o *observations) add(c Case, outcome Outcome) {
 	if outcome.Layer == LayerCEL {
-		o.decidedByCEL.add(c)
+		o.byCEL.add(c)
+	}
+	if outcome.Layer == LayerPolicy || slices.ContainsFunc(outcome.Calls, isMutatingPolicy) {
+		o.byPolicy.add(c)
 	}
 	if slices.ContainsFunc(outcome.Calls, func(call Call) bool { return call.Changed || call.Objected }) {
 		o.byWebhook.add(c)
@@ -36,10 +41,10 @@ func (o *observations) add(c Case, outcome Outcome) {
 			o.auditKeys = slices.Insert(o.auditKeys, i, key)
 		}
 	}
-	o.scaled = o.scaled || (outcome.Answered() && c.Request.Subresource == scaleSubresource)
+	o.scaled = o.scaled || (outcome.Answered() && c.Request.Subresource == subresource.Scale)
 }
 
-const scaleSubresource = "scale"
+func isMutatingPolicy(call Call) bool { return call.Kind == MutatingPolicy }
 
 // examples counts some cases, and keeps the first in their files, in whatever order they ran.
 type examples struct {

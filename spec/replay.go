@@ -3,10 +3,10 @@ package spec
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/unhook/unhook/internal/builtin"
 	"github.com/unhook/unhook/internal/jsonval"
-	"github.com/unhook/unhook/internal/lists"
 )
 
 // replayEngine is the [Setup.Engine] of a target that is a recording.
@@ -22,6 +22,9 @@ type replayer struct {
 	notShown []Finding
 	outcomes map[string]Outcome
 	names    map[string]bool
+	cases    []recordedCase
+	// asked holds the digests of the requests that were made.
+	asked sync.Map
 }
 
 func replay(path string) (Server, error) {
@@ -35,7 +38,7 @@ func replay(path string) (Server, error) {
 		outcomes: map[string]Outcome{}, names: map[string]bool{},
 	}
 	r.setup = Setup{Engine: replayEngine, Kubernetes: file.Kubernetes, Enforcers: file.Enforcers, CRDs: file.CRDs}
-	r.notShown = file.NotShown
+	r.notShown, r.cases = file.NotShown, file.Cases
 	for i := range r.setup.Enforcers {
 		r.setup.Enforcers[i].Position = Position{File: path}
 	}
@@ -49,22 +52,43 @@ func replay(path string) (Server, error) {
 	return r, nil
 }
 
-// recordedCaveats returns what the recordings' own runs did not show.
-func recordedCaveats(runners []*runner) []Finding {
+// recordedCaveats returns what the recordings' own runs did not show, and what this run does not ask of them.
+func recordedCaveats(runners []*runner, everyCase bool) []Finding {
 	var findings []Finding
 	for _, r := range runners {
-		if recorded, ok := r.server.(*replayer); ok {
-			findings = append(findings, lists.Map(recorded.notShown, func(old Finding) Finding {
-				return caveat(old.Kind, r.target.Name, Position{File: recorded.path}, "when it was recorded, %s", old.Message)
-			})...)
+		recorded, ok := r.server.(*replayer)
+		if !ok {
+			continue
+		}
+
+		at := Position{File: recorded.path}
+		for _, old := range recorded.notShown {
+			findings = append(findings, caveat(old.Kind, r.target.Name, at, "when it was recorded, %s", old.Message))
+		}
+		if unasked := recorded.unasked(); everyCase && unasked.count > 0 {
+			findings = append(findings, caveat(FindingPartial, r.target.Name, at,
+				"it has answers to %s, which the suite no longer has; restore what was lost by mistake", unasked))
 		}
 	}
 	return findings
 }
 
+func (r *replayer) unasked() examples {
+	var unasked examples
+	for _, c := range r.cases {
+		if _, asked := r.asked.Load(c.Request); !asked {
+			unasked.add(Case{Position: Position{File: c.File}, Name: c.Name})
+		}
+	}
+	return unasked
+}
+
 // answer uses the case's name only to tell a new case from one that was edited.
 func (r *replayer) answer(name string, request Request) Outcome {
-	if outcome, ok := r.outcomes[request.digest()]; ok {
+	digest := request.digest()
+	r.asked.Store(digest, true)
+
+	if outcome, ok := r.outcomes[digest]; ok {
 		if r.version == 1 && outcome.Stored != nil {
 			outcome.Stored = builtin.Upgrade(outcome.Stored, request.Object, request.OldObject, request.Legacy)
 		}

@@ -3,6 +3,7 @@ package spec
 import (
 	"encoding/json"
 	"slices"
+	"time"
 
 	"github.com/unhook/unhook/internal/lists"
 )
@@ -19,6 +20,8 @@ type Report struct {
 	// NotShown is what a person must know before trusting the result. Some of it is
 	// among Findings too; the rest is advice.
 	NotShown []Finding `json:"notShown"`
+	// Times holds how long the targets took over each of Cases, together. Only [Run] sets it.
+	Times []time.Duration `json:"-"`
 }
 
 // Status returns the worst status of the cases and the findings.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/unhook/unhook/internal/parallel"
 )
@@ -34,6 +36,7 @@ func Run(ctx context.Context, suite *Suite, engine Engine, options ...RunOption)
 	answered := countProgress(len(suite.Cases)*len(suite.Targets), options)
 	runners := make([]*runner, len(suite.Targets))
 	outcomes := make([][]Outcome, len(suite.Targets))
+	times := make([]atomic.Int64, len(suite.Cases))
 
 	// A target stops as soon as it is done, so two that need one port take turns.
 	parallel.Limited(len(suite.Targets), len(suite.Targets), func(t int) {
@@ -41,7 +44,9 @@ func Run(ctx context.Context, suite *Suite, engine Engine, options ...RunOption)
 		outcomes[t] = make([]Outcome, len(suite.Cases))
 
 		parallel.Each(len(suite.Cases), func(i int) {
+			start := time.Now()
 			outcomes[t][i] = runners[t].ask(ctx, suite.Cases[i])
+			times[i].Add(int64(time.Since(start)))
 			answered()
 		})
 
@@ -63,7 +68,11 @@ func Run(ctx context.Context, suite *Suite, engine Engine, options ...RunOption)
 		results[i] = suite.Judge(suite.Cases[i], byTarget, kubernetes)
 	})
 
-	return suite.report(runners, results, !suite.Partial), nil
+	report := suite.report(runners, results, !suite.Partial)
+	for i := range times {
+		report.Times = append(report.Times, time.Duration(times[i].Load()))
+	}
+	return report, nil
 }
 
 // countProgress returns the function to call after each of total answers.

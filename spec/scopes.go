@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/internal/subresource"
 )
 
 // This file finds the requests that a target is registered for, and that nothing compared.
@@ -77,8 +78,8 @@ func (s *Suite) newlyGuarded(baseline, candidate TargetReport) []Finding {
 	var findings []Finding
 	for _, enforcer := range candidate.Enforcers {
 		scales := lists.Filter(enforcer.scopesBareIn(baseline), func(scope Scope) bool {
-			_, subresource := scope.Split()
-			return subresource == scaleSubresource
+			_, name := scope.Split()
+			return name == subresource.Scale
 		})
 
 		if scales != nil && !s.exempts(enforcer) {

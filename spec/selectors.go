@@ -9,8 +9,8 @@ import (
 )
 
 // untriedSelectors finds the webhooks and policies that pass over requests which another target
-// judges, where no case is such a request. The targets then agree only on one side of the line.
-func (s *Suite) untriedSelectors(runners []*runner) []Finding {
+// judges, where no case shows what comes of that. The targets then agree only on one side of the line.
+func (s *Suite) untriedSelectors(runners []*runner, results []Result) []Finding {
 	if s.BaselineLeftOut {
 		return nil
 	}
@@ -23,35 +23,64 @@ func (s *Suite) untriedSelectors(runners []*runner) []Finding {
 		}
 
 		for _, enforcer := range r.setup.Enforcers {
-			own := lists.Filter(enforcer.Selectors, func(selector string) bool {
-				return slices.ContainsFunc(others, func(other *runner) bool { return other.lacks(selector) })
-			})
-			if own == nil || s.exempts(enforcer) || !r.tally.reached(enforcer) || r.tally.passedOver(enforcer) {
+			if enforcer.Selectors == nil || s.exempts(enforcer) || !r.tally.reached(enforcer) {
 				continue
 			}
 
-			const maxBytes = 200
-			findings = append(findings, caveat(FindingSelector, r.target.Name, enforcer.Position,
-				"%s %s passes over some requests that another target judges, and no case was one; add a case outside its %s",
-				enforcer.Kind, enforcer.Name, safetext.Cut(strings.Join(own, ", "), maxBytes)))
+			passedOver := s.passedOver(r.target.Name, enforcer, results)
+			var untried []string
+			for _, other := range others {
+				if !slices.ContainsFunc(passedOver, func(result Result) bool { return other.isTried(enforcer, result) }) {
+					untried = append(untried, lists.Filter(enforcer.Selectors, other.lacks)...)
+				}
+			}
+
+			if untried != nil {
+				const maxBytes = 200
+				findings = append(findings, caveat(FindingSelector, r.target.Name, enforcer.Position,
+					"%s %s passes over some requests that another target judges; add a case that it would object to, "+
+						"but for its %s", enforcer.Kind, enforcer.Name,
+					safetext.Cut(strings.Join(lists.Distinct(untried), ", "), maxBytes)))
+			}
 		}
 	}
 	return findings
 }
 
-// lacks reports whether the target is known to have no such selector. A recording does not say.
-func (r *runner) lacks(selector string) bool {
-	has := func(enforcer Enforcer) bool { return slices.Contains(enforcer.Selectors, selector) }
-	return r.startErr == nil && !r.isReplay() && !slices.ContainsFunc(r.setup.Enforcers, has)
-}
-
-// passedOver reports whether a request in the enforcer's scopes was accepted without reaching it.
-func (t *tally) passedOver(enforcer Enforcer) bool {
-	return slices.ContainsFunc(t.acceptances(), func(request acceptance) bool {
+// passedOver returns the results of the cases that are in an enforcer's scopes, and were accepted without reaching it.
+func (s *Suite) passedOver(target string, enforcer Enforcer, results []Result) []Result {
+	inScope := map[caseID]bool{}
+	for _, c := range s.Cases {
+		request := acceptanceOf(c)
 		request.unexpected = false // that would stand for any scope
-		return enforcer.mayBeMeantFor(request) && !strings.Contains(request.reached, mark(enforcer.Kind, enforcer.Name))
+		inScope[c.id()] = enforcer.mayBeMeantFor(request)
+	}
+
+	isOwn := func(call Call) bool { return call.Kind == enforcer.Kind && call.Name == enforcer.Name }
+	return lists.Filter(results, func(result Result) bool {
+		outcome := result.Outcomes[target]
+		return inScope[result.id()] && outcome.Verdict == Accepted && !slices.ContainsFunc(outcome.Calls, isOwn)
 	})
 }
 
-// mark stands for a webhook or a policy in [acceptance.reached].
-func mark(kind EnforcerKind, name string) string { return "<" + string(kind) + " " + name + ">" }
+// isTried reports whether a case that another target's enforcer passed over shows what this
+// target does there. A valid object does not: it is accepted whether or not it is judged.
+func (r *runner) isTried(enforcer Enforcer, result Result) bool {
+	outcome := result.Outcomes[r.target.Name]
+	if enforcer.Kind.mutates() || outcome.Verdict == Rejected || r.isReplay() && r.hasSelectors() {
+		return true
+	}
+
+	// It may draw the same line in other words.
+	return r.hasSelectors() && !slices.ContainsFunc(outcome.Calls, func(call Call) bool { return !call.Kind.mutates() })
+}
+
+func (r *runner) hasSelectors() bool {
+	return slices.ContainsFunc(r.setup.Enforcers, func(enforcer Enforcer) bool { return enforcer.Selectors != nil })
+}
+
+// lacks reports whether the target has started, and has no such selector.
+func (r *runner) lacks(selector string) bool {
+	has := func(enforcer Enforcer) bool { return slices.Contains(enforcer.Selectors, selector) }
+	return r.startErr == nil && !slices.ContainsFunc(r.setup.Enforcers, has)
+}

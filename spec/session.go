@@ -115,6 +115,9 @@ func (s *Session) TryAll(ctx context.Context, cases []Case) []Result {
 func (s *Session) Adopt(c Case, outcomes map[string]Outcome) Result {
 	for _, r := range s.runners {
 		r.tally.add(c, outcomes[r.target.Name])
+		if recorded, ok := r.server.(*replayer); ok {
+			recorded.answer(c.Name, c.Request.complete(s.suite)) // so that it counts as asked
+		}
 	}
 
 	return s.suite.Judge(c, outcomes, s.kubernetes)

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/unhook/unhook/internal/jsonval"
-	"github.com/unhook/unhook/internal/lists"
 )
 
 // tally counts what one target's answers reached. It is safe for concurrent use.
@@ -32,14 +30,12 @@ type acceptance struct {
 	subresource string
 	// unexpected says that the case expects a rejection.
 	unexpected bool
-	// reached has the [mark] of each webhook and policy that it reached.
-	reached string
 }
 
 func (t *tally) add(c Case, outcome Outcome) {
 	var accepted acceptance
 	if outcome.Verdict == Accepted {
-		accepted = acceptanceOf(c, outcome)
+		accepted = acceptanceOf(c)
 	}
 	t.bases.learn(c, outcome)
 
@@ -69,22 +65,18 @@ func (t *tally) observations() observations {
 	return observed
 }
 
-func acceptanceOf(c Case, outcome Outcome) acceptance {
+func acceptanceOf(c Case) acceptance {
 	object := c.Request.Object
 	if object == nil {
 		object = c.Request.OldObject
 	}
 	head := jsonval.HeadOf(object)
 
-	marks := lists.Map(outcome.Calls, func(call Call) string { return mark(call.Kind, call.Name) })
-	slices.Sort(marks)
-
 	return acceptance{
 		kind:        schema.FromAPIVersionAndKind(head.APIVersion, head.Kind).GroupKind().String(),
 		operation:   c.Request.Effect(),
 		subresource: c.Request.Subresource,
 		unexpected:  c.verdict() == Rejected,
-		reached:     strings.Join(marks, ""),
 	}
 }
 

@@ -147,7 +147,8 @@ func (r *runner) misses(ran TargetReport, enforcer Enforcer, everyCase bool) boo
 
 	if everyCase {
 		// A candidate's unreached policy loses no rule that the cases would not show.
-		return isBaseline || noneOfItsKind
+		// A webhook that runs alone is being recorded, to be the baseline of later runs.
+		return isBaseline || noneOfItsKind || (enforcer.Kind.isWebhook() && len(r.suite.Targets) == 1)
 	}
 
 	return slices.ContainsFunc(r.tally.acceptances(), func(request acceptance) bool {

@@ -3,26 +3,43 @@ package spec
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/internal/wording"
 )
 
 // CRD is the outline of a CustomResourceDefinition as it is written: what decides whether another may replace it.
 type CRD struct {
 	Position
-	Name  string `json:"name"`
-	Kind  string `json:"kind"`
-	Scope string `json:"scope"`
-	// Versions are all that it defines. Served and Stored are among them; a cluster's
-	// export may list more than one that objects were stored in.
-	Versions []string `json:"versions"`
-	Served   []string `json:"served"`
-	Stored   []string `json:"stored"`
+	Name     string       `json:"name"`
+	Group    string       `json:"group"`
+	Kind     string       `json:"kind"`
+	Scope    string       `json:"scope"`
+	Versions []CRDVersion `json:"versions"`
 	// Converts says that it has a conversion webhook.
 	Converts bool `json:"converts,omitempty"`
 	// TooLargeToApply says that it does not fit the annotation in which kubectl apply keeps a copy.
 	TooLargeToApply bool `json:"tooLargeToApply,omitempty"`
+}
+
+// CRDVersion is the outline of one version of a [CRD].
+type CRDVersion struct {
+	Name   string `json:"name"`
+	Served bool   `json:"served,omitempty"`
+	// Stored is set for the storage version, and for those that a cluster's export lists as stored.
+	Stored bool `json:"stored,omitempty"`
+	// Subresources holds status and scale, if it has them.
+	Subresources []string `json:"subresources,omitempty"`
+	// Rules counts its CEL rules.
+	Rules int `json:"rules,omitempty"`
+}
+
+func (c CRD) version(name string) (CRDVersion, bool) {
+	for _, version := range c.Versions {
+		if version.Name == name {
+			return version, true
+		}
+	}
+	return CRDVersion{}, false
 }
 
 // upgrade judges the step from the baseline's CRDs to a candidate's. Each target
@@ -30,68 +47,112 @@ type CRD struct {
 func (s *Suite) upgrade(baseline, candidate TargetReport) []Finding {
 	var findings []Finding
 	for _, next := range candidate.CRDs {
-		add := func(status Status, message string) {
-			findings = append(findings, Finding{
-				Kind: FindingUpgrade, Position: next.Position, Status: status, Message: next.Name + " " + message,
-			})
-		}
-
-		i := slices.IndexFunc(baseline.CRDs, func(old CRD) bool { return old.Name == next.Name })
+		i := slices.IndexFunc(baseline.CRDs, func(old CRD) bool {
+			return old.Name == next.Name || (old.Group == next.Group && old.Kind == next.Kind)
+		})
 		if i < 0 {
 			continue
 		}
-		old := baseline.CRDs[i]
-		isExempt := slices.ContainsFunc(s.OutOfScope, func(e Exemption) bool { return e.CRD == next.Name })
 
-		for _, obstacle := range next.obstaclesAfter(old) {
-			if isExempt {
-				add(StatusPass, obstacle.what)
-			} else {
-				add(StatusFail, fmt.Sprintf("%s; %s, or list the crd under outOfScope", obstacle.what, obstacle.mend))
-			}
-		}
+		u := upgrade{old: baseline.CRDs[i], next: next}
+		u.isExempt = slices.ContainsFunc(s.OutOfScope, func(e Exemption) bool { return e.CRD == next.Name })
 
-		if gone := without(old.Served, next.Served); gone != nil {
-			add(StatusPass, "no longer serves "+strings.Join(gone, ", ")+"; see that no client still uses that")
-		}
-		if next.TooLargeToApply && !old.TooLargeToApply {
-			add(StatusPass, "has grown too large for kubectl apply, which copies it into an annotation of "+
-				"at most 256 KiB; shorten it, or install it with kubectl apply --server-side")
-		}
+		u.judgeWhole()
+		u.judgeOldVersions()
+		u.judgeNextVersions()
+		findings = append(findings, u.findings...)
 	}
 	return findings
 }
 
-// obstacle is why an upgrade would be refused, or would corrupt what is stored.
-type obstacle struct{ what, mend string }
-
-func (c CRD) obstaclesAfter(old CRD) []obstacle {
-	const refused = ", so a server refuses to update the baseline's CRD to it"
-	var obstacles []obstacle
-	add := func(mend, format string, args ...any) {
-		obstacles = append(obstacles, obstacle{fmt.Sprintf(format, args...), mend})
-	}
-
-	if c.Scope != old.Scope {
-		add("restore it", "changes its scope from %s to %s"+refused, old.Scope, c.Scope)
-	}
-	if c.Kind != old.Kind {
-		add("restore it", "changes its kind from %s to %s"+refused, old.Kind, c.Kind)
-	}
-	if dropped := without(old.Stored, c.Versions); dropped != nil {
-		add("keep that version until its objects are migrated",
-			"drops %s, which is among status.storedVersions"+refused, strings.Join(dropped, ", "))
-	}
-
-	// With one version left there is nothing to convert to.
-	if old.Converts && !c.Converts && len(old.Versions) > 1 && len(c.Versions) > 1 {
-		add("keep spec.conversion and set stripConversion",
-			"has lost its conversion webhook, so an object would pass between versions with only its apiVersion changed")
-	}
-
-	return obstacles
+// upgrade is the replacement of one CRD.
+type upgrade struct {
+	old, next CRD
+	isExempt  bool
+	findings  []Finding
 }
 
-func without(versions, others []string) []string {
-	return lists.Filter(versions, func(version string) bool { return !slices.Contains(others, version) })
+const (
+	updateRefused = ", so a server refuses to update the baseline's CRD to it"
+	restoreIt     = "restore it"
+)
+
+func (u *upgrade) judgeWhole() {
+	old, next := u.old, u.next
+
+	if next.Name != old.Name {
+		u.fail(restoreIt, "has the kind of %s under another name, so a server keeps serving the old CRD", old.Name)
+	}
+	if next.Scope != old.Scope {
+		u.fail(restoreIt, "changes its scope from %s to %s"+updateRefused, old.Scope, next.Scope)
+	}
+	if next.Kind != old.Kind {
+		u.fail(restoreIt, "changes its kind from %s to %s"+updateRefused, old.Kind, next.Kind)
+	}
+
+	// With one version there is nothing to convert to.
+	if old.Converts && !next.Converts && len(old.Versions) > 1 && len(next.Versions) > 1 {
+		u.fail("keep spec.conversion and set stripConversion",
+			"has lost its conversion webhook, so an object would change its version and nothing else")
+	}
+
+	if next.TooLargeToApply && !old.TooLargeToApply {
+		u.advise("has grown too large for kubectl apply, which copies it into an annotation of at most 256 KiB; " +
+			"shorten it, or install it with kubectl apply --server-side")
+	}
+}
+
+func (u *upgrade) judgeOldVersions() {
+	for _, old := range u.old.Versions {
+		next, isKept := u.next.version(old.Name)
+
+		switch {
+		case old.Stored && !isKept:
+			u.fail("keep that version until its objects are migrated",
+				"drops %s, which is among status.storedVersions"+updateRefused, old.Name)
+		case old.Served && !next.Served:
+			u.advise("no longer serves %s; see that no client still uses that", old.Name)
+		case old.Served:
+			for _, name := range old.Subresources {
+				if !slices.Contains(next.Subresources, name) {
+					u.fail(restoreIt, "has lost the %s subresource of %s, so its clients would get a 404", name, old.Name)
+				}
+			}
+		}
+	}
+}
+
+// judgeNextVersions finds the ways round the rules. A webhook for one version guards them all; a CEL rule does not.
+func (u *upgrade) judgeNextVersions() {
+	var strictest CRDVersion
+	for _, version := range u.next.Versions {
+		if version.Rules > strictest.Rules {
+			strictest = version
+		}
+	}
+
+	for _, next := range u.next.Versions {
+		if old, _ := u.old.version(next.Name); next.Served && !old.Served {
+			u.advise("serves %s, which the baseline does not, so no case can compare that version", next.Name)
+		}
+		if next.Served && next.Rules < strictest.Rules {
+			u.advise("serves %s with %s, where %s has %d; a client can avoid a rule by its choice of version",
+				next.Name, wording.Count(next.Rules, "CEL rule"), strictest.Name, strictest.Rules)
+		}
+	}
+}
+
+func (u *upgrade) advise(format string, args ...any) {
+	message := fmt.Sprintf(format, args...)
+	u.findings = append(u.findings, caveat(FindingUpgrade, "", u.next.Position, "%s %s", u.next.Name, message))
+}
+
+// fail is advise for a CRD that is out of scope.
+func (u *upgrade) fail(mend, format string, args ...any) {
+	u.advise(format, args...)
+
+	if last := &u.findings[len(u.findings)-1]; !u.isExempt {
+		last.Status = StatusFail
+		last.Message += "; " + mend + ", or list the crd under outOfScope"
+	}
 }

@@ -35,6 +35,10 @@ func glazes(versions string, oldAndNew ...string) string {
   versions: ` + versions + `}}`)
 }
 
+func ruled(version, rule string) string {
+	return strings.Replace(version, "{type: object}", "{type: object, x-kubernetes-validations: [{rule: '"+rule+"'}]}", 1)
+}
+
 // upgrading returns a suite whose cases are all about kilns, and whose targets also have these CRDs.
 func upgrading(t *testing.T, before, after string) *spec.Suite {
 	suite, _ := kilns(t).Select("webhook", "cel")
@@ -74,13 +78,20 @@ func TestTheUpgradeOfACRD(t *testing.T) {
 
 	for _, test := range []struct{ name, before, after, finding string }{
 		{"no change", glazes(both), glazes(both), ""},
-		{"a new storage version", glazes(v1), glazes("[" + servedV1 + ", " + storedV2 + "]"), ""},
+		{"a new storage version", glazes(v1), glazes("[" + servedV1 + ", " + storedV2 + "]"), "^pass .* serves v2"},
 		{"the stored version goes", glazes(v1), glazes("[" + storedV2 + "]"), "^fail .* drops v1, .* server refuses"},
 		{"a version goes that an export once stored", glazes(both, "spec: {", "status: {storedVersions: [v2, v1]}, spec: {"),
 			glazes(v1), "^fail .* drops v2, .* server refuses"},
 		{"another scope", glazes(v1), glazes(v1, "Cluster", "Namespaced"), "^fail .* scope .* server refuses"},
 		{"another kind", glazes(v1), glazes(v1, "kind: Glaze,", "kind: Slip,"), "^fail .* kind .* server refuses"},
 		{"a served version goes", glazes(both), glazes(v1), "^pass .* no longer serves v2"},
+		{"the status subresource goes", glazes(v1, "storage: true", "storage: true, subresources: {status: {}}"), glazes(v1),
+			"^fail .* lost the status subresource of v1"},
+		{"another plural", glazes(v1), glazes(v1, "name: glazes.", "name: slips.", "plural: glazes", "plural: slips"),
+			"^fail .* under another name"},
+		{"a new version", glazes(v1), glazes(both), "^pass .* serves v2, which the baseline does not"},
+		{"a version lacks the rules", glazes(both + converting), glazes("[" + ruled(storedV1, "true") + ", " + servedV2 + "]" + converting),
+			"^pass .* serves v2 with 0 CEL rules, where v1 has 1"},
 		{"conversion stays", glazes(both + converting), glazes(both + converting), ""},
 		{"conversion goes", glazes(both + converting), glazes(both), "^fail .* lost its conversion webhook"},
 		{"conversion goes with the other version", glazes(both + converting), glazes(v1), "^pass .* no longer serves"},
@@ -90,7 +101,9 @@ func TestTheUpgradeOfACRD(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			g := NewWithT(t)
-			g.Expect(serverRefusesUpdate(t, test.before, test.after)).To(Equal(strings.HasSuffix(test.finding, "refuses")))
+			if !strings.HasSuffix(test.finding, "another name") { // that is no update
+				g.Expect(serverRefusesUpdate(t, test.before, test.after)).To(Equal(strings.HasSuffix(test.finding, "refuses")))
+			}
 
 			suite := upgrading(t, test.before, test.after)
 			report := run(t, suite)
@@ -102,7 +115,8 @@ func TestTheUpgradeOfACRD(t *testing.T) {
 			}
 			g.Expect(findings(report, spec.FindingUpgrade)).To(ContainElement(MatchRegexp(test.finding)))
 
-			suite.OutOfScope = []spec.Exemption{{CRD: "glazes.pottery.example.com", Reason: "No cluster has it."}}
+			name, _, _ := strings.Cut(report.FindingsOf(spec.FindingUpgrade)[0].Message, " ")
+			suite.OutOfScope = []spec.Exemption{{CRD: name, Reason: "No cluster has it."}}
 			report = run(t, suite)
 			g.Expect(report.Status()).To(Equal(spec.StatusPass))
 			g.Expect(notShown(report, spec.FindingUpgrade)).NotTo(BeEmpty())

@@ -123,9 +123,10 @@ func TestGoldenHelp(t *testing.T) {
 	}
 }
 
-// These depend on the machine: where its servers came from, and whether it has them yet.
+// These depend on the machine: where its servers came from, whether it has them yet, and how fast it is.
 var (
 	patchRelease = regexp.MustCompile(`\b(1\.[23]\d)\.\d+\b`)
+	junitTime    = regexp.MustCompile(` time="\d+\.\d{3}"`)
 	fetchNotice  = regexp.MustCompile(`unhook: fetching .*\n`)
 )
 
@@ -139,6 +140,7 @@ func holdToGolden(t *testing.T, name, dir string, args, written []string) {
 		got += fmt.Sprintf("-- %s --\n%s", file, read(t, dir, file))
 	}
 	got = fetchNotice.ReplaceAllString(patchRelease.ReplaceAllString(got, "$1.x"), "")
+	got = junitTime.ReplaceAllString(got, ` time="0"`)
 
 	path := filepath.Join("testdata", "golden", name+".txt")
 	if *rewriteGolden {

@@ -3,6 +3,7 @@ package document
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec"
@@ -78,6 +79,8 @@ type Entry struct {
 	// Reason says in a few words why it did not pass.
 	Reason string
 	Detail Detail
+	// Time is how long it took, if that is known. Only JUnit has it.
+	Time time.Duration
 
 	// Folded says that it needs no reader: it passed, or another entry tells the same.
 	// Only JUnit, which lists every test, has it.

@@ -3,15 +3,16 @@ package document
 import (
 	"cmp"
 	"encoding/xml"
+	"fmt"
 	"io"
+	"time"
 
 	"github.com/unhook/unhook/internal/safetext"
 	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec"
 )
 
-// Every element has a time, which JUnit's schemas require and its readers add up. It is always
-// 0, so that equal runs give equal files.
+// Every element has a time, which JUnit's schemas require. It is 0 where none is known.
 type (
 	junitReport struct {
 		XMLName xml.Name `xml:"testsuites"`
@@ -24,16 +25,16 @@ type (
 		Output string      `xml:"system-out,omitempty"`
 	}
 	junitCounts struct {
-		Name     string `xml:"name,attr"`
-		Tests    int    `xml:"tests,attr"`
-		Failures int    `xml:"failures,attr"`
-		Errors   int    `xml:"errors,attr"`
-		Time     int    `xml:"time,attr"`
+		Name     string  `xml:"name,attr"`
+		Tests    int     `xml:"tests,attr"`
+		Failures int     `xml:"failures,attr"`
+		Errors   int     `xml:"errors,attr"`
+		Time     seconds `xml:"time,attr"`
 	}
 	junitCase struct {
 		Name    string        `xml:"name,attr"`
 		Class   string        `xml:"classname,attr"`
-		Time    int           `xml:"time,attr"`
+		Time    seconds       `xml:"time,attr"`
 		File    string        `xml:"file,attr,omitempty"`
 		Line    int           `xml:"line,attr,omitempty"`
 		Failure *junitProblem `xml:"failure"`
@@ -46,12 +47,20 @@ type (
 	}
 )
 
+// seconds is a duration as JUnit writes it.
+type seconds time.Duration
+
+func (s seconds) MarshalText() ([]byte, error) {
+	return fmt.Appendf(nil, "%.3f", time.Duration(s).Seconds()), nil
+}
+
 func writeJUnit(w io.Writer, d *Document) error {
 	all := junitReport{junitCounts: junitCounts{Name: "unhook"}, Suites: junitSuites(d, "")}
 	for _, suite := range all.Suites {
 		all.Tests += suite.Tests
 		all.Failures += suite.Failures
 		all.Errors += suite.Errors
+		all.Time += suite.Time
 	}
 
 	encoded, err := xml.MarshalIndent(all, "", "  ")
@@ -117,6 +126,8 @@ func (s *junitSuite) addEntry(entry Entry) {
 	}
 
 	s.add(entry.Title, entry.Position, entry.Status, problem)
+	s.Cases[len(s.Cases)-1].Time = seconds(entry.Time)
+	s.Time += seconds(entry.Time)
 }
 
 func (s *junitSuite) add(name string, at spec.Position, status spec.Status, problem junitProblem) {

@@ -38,6 +38,9 @@ type Bundle struct {
 	MutatingPolicies   []Typed[admissionv1.MutatingAdmissionPolicy]
 	MutatingBindings   []Typed[admissionv1.MutatingAdmissionPolicyBinding]
 
+	// Unstripped are the CRDs that stripConversion changed, as they were before. A server must take these too.
+	Unstripped []Typed[apiextensionsv1.CustomResourceDefinition]
+
 	// Data are the namespaces, first, and then the parameters and other objects
 	// that policies and webhooks can read.
 	Data []Object
@@ -72,10 +75,10 @@ func Load(ctx context.Context, target spec.Target) (*Bundle, error) {
 		b.stripCEL()
 	}
 	b.outlines = lists.Map(b.CRDs, outlineOf)
+	b.setDefaults()
 	if target.StripConversion {
 		b.stripConversion()
 	}
-	b.setDefaults()
 	if err := b.validate(); err != nil {
 		return nil, err
 	}

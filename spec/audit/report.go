@@ -91,6 +91,13 @@ func forAudit(findings []spec.Finding, report *spec.Report) []spec.Finding {
 // aboutObjects words the advice on a target that was never called for an audit, which has no cases.
 func aboutObjects(unreached spec.Finding, report *spec.Report) spec.Finding {
 	target, _ := report.Target(unreached.Target)
+
+	// An audit is no shard. With no selector to leave its objects out, the baseline's registration is at fault.
+	selects := func(enforcer spec.Enforcer) bool { return enforcer.Selectors != nil }
+	if target.Name == report.Targets[0].Name && !slices.ContainsFunc(target.Enforcers, selects) {
+		unreached.Status = spec.StatusError
+	}
+
 	if slices.ContainsFunc(target.Calls, func(count spec.CallCount) bool { return count.Calls > 0 }) {
 		return unreached
 	}
@@ -98,7 +105,7 @@ func aboutObjects(unreached spec.Finding, report *spec.Report) spec.Finding {
 	return spec.Finding{
 		Kind: unreached.Kind, Target: unreached.Target, Status: unreached.Status,
 		Message: "no object reached its webhook or its policies, so they refused nothing; " +
-			"if they are meant for these objects, check their rules",
+			"check their rules, or list them under outOfScope if they are not meant for these objects",
 	}
 }
 

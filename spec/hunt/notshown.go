@@ -47,8 +47,12 @@ func (s *search) notShown() []spec.Finding {
 	// An upgrade that fails is no request, so it cannot be a finding; and the search is none the worse for it.
 	failing := lists.Filter(session.FindingsOf(spec.FindingUpgrade), func(f spec.Finding) bool { return !f.Status.Holds() })
 	advice := lists.Filter(session.NotShown, func(f spec.Finding) bool {
-		return f.Status.Holds() && f.Kind != spec.FindingUnreached // that is among the problems
+		// What is unreached is among the problems, and the search itself tries both sides of a selector.
+		return f.Status.Holds() && f.Kind != spec.FindingUnreached && f.Kind != spec.FindingSelector
 	})
+	if len(s.report.Findings) > 0 {
+		advice = append(advice, s.neverAccepted()...)
+	}
 
 	return append([]spec.Finding{}, slices.Concat(failing, advice, s.excused())...)
 }

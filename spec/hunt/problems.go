@@ -14,8 +14,8 @@ import (
 type evidence struct {
 	// reachedRules holds the kinds of which a request got past the schema.
 	reachedRules map[*shape.Kind]bool
-	// baselineAccepted says that the baseline took an object that it had judged.
-	baselineAccepted bool
+	// baselineAccepted holds the kinds of which the baseline took an object that it had judged.
+	baselineAccepted []*shape.Kind
 
 	// lastUnanswered is the last error that a try met, and lastServerFailure the last of the
 	// serverFailures: the tries on which every target's server failed.
@@ -31,8 +31,8 @@ func (e *evidence) add(w triage.Witness) {
 		e.reachedRules[w.Kind] = true
 	}
 	// A legacy object is stored unjudged, so even a baseline that refuses everything may let it be deleted.
-	if w.Baseline().Verdict == spec.Accepted && !w.Legacy {
-		e.baselineAccepted = true
+	if w.Baseline().Verdict == spec.Accepted && !w.Legacy && !slices.Contains(e.baselineAccepted, w.Kind) {
+		e.baselineAccepted = append(e.baselineAccepted, w.Kind)
 	}
 	e.addExcused(w.Result)
 }
@@ -102,7 +102,7 @@ func (s *search) checkReach() {
 	case r.Reached == 0:
 		const problem = "no try reached the rules, so the hunt proves nothing; " + adviceOnValidCase + "."
 		s.problem("%s", wording.Join(" ", problem, s.evidence.lastUnanswered))
-	case !s.evidence.baselineAccepted:
+	case s.evidence.baselineAccepted == nil:
 		s.problem("%s accepted nothing, so the hunt proves nothing; %s", s.targets.names[0], adviceOnValidCase)
 
 	default:
@@ -130,4 +130,26 @@ func (s *search) checkKindsReached() {
 				"give the corpus a valid one", kind.APIVersion, kind.Name)
 		}
 	}
+
+	// Beside findings, Not shown says it: the hunt has then proved something, and must not pass anyway.
+	if len(s.report.Findings) == 0 {
+		for _, finding := range s.neverAccepted() {
+			s.problem("%s: %s", finding.Target, finding.Message)
+		}
+	}
+}
+
+// neverAccepted finds the kinds in which a lost rule could not show, since the baseline refused every object anyway.
+func (s *search) neverAccepted() []spec.Finding {
+	var findings []spec.Finding
+	for _, kind := range s.hunted {
+		if s.evidence.reachedRules[kind] && !slices.Contains(s.evidence.baselineAccepted, kind) {
+			findings = append(findings, spec.Finding{
+				Kind: spec.FindingPartial, Target: s.targets.names[0], Status: spec.StatusPass,
+				Message: fmt.Sprintf("it accepted no %s %s, so the hunt proves nothing about that kind; "+
+					"give the corpus a valid one", kind.APIVersion, kind.Name),
+			})
+		}
+	}
+	return findings
 }

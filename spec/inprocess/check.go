@@ -3,6 +3,7 @@ package inprocess
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
@@ -21,7 +22,7 @@ import (
 // checkAll refuses the CRDs and expressions that a server would.
 func checkAll(ctx context.Context, bundle *manifest.Bundle) error {
 	var checks []func() error
-	for _, crd := range bundle.CRDs {
+	for _, crd := range slices.Concat(bundle.CRDs, bundle.Unstripped) {
 		checks = append(checks, func() error { return checkCRD(ctx, crd) })
 	}
 	for _, hook := range bundle.Hooks() {

@@ -38,7 +38,15 @@ func RunOf(report *spec.Report, verbose bool) Run {
 // Report describes all of a report.
 func Report(report *spec.Report, verbose bool) *document.Document {
 	run := RunOf(report, verbose)
-	return run.Document(report.Status(), run.Cases(report.Cases), lists.Map(report.Findings, Finding))
+
+	cases := run.Cases(report.Cases)
+	if len(report.Times) == len(cases) {
+		for i := range cases {
+			cases[i].Time = report.Times[i]
+		}
+	}
+
+	return run.Document(report.Status(), cases, lists.Map(report.Findings, Finding))
 }
 
 // Finding describes a finding.

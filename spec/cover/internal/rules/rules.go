@@ -98,7 +98,7 @@ type Change struct {
 func Find(target *variant.Base) ([]*Group, error) {
 	var groups []*Group
 	for _, crd := range target.Bundle.CRDs {
-		ofCRD, err := crdGroups(crd)
+		ofCRD, err := crdGroups(target.Bundle.InPlace(crd))
 		if err != nil {
 			return nil, err
 		}
