@@ -76,7 +76,7 @@ type Webhook struct {
 	// StartTimeout bounds the wait for the program to listen. Zero means a
 	// minute, or fifteen for a go command, which may have to compile.
 	StartTimeout time.Duration
-	// CacheLag is how long the program's cache may trail the API server. Zero means 100ms.
+	// CacheLag is how long the program may take to act on what its cache has acknowledged. Zero means 100ms.
 	CacheLag time.Duration
 
 	// URL is the https address of a running webhook, whose certificate the
