@@ -50,7 +50,8 @@ func TestCRDsThatCannotBeServed(t *testing.T) {
 		"short": "kind: Spool, shortNames: [rl]", "plural": "kind: Spool, shortNames: [reels]",
 		"singular": "kind: Spool, singular: reel", "list": "kind: ReelList",
 	} {
-		faulty = append(faulty, crdWith(group, "reels", "kind: Reel, shortNames: [rl]", ""), crdWith(group, "spools", names, ""))
+		faulty = append(faulty,
+			crdWith(group, "reels", "kind: Reel, shortNames: [rl]", ""), crdWith(group, "spools", names, ""))
 	}
 
 	eachEngine(t, func(t *testing.T, engine spec.Engine) {

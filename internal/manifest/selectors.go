@@ -61,7 +61,8 @@ func (b *Bundle) localParameters() []spec.Finding {
 			findings = append(findings, spec.Finding{
 				Kind: spec.FindingSelector, Status: spec.StatusPass, Position: binding.Position(),
 				Message: fmt.Sprintf("%s seeks its %s in each object's own namespace, and in one that lacks it "+
-					"the policy %s; unless that is meant, set paramRef.namespace", binding, policy.ParamKind.Kind, effect),
+					"the policy %s; unless that is meant, set paramRef.namespace",
+					binding, policy.ParamKind.Kind, effect),
 			})
 		}
 	}

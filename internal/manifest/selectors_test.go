@@ -29,7 +29,8 @@ func TestOnlyTheStrongestBindingsWidenAPolicy(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			enforcer := onlyEnforcer(t, crd, wide, staged("a", test.narrow, trial), staged("b", test.other, test.otherMatch))
+			narrow, other := staged("a", test.narrow, trial), staged("b", test.other, test.otherMatch)
+			enforcer := onlyEnforcer(t, crd, wide, narrow, other)
 			if got := strings.Join(enforcer.Selectors, ", "); got != test.want {
 				t.Errorf("got the selectors %q, want %q", got, test.want)
 			}
