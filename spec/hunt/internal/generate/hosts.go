@@ -135,6 +135,9 @@ func (g *Generator) offerHost(a probe.Answered) (isBest bool) {
 			return // a write of the status shows nothing of the other fields
 		case rank < g.rank(n):
 			state.hosts, isBest = nil, true
+			if g.isStarted(a.Kind) && n.MergesDiffer() {
+				g.queueApplies(n) // an old object must be valid, and the earlier hosts may not have been
+			}
 		case !mayJoin || len(state.hosts) >= maxHosts:
 			return
 		}

@@ -31,9 +31,13 @@ func (g *Generator) queueMethods(kind *shape.Kind) {
 
 	for _, n := range g.nodes[kind] {
 		if n.MergesDiffer() || n.Path == "metadata.labels" {
-			g.methods.add(every(1), probesOf(func() []probe.Probe { return g.sharedApplies(n) }))
+			g.queueApplies(n)
 		}
 	}
+}
+
+func (g *Generator) queueApplies(n *shape.Node) {
+	g.methods.add(every(1), probesOf(func() []probe.Probe { return g.sharedApplies(n) }))
 }
 
 // queueOtherMethods sends an update again in the ways that treat what a mutator has stored otherwise.
