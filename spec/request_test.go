@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -12,7 +13,8 @@ import (
 	"github.com/unhook/unhook/spec"
 )
 
-const kilnBase = "base: {apiVersion: pottery.example.com/v1, kind: Kiln, metadata: {name: a}, spec: {fuel: gas, heat: 900}}\n"
+const kilnBase = "base: {apiVersion: pottery.example.com/v1, kind: Kiln, metadata: {name: a}, " +
+	"spec: {fuel: gas, heat: 900}}\n"
 
 func TestSenselessRequestsDoNotLoad(t *testing.T) {
 	const update = "oldPatch: {}, "
@@ -60,8 +62,19 @@ func TestSenselessRequestsInGoAreErrors(t *testing.T) {
 		"the patch does not apply":    {OldObject: kiln, Patch: []byte(`[{"op":"remove","path":"/x"}]`)},
 	} {
 		outcome := session.Try(t.Context(), spec.Case{Request: request}).Outcomes["cel"]
-		NewWithT(t).Expect(outcome).To(And(HaveField("Fault", spec.FaultCase), HaveField("Message", ContainSubstring(want))))
+		if outcome.Fault != spec.FaultCase || !strings.Contains(outcome.Message, want) {
+			t.Errorf("got %+v, want %q", outcome, want)
+		}
 	}
+}
+
+func TestAWebhookForWhatNoCaseCanMakeIsUnreached(t *testing.T) {
+	suite := kilns(t)
+	addManifest(&suite.Targets[0], edited("webhook.yaml",
+		"kilns.pottery", "exec.pottery", "name: kilns", "name: exec", "[pottery.example.com]", `[""]`,
+		"[CREATE, UPDATE]", "[CONNECT]", "[kilns]", "[pods/exec]"))
+
+	NewWithT(t).Expect(run(t, suite).Trust("webhook")).To(MatchError(ContainSubstring("CONNECT v1 pods/exec")))
 }
 
 // methodSuite loads a suite of the Kiln's CRD alone, with more keys for the suite and some cases.
@@ -97,6 +110,7 @@ func TestUpdatesTakeTheSuitesMethod(t *testing.T) {
 func TestARecordingKnowsHowItsRequestsWereSent(t *testing.T) {
 	const (
 		hotter  = "oldPatch: {}, patch: {spec: {heat: 1000}}"
+		applied = hotter + ", method: apply"
 		changed = "this case's request changed"
 	)
 	suiteOf := func(suiteKeys, caseKeys string) *spec.Suite {
@@ -108,7 +122,7 @@ func TestARecordingKnowsHowItsRequestsWereSent(t *testing.T) {
 		"a patch, now by default":        {hotter + ", method: patch", "method: patch", hotter, ""},
 		"a suite that gained a method":   {hotter, "method: patch", hotter, "give the case `method: replace`"},
 		"a patch that became a replace":  {hotter + ", method: patch", "", hotter, changed},
-		"an apply that gained a manager": {hotter + ", method: apply", "", hotter + ", method: apply, manager: m", changed},
+		"an apply that gained a manager": {applied, "", applied + ", manager: m", changed},
 		"a patch that now drops a default": {
 			"oldPatch: {}, method: patch, patch: {}", "",
 			"oldPatch: {}, method: patch, patch: {spec: {shelves: null}}", changed,

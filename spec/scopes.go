@@ -32,7 +32,8 @@ func (s *Suite) unused(ran TargetReport) []Finding {
 
 		if unexercised != nil {
 			findings = append(findings, advise(FindingUnexercised, enforcer,
-				"is registered for %s, which no case exercises; add a case", scopeList(unexercised)))
+				"is registered for %s, which no case exercises; %s",
+				scopeList(unexercised), howToExercise(unexercised)))
 		}
 		if idle != nil {
 			findings = append(findings, advise(FindingIdle, enforcer,
@@ -45,6 +46,13 @@ func (s *Suite) unused(ran TargetReport) []Finding {
 		}
 	}
 	return findings
+}
+
+func howToExercise(scopes []Scope) string {
+	if slices.ContainsFunc(scopes, func(scope Scope) bool { return scope.Operation != subresource.Connect }) {
+		return "add a case"
+	}
+	return "no case can make a CONNECT, so keep that rule, or test it on a cluster"
 }
 
 func whyNoObjection(ran TargetReport) string {

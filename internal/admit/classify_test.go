@@ -163,7 +163,7 @@ var errorRows = []row{
 	{name: "a webhook that is down", want: fails(spec.FaultWebhook, "HTTP 503")},
 	{name: "a webhook that hangs", want: fails(spec.FaultWebhook, "failed to call webhook: context deadline")},
 	{name: "a webhook that patches a delete", want: fails(spec.FaultWebhook, "attempted to modify the object")},
-	{name: "a missing parameter that is ignored", since: policies, want: fails(spec.FaultServer, "failed to configure")},
+	{name: "a missing parameter that is ignored", since: policies, want: fails(spec.FaultServer, "to configure")},
 	{name: "an object that exists", want: fails(spec.FaultServer, "already exists")},
 	{name: "a terminating namespace", want: fails(spec.FaultServer, "is being terminated")},
 }

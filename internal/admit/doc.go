@@ -6,6 +6,7 @@
 //
 // [Asker.Prepare] stores the given objects and the old object. Each goes through
 // admission as a dry run, and what comes back is written straight to storage.
+// For an apply the old object is itself applied, so that it has an owner.
 //
 // [Asker.Send] makes the call under test, also as a dry run, and classifies the
 // response. A server does not say which layer refused a request, or that an

@@ -36,7 +36,8 @@ func patchRefusal(call Call, response Response) (spec.Outcome, bool) {
 	case status.Details.Kind == "" && len(causes) == 1 && undecodablePatch.MatchString(causes[0].Message):
 		// The server's own message quotes the object, with all that it generated.
 		complaint := undecodablePatch.FindStringSubmatch(causes[0].Message)[1]
-		return rejected(spec.LayerDecode, "the patched object cannot be decoded: "+complaint, decodeCauses(complaint)), true
+		message := "the patched object cannot be decoded: " + complaint
+		return rejected(spec.LayerDecode, message, decodeCauses(complaint)), true
 	}
 	return spec.Outcome{}, false
 }

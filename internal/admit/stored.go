@@ -38,7 +38,10 @@ func withManagersOf(written, object json.RawMessage) json.RawMessage {
 	if !isSet(managers) {
 		return object
 	}
-	return jsonval.EditMetadata(object, func(metadata map[string]json.RawMessage) { metadata["managedFields"] = managers })
+
+	return jsonval.EditMetadata(object, func(metadata map[string]json.RawMessage) {
+		metadata["managedFields"] = managers
+	})
 }
 
 // asNextVersion returns raw as a client would send it that had read old.

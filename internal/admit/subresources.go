@@ -51,7 +51,8 @@ func subresourceBody(object Object, name string, patch json.RawMessage) (json.Ra
 
 	body, err := jsonval.ApplyPatch(body, patch)
 	if err != nil {
-		return nil, CaseError(fmt.Errorf("the patch does not apply to an empty %s; write it as a map: %w", own.Kind, err))
+		return nil, CaseError(fmt.Errorf(
+			"the patch does not apply to an empty %s; write it as a map: %w", own.Kind, err))
 	}
 	return body, nil
 }

@@ -69,7 +69,8 @@ func (f *parsedFile) addDocument(document source.Node) error {
 func writtenExpectation(c format.Case) (Expectation, error) {
 	stored, err := c.Stored.JSON()
 	e := Expectation{
-		Verdict: spec.Verdict(c.Expect), Layer: spec.Layer(c.Layer), Stored: jsonval.Object(stored), Warnings: c.Warnings,
+		Verdict: spec.Verdict(c.Expect), Layer: spec.Layer(c.Layer),
+		Stored: jsonval.Object(stored), Warnings: c.Warnings,
 	}
 
 	if c.Errors != nil {

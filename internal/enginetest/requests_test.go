@@ -46,7 +46,8 @@ func TestRequests(t *testing.T) {
 
 func testPatchDiffers(t *testing.T, session *spec.Session) {
 	hive := func(fields string) json.RawMessage {
-		return []byte(`{"apiVersion":"bees.example.com/v1","kind":"Hive","metadata":{"name":"a"},"spec":{` + fields + `}}`)
+		const head = `"apiVersion":"bees.example.com/v1","kind":"Hive","metadata":{"name":"a"}`
+		return []byte(`{` + head + `,"spec":{` + fields + `}}`)
 	}
 	moor, wood := hive(`"site":"moor"`), hive(`"site":"wood"`)
 
@@ -58,7 +59,7 @@ func testPatchDiffers(t *testing.T, session *spec.Session) {
 		"the same, given as a patch":     {spec.Request{OldObject: moor, Patch: []byte(`{}`)}, true},
 		"the request has the default":    {spec.Request{OldObject: moor, Object: hive(`"roof":"slate"`)}, false},
 		"only the schema has a default":  {spec.Request{OldObject: wood, Object: moor}, false},
-		"the case asks for a replace":    {spec.Request{OldObject: moor, Object: wood, Method: spec.MethodReplace}, false},
+		"the case asks for a replace":    {spec.Request{OldObject: moor, Object: wood, Method: "replace"}, false},
 	} {
 		outcome := session.Try(t.Context(), spec.Case{Request: test.request}).Outcomes[targetName]
 		if outcome.Verdict != spec.Accepted || outcome.PatchDiffers != test.want {

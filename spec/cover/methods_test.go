@@ -9,7 +9,7 @@ import (
 
 // None of these cases has, as it is written, the object that the server judges.
 func TestACaseCountsHoweverItIsSent(t *testing.T) {
-	const scalable = "subresources: {scale: {specReplicasPath: .spec.heat, statusReplicasPath: .status.heat}, status: {}}"
+	const scalable = "{scale: {specReplicasPath: .spec.heat, statusReplicasPath: .status.heat}, status: {}}"
 
 	for name, test := range map[string]struct{ keys, path, change string }{
 		"a scale": {
@@ -22,7 +22,7 @@ func TestACaseCountsHoweverItIsSent(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			suite := kilns(t,
-				edit{"crd.yaml", "subresources: {status: {}}", scalable},
+				edit{"crd.yaml", "{status: {}}", scalable},
 				edit{"crd.yaml", "default: 3", "default: 3, maximum: 9"},
 				edit{"cases/kiln.yaml", "cases:\n", "cases:\n  - {name: sent, oldPatch: {}, " + test.keys + "}\n"})
 			suite, err := suite.Filter(func(c spec.Case) bool { return c.Name == "sent" }).Select("cel")

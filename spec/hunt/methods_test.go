@@ -36,7 +36,8 @@ func TestFaultsThatOnlyRealRequestsShow(t *testing.T) {
 		// A loom for satin gets a wool when it is made. One side then keeps it from leaving satin with that wool.
 		woolForSatin = "has($s) && $s.?weave.orValue('') == 'satin' && !has($s.wool) ? " +
 			"[JSONPatch{op: 'add', path: '/spec/wool', value: 'zq' + 'x'}] : []"
-		keepsSatin = "$s.?weave.orValue('') == 'satin' || $s.?wool.orValue('') != 'z' + 'qx'"
+		leavesSatin = `oldPatch: {spec: {weave: satin}}, patch: {spec: {weave: \w+}}}$`
+		keepsSatin  = "$s.?weave.orValue('') == 'satin' || $s.?wool.orValue('') != 'z' + 'qx'"
 	)
 	stuck := func() *spec.Suite {
 		return looms(side{mutation: woolForSatin}, side{mutation: woolForSatin, rule: keepsSatin})
@@ -57,10 +58,11 @@ func TestFaultsThatOnlyRealRequestsShow(t *testing.T) {
 		},
 		"a list is no longer a map": {
 			withCRDText(looms(side{}, in("root", crdRule("true"))), threads, byColour, 0),
-			`^{method: apply, manager: another, oldPatch: {spec: {threads: .*}}, object: .* spec: {threads: [^:]*(: \w+)?}?\]}}}$`,
+			`^{method: apply, manager: another, oldPatch: {spec: {threads: .*}}, ` +
+				`object: .* spec: {threads: [^:]*(: \w+)?}?\]}}}$`,
 		},
-		"a patch keeps a default":  {stuck(), `^{method: patch, oldPatch: {spec: {weave: satin}}, patch: {spec: {weave: \w+}}}$`},
-		"the suite sends by patch": {patching, `^{oldPatch: {spec: {weave: satin}}, patch: {spec: {weave: \w+}}}$`},
+		"a patch keeps a default":  {stuck(), `^{method: patch, ` + leavesSatin},
+		"the suite sends by patch": {patching, `^{` + leavesSatin},
 		"the scale is taken away":  {scalable(looms(side{}, side{}), 0), `^{subresource: scale, legacy: true, `},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -2,13 +2,13 @@ package policytrace
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/unhook/unhook/internal/admit"
 	"github.com/unhook/unhook/internal/jsonval"
-	"github.com/unhook/unhook/internal/lists"
 )
 
 // paramsMissing ends the repeats of a call with a denial by parameterNotFoundAction: Deny. The server
@@ -33,7 +33,7 @@ func (t *Tracer) checkParams(response admit.Response) error {
 		status := response.Status()
 		status.Message, status.Details.Causes = denial, []metav1.StatusCause{{Message: denial}}
 		response.Body = jsonval.Encode(status)
-		response.Warnings = lists.Filter(response.Warnings, func(text string) bool { return !reachWarning.MatchString(text) })
+		response.Warnings = slices.DeleteFunc(response.Warnings, reachWarning.MatchString)
 		return paramsMissing{response}
 	}
 	return nil

@@ -168,7 +168,8 @@ func (g *Generator) scalingTo(p probe.Probe) []probe.Probe {
 
 	var probes []probe.Probe
 	for _, other := range lists.Distinct(others) {
-		probes = append(probes, p.AsScale(jsonval.Set(p.Object, p.Kind.Replicas, other), count), p.AsScale(p.Object, other))
+		withOther := jsonval.Set(p.Object, p.Kind.Replicas, other)
+		probes = append(probes, p.AsScale(withOther, count), p.AsScale(p.Object, other))
 	}
 	return probes
 }
