@@ -72,14 +72,15 @@ func (s *Suite) ambiguousGaps(results []Result) []Finding {
 		for _, entry := range gap.Cases {
 			matched := lists.Filter(results, func(result Result) bool { return result.id().matches(entry) })
 			files := filesOf(matched)
-			if file, _ := splitCaseEntry(entry); file != "" || len(files) < 2 {
+			file, name := splitCaseEntry(entry)
+			if strings.Contains(file, "*") || len(files) < 2 {
 				continue
 			}
 
 			finding := caveat(FindingAmbiguousGap, gap.Target, gap.Position,
 				"this gap's %q matches cases in %s; name the file, as in %q, or write %q for all",
 				entry, strings.Join(files, " and "),
-				strings.TrimLeft(relative(s.File, files[0]), "./")+": "+entry, "*"+filepath.Ext(files[0])+": "+entry)
+				strings.TrimLeft(relative(s.File, files[0]), "./")+": "+name, "*"+filepath.Ext(files[0])+": "+name)
 
 			// The worst is a second lost rule under the reason for the first. A pattern says itself that it is for many.
 			lost := lists.Filter(matched, func(result Result) bool {

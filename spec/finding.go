@@ -80,6 +80,8 @@ const (
 	FindingSelector FindingKind = "untried-selector"
 	// FindingCandidateWebhook says that a candidate agrees with the baseline by a webhook of its own.
 	FindingCandidateWebhook FindingKind = "candidate-webhook"
+	// FindingRulesNotRun names CRDs and CEL rules that a candidate lacks, or that no target runs.
+	FindingRulesNotRun FindingKind = "rules-not-run"
 	// FindingDryRun is a webhook that was told that its requests are dry runs.
 	FindingDryRun FindingKind = "dry-run"
 	// FindingMethod says that updates were sent whole, where a patch would have sent other objects.

@@ -24,12 +24,12 @@ func (s *Suite) report(runners []*runner, results []Result, everyCase bool) *Rep
 		if conclusive[ran.Name] {
 			findings = append(findings, s.unused(ran)...)
 		}
-		if i > 0 && ran.Err == nil && !s.BaselineLeftOut {
-			findings = append(findings, s.uncovered(report.Targets[0], ran)...)
-			if !runners[i].tally.observations().scaled {
-				findings = append(findings, s.newlyGuarded(report.Targets[0], ran)...)
-			}
-			findings = append(findings, s.upgrade(report.Targets[0], ran)...)
+		if baseline := report.Targets[0]; i > 0 && ran.Err == nil && baseline.Err == nil && !s.BaselineLeftOut {
+			refused := runners[i].tally.observations().refusedSubresources
+
+			findings = append(findings, s.uncovered(baseline, ran)...)
+			findings = append(findings, s.newlyGuarded(baseline, ran, refused)...)
+			findings = append(findings, s.upgrade(baseline, ran)...)
 		}
 		findings = append(findings, runners[i].otherRecording()...)
 		findings = append(findings, retries(ran.Name, results)...)
@@ -44,7 +44,7 @@ func (s *Suite) report(runners []*runner, results []Result, everyCase bool) *Rep
 	report.Findings = append(report.Findings, s.ambiguousGaps(results)...)
 	report.Findings = append(report.Findings, s.broadWaivers()...)
 	report.Findings = append(report.Findings, s.exemptions(report.Targets)...)
-	report.NotShown = s.notShown(report, runners, everyCase)
+	report.NotShown = s.notShown(report, runners, everyCase, conclusive[report.Targets[0].Name])
 
 	return report
 }
@@ -78,7 +78,7 @@ func retries(target string, results []Result) []Finding {
 		case outcome.Retried:
 			findings = append(findings, caveat(FindingRetried, target, result.Position,
 				"%q timed out, and was answered when it was retried alone; "+
-					"unless the machine was busy, find out why the first try hung", result.Name))
+					"unless the machine was busy, set the webhook's concurrency, or find out why it hung", result.Name))
 		}
 	}
 	return findings

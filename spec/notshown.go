@@ -10,8 +10,14 @@ import (
 	"github.com/unhook/unhook/internal/wording"
 )
 
-// notShown returns [Report.NotShown], with what most weakens a pass first.
-func (s *Suite) notShown(report *Report, runners []*runner, everyCase bool) []Finding {
+// notShown returns [Report.NotShown], with what most weakens a
+// pass first. conclusive says that the baseline answered every case.
+func (s *Suite) notShown(report *Report, runners []*runner, everyCase, conclusive bool) []Finding {
+	var neverRefused []Finding
+	if conclusive && !s.BaselineLeftOut {
+		neverRefused = s.neverRefused(report.Targets[0], runners[0].tally.observations().refusedIn)
+	}
+
 	advice := func(kind FindingKind) []Finding {
 		return lists.Filter(report.FindingsOf(kind), func(finding Finding) bool { return finding.Status.Holds() })
 	}
@@ -23,6 +29,8 @@ func (s *Suite) notShown(report *Report, runners []*runner, everyCase bool) []Fi
 		report.FindingsOf(FindingOtherRecording),
 		recordedCaveats(runners, everyCase),
 		report.FindingsOf(FindingNeverObjected),
+		neverRefused,
+		report.FindingsOf(FindingIdle),
 		s.baselineStandIns(runners[0]),
 		candidateStandIns(runners[1:]),
 		s.invalidBases(runners, report.Cases),
@@ -32,12 +40,15 @@ func (s *Suite) notShown(report *Report, runners []*runner, everyCase bool) []Fi
 		s.untriedSelectors(runners, report.Cases),
 		report.FindingsOf(FindingSelector),
 		s.toldOfDryRuns(),
+		s.lostRules(report.Targets),
+		s.strippedRules(report.Targets),
 		s.replacedNotPatched(runners),
 		s.lostAuditAnnotations(runners),
 		report.FindingsOf(FindingStrippedConversion),
 		advice(FindingTranslated),
 		advice(FindingUpgrade),
 		report.FindingsOf(FindingStrayFile),
+		advice(FindingAmbiguousGap),
 		s.excused(report.Cases),
 		advice(FindingOutOfScope),
 	)...)

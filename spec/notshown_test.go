@@ -214,6 +214,42 @@ func TestOneExemptionOfTwoWebhooks(t *testing.T) {
 		ContainSubstring("mutating webhook and validating webhook kilns.")))
 }
 
+func TestAScopeInWhichTheWebhookRefusedNothing(t *testing.T) {
+	suite := kilns(t)
+	suite.Cases[3] = casesOn(t, "{fuel: gas}", `[{name: no change, oldPatch: {}, expect: accepted}]`)[0]
+
+	NewWithT(t).Expect(notShown(run(t, suite), spec.FindingNeverObjected)).To(ConsistOf(
+		MatchRegexp(`^webhook: .* refused no UPDATE pottery.example.com/v1 kilns;`)))
+}
+
+func TestRulesThatDoNotRun(t *testing.T) {
+	g := NewWithT(t)
+	stricter := edited("crd.yaml", "default: 3", "default: 3, x-kubernetes-validations: [{rule: self < 9}]")
+
+	suite := kilns(t)
+	suite.Targets[2].Manifests[0] = stricter
+	g.Expect(notShown(run(t, suite), spec.FindingRulesNotRun)).To(ConsistOf(
+		HavePrefix("policy: stripCEL took the rule `Kiln.spec.shelves: self < 9`")))
+
+	suite = kilns(t)
+	suite.Targets[0] = spec.Target{Name: "before", Manifests: []spec.Manifest{stricter}}
+	suite.Targets = suite.Targets[:2]
+	g.Expect(notShown(run(t, suite), spec.FindingRulesNotRun)).To(ConsistOf(
+		ContainSubstring("lacks or has changed the baseline's CEL rule `Kiln.spec.shelves: self < 9`")))
+
+	suite = kilns(t)
+	addManifest(&suite.Targets[0], spec.Manifest{Data: []byte(glazes("[" + storedV1 + "]"))})
+	g.Expect(notShown(run(t, suite), spec.FindingRulesNotRun)).To(HaveEach(ContainSubstring("CRD `glazes.pottery")))
+}
+
+func TestARuleThatNewlyGuardsTheStatus(t *testing.T) {
+	suite := kilns(t)
+	suite.Targets[1].Manifests[0] = edited("crd.yaml",
+		"firing: {type: boolean", "firing: {type: boolean, x-kubernetes-validations: [{rule: self}]")
+
+	NewWithT(t).Expect(notShown(run(t, suite), spec.FindingUncovered)).To(ConsistOf(ContainSubstring("kilns/status")))
+}
+
 func TestEachCaseIsTimed(t *testing.T) {
 	suite := kilns(t)
 	NewWithT(t).Expect(run(t, suite).Times).To(And(HaveLen(len(suite.Cases)), HaveEach(BeNumerically(">", 0))))

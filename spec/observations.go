@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/unhook/unhook/internal/subresource"
 	"github.com/unhook/unhook/internal/wording"
 )
 
@@ -18,8 +17,10 @@ type observations struct {
 	patchDiffers               examples
 	// auditKeys are sorted.
 	auditKeys []string
-	// scaled says that a request to a scale subresource was answered.
-	scaled bool
+	// refusedSubresources are those to which a request was refused.
+	refusedSubresources []string
+	// refusedIn are the scopes in which a webhook refused a request.
+	refusedIn []Scope
 }
 
 func (o *observations) add(c Case, outcome Outcome) {
@@ -41,7 +42,15 @@ func (o *observations) add(c Case, outcome Outcome) {
 			o.auditKeys = slices.Insert(o.auditKeys, i, key)
 		}
 	}
-	o.scaled = o.scaled || (outcome.Answered() && c.Request.Subresource == subresource.Scale)
+
+	if name := c.Request.Subresource; outcome.Verdict == Rejected && !slices.Contains(o.refusedSubresources, name) {
+		o.refusedSubresources = append(o.refusedSubresources, name)
+	}
+	for _, call := range outcome.Calls {
+		if outcome.Layer == LayerWebhook && !slices.Contains(o.refusedIn, call.Scope) {
+			o.refusedIn = append(o.refusedIn, call.Scope)
+		}
+	}
 }
 
 func isMutatingPolicy(call Call) bool { return call.Kind == MutatingPolicy }

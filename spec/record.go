@@ -113,7 +113,7 @@ func newRecording(suite *Suite, report *Report, target string) (recording, error
 // caveatsToRecord returns what is not shown of a target, and takes the target itself to know.
 func caveatsToRecord(report *Report, target string) []Finding {
 	kinds := []FindingKind{
-		FindingPartial, FindingUnreached, FindingUnexercised, FindingNeverObjected, FindingInvalidBase,
+		FindingPartial, FindingUnreached, FindingUnexercised, FindingNeverObjected, FindingIdle, FindingInvalidBase,
 		FindingDryRun, FindingStrippedConversion,
 	}
 

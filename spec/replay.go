@@ -62,6 +62,10 @@ func recordedCaveats(runners []*runner, everyCase bool) []Finding {
 		}
 
 		at := Position{File: recorded.path}
+		if recorded.version == 1 {
+			findings = append(findings, caveat(FindingPartial, r.target.Name, at,
+				"a recording of version 1 does not say what its run left unreached, nor how the CRDs may be upgraded"))
+		}
 		for _, old := range recorded.notShown {
 			findings = append(findings, caveat(old.Kind, r.target.Name, at, "when it was recorded, %s", old.Message))
 		}

@@ -55,6 +55,32 @@ func howToExercise(scopes []Scope) string {
 	return "no case can make a CONNECT, so keep that rule, or test it on a cluster"
 }
 
+// neverRefused finds the scopes in which the baseline's validating webhook was called and
+// refused nothing, though it did object somewhere. A candidate with no rule would agree there.
+func (s *Suite) neverRefused(baseline TargetReport, refusedIn []Scope) []Finding {
+	var findings []Finding
+	for _, enforcer := range baseline.Enforcers {
+		counts := lists.Filter(baseline.Calls, enforcer.owns)
+		hasObjected := slices.ContainsFunc(counts, func(count CallCount) bool { return count.Objected > 0 })
+
+		var silent []Scope
+		for _, count := range counts {
+			isWithin := func(scope Scope) bool { return scope.within(count.Scope) }
+			if count.Calls > 0 && !slices.ContainsFunc(refusedIn, isWithin) {
+				silent = append(silent, count.Scope)
+			}
+		}
+
+		if enforcer.Kind == ValidatingWebhook && hasObjected && silent != nil && !s.exempts(enforcer) {
+			finding := advise(FindingNeverObjected, enforcer,
+				"refused no %s; unless it has no rule for that, add a case that it rejects", scopeList(silent))
+			finding.Target = baseline.Name
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
 func whyNoObjection(ran TargetReport) string {
 	if slices.ContainsFunc(ran.Enforcers, func(enforcer Enforcer) bool { return enforcer.Kind == CRDRules }) {
 		return "the CRD's own CEL rules answer first, so set stripCEL, or add a case that only the webhook rejects"
@@ -75,25 +101,6 @@ func (s *Suite) uncovered(baseline, candidate TargetReport) []Finding {
 			findings = append(findings, advise(FindingUncovered, enforcer,
 				"of %s matches %s, where %s enforces nothing; add a case to see what is lost",
 				baseline.Name, scopeList(bare), candidate.Name))
-		}
-	}
-	return findings
-}
-
-// newlyGuarded finds the scale subresources that only a candidate judges. A CRD's rules
-// guard them, and a webhook or a policy on the resource does not.
-func (s *Suite) newlyGuarded(baseline, candidate TargetReport) []Finding {
-	var findings []Finding
-	for _, enforcer := range candidate.Enforcers {
-		scales := lists.Filter(enforcer.scopesBareIn(baseline), func(scope Scope) bool {
-			_, name := scope.Split()
-			return name == subresource.Scale
-		})
-
-		if scales != nil && !s.exempts(enforcer) {
-			findings = append(findings, advise(FindingUncovered, enforcer,
-				"of %s matches %s, where %s enforces nothing; add a case with subresource: scale to see what is refused",
-				candidate.Name, scopeList(scales), baseline.Name))
 		}
 	}
 	return findings

@@ -27,7 +27,11 @@ func (s *Suite) untriedSelectors(runners []*runner, results []Result) []Finding 
 				continue
 			}
 
-			passedOver := s.passedOver(r.target.Name, enforcer, results)
+			passedOver, anyLegacy := s.passedOver(r.target.Name, enforcer, results)
+			if anyLegacy {
+				continue // such an object is meant to break a rule
+			}
+
 			var untried []string
 			for _, other := range others {
 				if !slices.ContainsFunc(passedOver, func(result Result) bool { return other.isTried(enforcer, result) }) {
@@ -47,20 +51,23 @@ func (s *Suite) untriedSelectors(runners []*runner, results []Result) []Finding 
 	return findings
 }
 
-// passedOver returns the results of the cases that are in an enforcer's scopes, and were accepted without reaching it.
-func (s *Suite) passedOver(target string, enforcer Enforcer, results []Result) []Result {
-	inScope := map[caseID]bool{}
+// passedOver returns the results of the cases that are in an enforcer's scopes and were
+// accepted without reaching it, and whether one of them has a legacy object.
+func (s *Suite) passedOver(target string, enforcer Enforcer, results []Result) (found []Result, anyLegacy bool) {
+	inScope, isLegacy := map[caseID]bool{}, map[caseID]bool{}
 	for _, c := range s.Cases {
 		request := acceptanceOf(c)
 		request.unexpected = false // that would stand for any scope
-		inScope[c.id()] = enforcer.mayBeMeantFor(request)
+		inScope[c.id()], isLegacy[c.id()] = enforcer.mayBeMeantFor(request), c.Request.Legacy
 	}
 
 	isOwn := func(call Call) bool { return call.Kind == enforcer.Kind && call.Name == enforcer.Name }
-	return lists.Filter(results, func(result Result) bool {
+	found = lists.Filter(results, func(result Result) bool {
 		outcome := result.Outcomes[target]
 		return inScope[result.id()] && outcome.Verdict == Accepted && !slices.ContainsFunc(outcome.Calls, isOwn)
 	})
+
+	return found, slices.ContainsFunc(found, func(result Result) bool { return isLegacy[result.id()] })
 }
 
 // isTried reports whether a case that another target's enforcer passed over shows what this

@@ -19,7 +19,7 @@ func (s *Suite) unrelatedRejections(results []Result) []Finding {
 
 	heldToErrors := map[caseID]bool{}
 	for _, c := range s.Cases {
-		heldToErrors[c.id()] = s.CompareErrors && c.Errors != nil
+		heldToErrors[c.id()] = s.CompareErrors && c.Errors != nil && !slices.ContainsFunc(c.Errors, ExpectedError.isVague)
 	}
 
 	var findings []Finding
@@ -47,9 +47,15 @@ func (s *Suite) unrelatedRejections(results []Result) []Finding {
 	return findings
 }
 
+// isVague reports whether nearly any cause would match, as with {field: spec}.
+func (e ExpectedError) isVague() bool { return e.Message == "" && Cause{Field: e.Field}.leaf() == "" }
+
 // brief quotes the start of a cause.
 func (c Cause) brief() string {
 	const maxBytes = 100
+	if c.String() == "" {
+		return "no stated reason"
+	}
 	return "`" + safetext.Cut(c.String(), maxBytes) + "`"
 }
 

@@ -19,6 +19,11 @@ type CRD struct {
 	Converts bool `json:"converts,omitempty"`
 	// TooLargeToApply says that it does not fit the annotation in which kubectl apply keeps a copy.
 	TooLargeToApply bool `json:"tooLargeToApply,omitempty"`
+	// Rules are its CEL rules, each after its path, and Stripped those that [Target.StripCEL] took.
+	Rules    []string `json:"rules,omitempty"`
+	Stripped []string `json:"-"`
+	// ScaleRules is a digest of the bounds and rules that a scale must meet. It is empty if there is no scale.
+	ScaleRules string `json:"scaleRules,omitempty"`
 }
 
 // CRDVersion is the outline of one version of a [CRD].
@@ -42,19 +47,27 @@ func (c CRD) version(name string) (CRDVersion, bool) {
 	return CRDVersion{}, false
 }
 
+// crdLike returns the target's CRD that has the name of another, or its kind.
+func (t TargetReport) crdLike(other CRD) (CRD, bool) {
+	for _, crd := range t.CRDs {
+		if crd.Name == other.Name || (crd.Group == other.Group && crd.Kind == other.Kind) {
+			return crd, true
+		}
+	}
+	return CRD{}, false
+}
+
 // upgrade judges the step from the baseline's CRDs to a candidate's. Each target
 // runs on a server of its own, so no case could show what is wrong with it.
 func (s *Suite) upgrade(baseline, candidate TargetReport) []Finding {
 	var findings []Finding
 	for _, next := range candidate.CRDs {
-		i := slices.IndexFunc(baseline.CRDs, func(old CRD) bool {
-			return old.Name == next.Name || (old.Group == next.Group && old.Kind == next.Kind)
-		})
-		if i < 0 {
+		old, found := baseline.crdLike(next)
+		if !found {
 			continue
 		}
 
-		u := upgrade{old: baseline.CRDs[i], next: next}
+		u := upgrade{old: old, next: next}
 		u.isExempt = slices.ContainsFunc(s.OutOfScope, func(e Exemption) bool { return e.CRD == next.Name })
 
 		u.judgeWhole()

@@ -71,10 +71,7 @@ func Load(ctx context.Context, target spec.Target) (*Bundle, error) {
 		return nil, err
 	}
 
-	if target.StripCEL {
-		b.stripCEL()
-	}
-	b.outlines = lists.Map(b.CRDs, outlineOf)
+	b.outline(target.StripCEL)
 	b.setDefaults()
 	if target.StripConversion {
 		b.stripConversion()

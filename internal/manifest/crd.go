@@ -8,7 +8,6 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/unhook/unhook/internal/crdschema"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec"
@@ -109,10 +108,4 @@ func ConversionConfig(crd *apiextensionsv1.CustomResourceDefinition) (admissionv
 	config := crd.Spec.Conversion.Webhook.ClientConfig
 	service := (*admissionv1.ServiceReference)(config.Service)
 	return admissionv1.WebhookClientConfig{URL: config.URL, Service: service}, true
-}
-
-func (b *Bundle) stripCEL() {
-	for _, crd := range b.CRDs {
-		crdschema.Edit(crd.Value, func(node *crdschema.Node) { node.Schema.XValidations = nil })
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -16,12 +17,27 @@ import (
 	"github.com/unhook/unhook/spec"
 )
 
-// outlineOf describes a CRD for the judgement of an upgrade.
-func outlineOf(crd Typed[apiextensionsv1.CustomResourceDefinition]) spec.CRD {
+// outline notes what the core must know of the CRDs, and strips their CEL rules if it is told to.
+func (b *Bundle) outline(stripCEL bool) {
+	for _, crd := range b.CRDs {
+		var stripped []string
+		if stripCEL {
+			stripped = rulesOf(crd)
+			crdschema.Edit(crd.Value, func(node *crdschema.Node) { node.Schema.XValidations = nil })
+		}
+
+		outline := outlineOf(crd)
+		outline.Stripped = stripped
+		b.outlines = append(b.outlines, outline)
+	}
+}
+
+func outlineOf(crd typedCRD) spec.CRD {
 	written := crd.Value.Spec
 	outline := spec.CRD{
 		Position: crd.Position(), Name: crd.Name, Group: written.Group, Kind: written.Names.Kind,
 		Scope: string(written.Scope), Converts: Converts(crd.Value), TooLargeToApply: isTooLargeToApply(*crd.Value),
+		Rules: rulesOf(crd), ScaleRules: scaleRules(crd.Value),
 	}
 
 	rules := map[string]int{}
@@ -35,6 +51,18 @@ func outlineOf(crd Typed[apiextensionsv1.CustomResourceDefinition]) spec.CRD {
 		})
 	}
 	return outline
+}
+
+// rulesOf is as in [spec.CRD]. Versions that agree count once.
+func rulesOf(crd typedCRD) []string {
+	var rules []string
+	crdschema.Walk(crd.Value, func(node *crdschema.Node) {
+		for _, rule := range node.Rules() {
+			path := strings.Join(append([]string{crd.Value.Spec.Names.Kind}, node.Steps()...), ".")
+			rules = append(rules, path+": "+rule.Rule)
+		}
+	})
+	return lists.Distinct(rules)
 }
 
 func subresourcesOf(version apiextensionsv1.CustomResourceDefinitionVersion) []string {

@@ -1,6 +1,8 @@
 package manifest
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +11,7 @@ import (
 
 	"github.com/unhook/unhook/internal/celexpr"
 	"github.com/unhook/unhook/internal/crdschema"
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/subresource"
 	"github.com/unhook/unhook/spec"
@@ -53,6 +56,33 @@ func holdsReplicas(node *crdschema.Node) bool {
 	isOnPath := func(step, key string) bool { return step == key || step == "*" }
 
 	return replicas != nil && slices.EqualFunc(steps, lists.First(replicas, len(steps)), isOnPath)
+}
+
+// scaleRules is as in [spec.CRD]. Versions that agree count once.
+func scaleRules(crd *apiextensionsv1.CustomResourceDefinition) string {
+	var rules []string
+	crdschema.Walk(crd, func(node *crdschema.Node) {
+		if !holdsReplicas(node) {
+			return
+		}
+
+		own := node.Schema
+		bounds := apiextensionsv1.JSONSchemaProps{
+			Minimum: own.Minimum, ExclusiveMinimum: own.ExclusiveMinimum, MultipleOf: own.MultipleOf,
+			Maximum: own.Maximum, ExclusiveMaximum: own.ExclusiveMaximum, Enum: own.Enum,
+			AllOf: own.AllOf, AnyOf: own.AnyOf, OneOf: own.OneOf, Not: own.Not,
+		}
+		rules = append(rules, fmt.Sprintf("%q %s", node.Steps(), jsonval.Encode(bounds)))
+		for _, validation := range node.Rules() {
+			rules = append(rules, fmt.Sprintf("%q %s", node.Steps(), validation.Rule))
+		}
+	})
+	if rules == nil {
+		return ""
+	}
+
+	slices.Sort(rules)
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(jsonval.Encode(slices.Compact(rules))))
 }
 
 // ReplicasPath returns the keys of the field that a scale sets, or nil if the version has no such subresource.
