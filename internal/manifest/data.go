@@ -26,6 +26,8 @@ func (b *Bundle) addData(objects []Object, target spec.Target) error {
 	var data []Object
 	for _, object := range objects {
 		switch kind := object.GroupKind(); {
+		case object.namesParts():
+			b.addParts(object)
 		case kind == certificateKind:
 			b.Certificates = append(b.Certificates, object)
 		case kind == serviceKind && object.Node.Get("spec", "externalName").Exists():

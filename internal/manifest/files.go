@@ -24,7 +24,7 @@ func readPath(path string) ([]spec.Manifest, error) {
 	contents, readErr := readFiles(path, files)
 	built, buildErr := buildOutermost(path, kustomizations)
 
-	contents = append(contents, built...)
+	contents = joinParts(path, contents, built)
 	if slices.ContainsFunc(contents, isPassedOver) && !slices.ContainsFunc(contents, holdsManifests) {
 		contents = nil // a list of what was passed over would hide that nothing is left
 	}
@@ -85,7 +85,7 @@ func isKustomizeSetting(file string) bool {
 // kustomizationFinder finds the kustomizations that a path takes in, and reads each once.
 type kustomizationFinder struct {
 	path string
-	// matched has the folders of the kustomization files that the path stands for.
+	// matched has the folders whose kustomization file the path stands for, if they have one.
 	matched map[string]bool
 	// known is by folder, and has nil for a folder with none.
 	known map[string]*kustomize.Kustomization
@@ -93,8 +93,10 @@ type kustomizationFinder struct {
 
 func newKustomizationFinder(path string, candidates []string) kustomizationFinder {
 	matched := map[string]bool{}
-	for _, file := range lists.Filter(candidates, kustomize.HasName) {
-		matched[filepath.Dir(file)] = true
+	for _, file := range candidates {
+		if folder := filepath.Dir(file); kustomize.HasName(file) || namesKustomizationIn(path, folder) {
+			matched[folder] = true
+		}
 	}
 	return kustomizationFinder{
 		path: filepath.Clean(path), matched: matched, known: map[string]*kustomize.Kustomization{},

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"sigs.k8s.io/kustomize/api/konfig"
+
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/manifest/kustomize"
@@ -23,8 +25,8 @@ func build(k *kustomize.Kustomization) ([]spec.Manifest, error) {
 
 // buildOutermost builds those of a path's kustomizations that no other one lists: in kubebuilder's
 // config, default and not crd. A component that none lists installs nothing, unless the path names it.
-func buildOutermost(path string, found []*kustomize.Kustomization) ([]spec.Manifest, error) {
-	var contents []spec.Manifest
+func buildOutermost(path string, found []*kustomize.Kustomization) ([]part, error) {
+	var parts []part
 	var errs []error
 	overlays := overlays{}
 
@@ -33,21 +35,24 @@ func buildOutermost(path string, found []*kustomize.Kustomization) ([]spec.Manif
 
 		switch {
 		case slices.ContainsFunc(found, isListedBy):
-		case k.IsComponent() && !names(path, k.File):
-			contents = append(contents, passedOver(k.File))
+		case k.IsComponent() && !namesKustomizationIn(path, k.Folder()):
+			parts = append(parts, part{k.File, []spec.Manifest{passedOver(k.File)}})
 		default:
 			built, err := build(k)
-			contents, errs = append(contents, built...), append(errs, err, overlays.add(k, built))
+			parts, errs = append(parts, part{k.Folder(), built}), append(errs, err, overlays.add(k, built))
 		}
 	}
 
-	return contents, errors.Join(errs...)
+	return parts, errors.Join(errs...)
 }
 
-// names reports whether a path is that of the file, or a glob that matches it.
-func names(path, file string) bool {
-	matches, _ := filepath.Match(filepath.Clean(path), file) // a path need not be a valid pattern
-	return matches || filepath.Clean(path) == file
+// namesKustomizationIn reports whether a path or a glob matches a folder's kustomization, by any name that it may have.
+func namesKustomizationIn(path, folder string) bool {
+	return slices.ContainsFunc(konfig.RecognizedKustomizationFileNames(), func(name string) bool {
+		file := filepath.Join(folder, name)
+		matches, _ := filepath.Match(filepath.Clean(path), file) // a path need not be a valid pattern
+		return matches || filepath.Clean(path) == file
+	})
 }
 
 // overlays has what each kustomization made of the admission configuration that is written at a place.

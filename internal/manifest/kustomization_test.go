@@ -68,6 +68,10 @@ func TestKustomizations(t *testing.T) {
 		"a glob that matches it": {
 			entry: "config/*", files: files{top: "resources: [b.yaml]"}, want: []string{"config/b.yaml:1"},
 		},
+		"a glob that would match it by another name": {
+			entry: "config/*.yaml", files: files{"config/Kustomization": "resources: [b.yaml]"},
+			want: []string{"config/b.yaml:1"},
+		},
 		"the kustomization itself": {
 			entry: top, files: files{top: "resources: [b.yaml]"}, want: []string{"config/b.yaml:1"},
 		},
