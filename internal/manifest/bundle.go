@@ -67,6 +67,7 @@ func Load(ctx context.Context, target spec.Target) (*Bundle, error) {
 	}
 
 	b := &Bundle{}
+	objects = b.withoutHelmHooks(objects, target)
 	if err := b.addConfiguration(lists.Filter(objects, Object.isAdmission)); err != nil {
 		return nil, err
 	}

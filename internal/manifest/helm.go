@@ -17,9 +17,9 @@ import (
 	"github.com/unhook/unhook/internal/manifest/kustomize"
 )
 
-// releaseNamespace returns the namespace that a `helm template` command is given, or else "".
+// helmTemplate returns the arguments of a `helm template` command, or nil for any other.
 // helm may come after a wrapper, as in `go tool helm template`, or in a script for `sh -c`.
-func releaseNamespace(command []string) string {
+func helmTemplate(command []string) []string {
 	if len(command) == 3 && strings.HasSuffix(command[0], "sh") && strings.HasSuffix(command[1], "c") {
 		command = templateIn(command[2])
 	}
@@ -27,14 +27,18 @@ func releaseNamespace(command []string) string {
 	isHelm := func(word string) bool { return strings.HasPrefix(filepath.Base(word), "helm") }
 	start := slices.IndexFunc(command, isHelm)
 	if start < 0 || !slices.Contains(command[start:], "template") {
-		return ""
+		return nil
 	}
+	return command[start+1:]
+}
 
+// releaseNamespace returns the namespace that helm has with these arguments, or else "".
+func releaseNamespace(args []string) string {
 	namespace := os.Getenv("HELM_NAMESPACE")
-	for i := start + 1; i < len(command); i++ {
-		switch word := command[i]; {
-		case (word == "--namespace" || word == "-n") && i+1 < len(command):
-			namespace = command[i+1]
+	for i, word := range args {
+		switch {
+		case (word == "--namespace" || word == "-n") && i+1 < len(args):
+			namespace = args[i+1]
 		case strings.HasPrefix(word, "--namespace="):
 			namespace = strings.TrimPrefix(word, "--namespace=")
 		case strings.HasPrefix(word, "-n"):
@@ -76,13 +80,15 @@ func moveToReleaseNamespaces(objects []Object) {
 	}
 
 	for i, object := range objects {
-		if object.releaseNamespace == "" || object.Namespace != "" {
+		if object.helmArgs == nil || object.Namespace != "" {
 			continue
 		}
-		if namespaced[object.GroupKind()] || object.isNamespacedBuiltIn() {
-			objects[i].Namespace = object.releaseNamespace
+
+		namespace := releaseNamespace(object.helmArgs)
+		if namespace != "" && (namespaced[object.GroupKind()] || object.isNamespacedBuiltIn()) {
+			objects[i].Namespace = namespace
 			objects[i].JSON = jsonval.EditMetadata(object.JSON, func(metadata map[string]json.RawMessage) {
-				metadata["namespace"] = jsonval.Encode(object.releaseNamespace)
+				metadata["namespace"] = jsonval.Encode(namespace)
 			})
 		}
 	}

@@ -29,8 +29,8 @@ type Object struct {
 	JSON json.RawMessage
 	// jsonErr is why JSON is not all that was written, such as a repeated key.
 	jsonErr error
-	// releaseNamespace is where helm would install the object, if it names no namespace itself.
-	releaseNamespace string
+	// helmArgs are those of the `helm template` that printed the object, if one did.
+	helmArgs []string
 	// inChartCRDs marks a CRD from a chart's crds folder.
 	inChartCRDs bool
 }
@@ -125,11 +125,11 @@ func parse(contents ...spec.Manifest) ([]Object, error) {
 		nodes, listErr := source.Objects(documents)
 		errs = append(errs, parseErr, listErr)
 
-		namespace := releaseNamespace(content.Command)
+		helmArgs := helmTemplate(content.Command)
 		for _, node := range nodes {
 			raw, err := node.JSON()
 			object := Object{Head: jsonval.HeadOf(raw), Node: node, JSON: raw, jsonErr: err}
-			object.releaseNamespace = namespace
+			object.helmArgs = helmArgs
 			object.inChartCRDs = object.Kind == crdKind && isInChartCRDs(content, node)
 			objects = append(objects, object)
 
