@@ -76,6 +76,8 @@ type Enforcer struct {
 	Scopes []Scope `json:"scopes,omitempty"`
 	// Advisory marks a validating policy of which no binding denies.
 	Advisory bool `json:"advisory,omitempty"`
+	// AdvisoryScopes are those of its scopes that only bindings weaker than its others match, as in a staged rollout.
+	AdvisoryScopes []Scope `json:"-"`
 	// Kinds are those that its scopes name, such as Kiln.pottery.example.com. It is
 	// empty if a scope names a resource that the target does not know, as a typo does.
 	Kinds []string `json:"-"`

@@ -112,16 +112,21 @@ func (e Enforcer) scopesBareIn(other TargetReport) []Scope {
 
 	return lists.Filter(e.Scopes, func(scope Scope) bool {
 		return !slices.ContainsFunc(successors, func(successor Enforcer) bool {
-			return slices.ContainsFunc(successor.Scopes, scope.within)
+			isWeaker := successor.onlyAdvises(scope) && !e.onlyAdvises(scope)
+			return slices.ContainsFunc(successor.Scopes, scope.within) && !isWeaker
 		})
 	})
 }
 
 func (s Scope) isSubresource() bool { return strings.Contains(s.Resource, "/") }
 
-// canBeReplacedBy is false where other cannot refuse what e can: it only mutates, or only warns.
+// canBeReplacedBy is false where other cannot refuse what e can, since it only mutates.
 func (e Enforcer) canBeReplacedBy(other Enforcer) bool {
-	return (e.Kind.mutates() || other.Kind != MutatingPolicy) && (e.Advisory || !other.Advisory)
+	return e.Kind.mutates() || other.Kind != MutatingPolicy
+}
+
+func (e Enforcer) onlyAdvises(scope Scope) bool {
+	return e.Advisory || slices.ContainsFunc(e.AdvisoryScopes, scope.within)
 }
 
 // advise returns advice whose message starts with the enforcer's kind and name.

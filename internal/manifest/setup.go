@@ -32,16 +32,27 @@ func (b *Bundle) Setup(engine, kubernetes string) spec.Setup {
 	}
 
 	for _, policy := range slices.Concat(b.PoliciesOf(spec.MutatingPolicy), b.PoliciesOf(spec.ValidatingPolicy)) {
-		enforcer := served.enforcer(policy.Object, policy.Enforcer, policy.Name, served.policyScopes(policy))
-		enforcer.Advisory = policy.Validating != nil && !slices.ContainsFunc(policy.Bindings, Binding.Denies)
-		enforcer.AuditKeys, enforcer.Selectors = auditKeysOf(policy), served.policySelectors(policy.atItsStrongest())
-		enforcers = append(enforcers, enforcer)
+		enforcers = append(enforcers, served.policyEnforcer(policy))
 	}
 
 	return spec.Setup{
 		Engine: engine, Kubernetes: kubernetes, Enforcers: enforcers, CRDs: b.outlines,
 		Skipped: b.Skipped, Findings: slices.Concat(b.Findings, b.localParameters()),
 	}
+}
+
+func (served servedResources) policyEnforcer(policy Policy) spec.Enforcer {
+	enforcer := served.enforcer(policy.Object, policy.Enforcer, policy.Name, served.policyScopes(policy))
+	enforcer.Advisory = policy.Validating != nil && !slices.ContainsFunc(policy.Bindings, Binding.Denies)
+	enforcer.AuditKeys = auditKeysOf(policy)
+
+	strongest := policy.atItsStrongest()
+	enforced := served.policyScopes(strongest)
+	enforcer.AdvisoryScopes = lists.Filter(enforcer.Scopes, func(scope spec.Scope) bool {
+		return !slices.Contains(enforced, scope)
+	})
+	enforcer.Selectors = served.policySelectors(strongest)
+	return enforcer
 }
 
 func auditKeysOf(policy Policy) []string {
