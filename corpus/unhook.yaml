@@ -54,7 +54,7 @@ gaps:
     reason: A CRD rule cannot read an integer-or-string that is sent as a float, so it refuses what it cannot check.
   - target: cel
     kind: errors
-    cases: ["floats.json: a bad exponent beside a whole float"]
+    cases: ["*.json: a bad exponent beside a whole float"]
     reason: The CRD names the float, which keeps it from reading the exponent.
   - target: cel
     kind: verdict

@@ -177,6 +177,13 @@ func TestASelectorThatNoCaseFallsOutsideOf(t *testing.T) {
 	suite.Targets[2].Manifests[1] = edited("policy.yaml", "policyName: kilns", "policyName: kilns\n  matchResources: {"+selector+"}")
 	g.Expect(notShown(run(t, suite), spec.FindingSelector)).To(ConsistOf(MatchRegexp(`^policy: .* objectSelector !trial$`)))
 
+	// A defaulter's selector excuses no validator's.
+	mixed := kilns(t)
+	mixed.Targets[2] = suite.Targets[2]
+	addManifest(&mixed.Targets[0], edited("webhook.yaml", "Validating", "Mutating", "/validate", "/default",
+		"timeoutSeconds: 10", selector))
+	g.Expect(notShown(run(t, mixed), spec.FindingSelector)).To(ContainElement(HavePrefix("policy: ")))
+
 	// The policy now has it in common with the webhook, which the CRD's rules do not.
 	suite.Targets[0].Manifests[1] = edited("webhook.yaml", "timeoutSeconds: 10", selector)
 	g.Expect(notShown(run(t, suite), spec.FindingSelector)).To(ConsistOf(HavePrefix("webhook: ")))

@@ -35,7 +35,7 @@ func (s *Suite) untriedSelectors(runners []*runner, results []Result) []Finding 
 			var untried []string
 			for _, other := range others {
 				if !slices.ContainsFunc(passedOver, func(result Result) bool { return other.isTried(enforcer, result) }) {
-					untried = append(untried, lists.Filter(enforcer.Selectors, other.lacks)...)
+					untried = append(untried, other.lacking(enforcer)...)
 				}
 			}
 
@@ -86,8 +86,21 @@ func (r *runner) hasSelectors() bool {
 	return slices.ContainsFunc(r.setup.Enforcers, func(enforcer Enforcer) bool { return enforcer.Selectors != nil })
 }
 
-// lacks reports whether the target has started, and has no such selector.
-func (r *runner) lacks(selector string) bool {
-	has := func(enforcer Enforcer) bool { return slices.Contains(enforcer.Selectors, selector) }
-	return r.startErr == nil && !slices.ContainsFunc(r.setup.Enforcers, has)
+// lacking returns the selectors of another target's enforcer that are not on all those which do its job here.
+func (r *runner) lacking(other Enforcer) []string {
+	if r.startErr != nil {
+		return nil
+	}
+
+	peers := lists.Filter(r.setup.Enforcers, func(own Enforcer) bool {
+		overlaps := slices.ContainsFunc(own.Scopes, func(scope Scope) bool {
+			return slices.ContainsFunc(other.Scopes, scope.within)
+		})
+		return overlaps && own.Kind != CRDRules && own.Kind.mutates() == other.Kind.mutates()
+	})
+
+	return lists.Filter(other.Selectors, func(selector string) bool {
+		lacksIt := func(peer Enforcer) bool { return !slices.Contains(peer.Selectors, selector) }
+		return peers == nil || slices.ContainsFunc(peers, lacksIt)
+	})
 }

@@ -67,7 +67,7 @@ gaps:
   - &float-first
     target: webhook-as-installed
     kind: errors
-    cases: ["floats.json: a bad exponent beside a whole float"]
+    cases: ["*.json: a bad exponent beside a whole float"]
     reason: The CRD names the float, which keeps it from reading the exponent.
   - {<<: *float-first, target: warning-as-installed}
   - {<<: *float-first, target: no-webhook-as-installed}

@@ -93,8 +93,13 @@ func aboutObjects(unreached spec.Finding, report *spec.Report) spec.Finding {
 	target, _ := report.Target(unreached.Target)
 
 	// An audit is no shard. With no selector to leave its objects out, the baseline's registration is at fault.
-	selects := func(enforcer spec.Enforcer) bool { return enforcer.Selectors != nil }
-	if target.Name == report.Targets[0].Name && !slices.ContainsFunc(target.Enforcers, selects) {
+	isAtFault := func(enforcer spec.Enforcer) bool {
+		isCalled := slices.ContainsFunc(target.Calls, func(count spec.CallCount) bool {
+			return count.Kind == enforcer.Kind && count.Name == enforcer.Name && count.Calls > 0
+		})
+		return enforcer.Kind != spec.CRDRules && enforcer.Selectors == nil && !isCalled
+	}
+	if target.Name == report.Targets[0].Name && slices.ContainsFunc(target.Enforcers, isAtFault) {
 		unreached.Status = spec.StatusError
 	}
 

@@ -47,8 +47,9 @@ func (s *search) notShown() []spec.Finding {
 	// An upgrade that fails is no request, so it cannot be a finding; and the search is none the worse for it.
 	failing := lists.Filter(session.FindingsOf(spec.FindingUpgrade), func(f spec.Finding) bool { return !f.Status.Holds() })
 	advice := lists.Filter(session.NotShown, func(f spec.Finding) bool {
-		// What is unreached is among the problems, and the search itself tries both sides of a selector.
-		return f.Status.Holds() && f.Kind != spec.FindingUnreached && f.Kind != spec.FindingSelector
+		// What is unreached is among the problems, and a finding may be the case that a selector lacks.
+		isTold := f.Kind == spec.FindingUnreached || (f.Kind == spec.FindingSelector && len(s.report.Findings) > 0)
+		return f.Status.Holds() && !isTold
 	})
 	if len(s.report.Findings) > 0 {
 		advice = append(advice, s.neverAccepted()...)
