@@ -69,6 +69,8 @@ type Outcome struct {
 	Warnings []string `json:"warnings,omitempty"`
 	// Stored is the accepted object, less what the server generates.
 	Stored json.RawMessage `json:"stored,omitempty"`
+	// StoredOld is as Stored, of the old object as admission left it. A legacy one has none.
+	StoredOld json.RawMessage `json:"-"`
 	// AuditKeys are the keys of the audit annotations that webhooks gave, in order.
 	AuditKeys []string `json:"auditKeys,omitempty"`
 	// DependsOnOrder says how the answer changes with the order of the mutating

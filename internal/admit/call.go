@@ -40,7 +40,8 @@ type Call struct {
 	Manager string
 	// Body is sent in place of the object, if it is set. It is a patch, or such as a Scale.
 	Body json.RawMessage
-	// PatchDiffers is as in [spec.Outcome].
+	// StoredOld and PatchDiffers are as in [spec.Outcome].
+	StoredOld    json.RawMessage
 	PatchDiffers bool
 	// Trace and Probe go in the requester's extra information; see package webhook.
 	Trace, Probe string

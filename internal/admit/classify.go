@@ -26,7 +26,7 @@ func (a *Asker) classify(call Call, response Response) spec.Outcome {
 	if response.OK() && call.Operation != spec.Delete && !call.Preparing {
 		outcome.Stored = resultOf(call, response.Body)
 	}
-	outcome.PatchDiffers = call.PatchDiffers
+	outcome.StoredOld, outcome.PatchDiffers = call.StoredOld, call.PatchDiffers
 	if outcome.Layer.ReachedRules() {
 		outcome.Errors = append(outcome.Errors, ignoredCrashes(response.Policies)...)
 	}
@@ -85,6 +85,9 @@ func (a *Asker) refusal(call Call, response Response) spec.Outcome {
 		return Errored(lacksSubresource(call.Object.Resource, call.Subresource))
 	case code == http.StatusBadRequest || code == http.StatusRequestEntityTooLarge:
 		return errored(spec.FaultCase, status.Message)
+	case response.forbiddenByServer():
+		return errored(spec.FaultServer, status.Message+
+			"; the server itself refused this, and no rule under test did, so mend the case or its given objects")
 	default:
 		return errored(spec.FaultServer, status.Message)
 	}

@@ -165,7 +165,7 @@ var errorRows = []row{
 	{name: "a webhook that patches a delete", want: fails(spec.FaultWebhook, "attempted to modify the object")},
 	{name: "a missing parameter that is ignored", since: policies, want: fails(spec.FaultServer, "to configure")},
 	{name: "an object that exists", want: fails(spec.FaultServer, "already exists")},
-	{name: "a terminating namespace", want: fails(spec.FaultServer, "is being terminated")},
+	{name: "a terminating namespace", want: fails(spec.FaultServer, "is being terminated; the server itself")},
 }
 
 func TestRecordedResponses(t *testing.T) {

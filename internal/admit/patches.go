@@ -26,6 +26,11 @@ func patchRefusal(call Call, response Response) (spec.Outcome, bool) {
 	case untypedApply.MatchString(status.Message):
 		return applyRefusal(untypedApply.FindStringSubmatch(status.Message)[1]), true
 
+	case call.Method == spec.MethodApply && response.Code == http.StatusInternalServerError &&
+		strings.HasSuffix(status.Message, unconvertedScale):
+		return errored(spec.FaultCase,
+			"a server cannot apply to the scale of a custom resource; use `method: patch`: "+status.Message), true
+
 	case response.Code != http.StatusUnprocessableEntity:
 
 	case status.Message == inapplicablePatch:

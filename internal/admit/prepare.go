@@ -7,11 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/unhook/unhook/internal/builtin"
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/subresource"
@@ -37,9 +39,13 @@ func (a *Asker) Prepare(ctx context.Context, stage Stage, request spec.Request) 
 		return Call{}, err
 	}
 
+	began := time.Now()
 	old, err := a.storeOld(ctx, stage, request, call.FieldValidation)
 	if err != nil {
 		return Call{}, err
+	}
+	if old.JSON != nil && !request.Legacy {
+		call.StoredOld = comparableOld(request, old.Object, began)
 	}
 	if call.Operation == spec.Delete {
 		call.Object = old.Object
@@ -68,6 +74,17 @@ func (a *Asker) Prepare(ctx context.Context, stage Stage, request spec.Request) 
 		call.Body, err = subresourceBody(call.Object, call.Subresource, request.Patch)
 	}
 	return call, err
+}
+
+// comparableOld returns a stored old object less all that the server made up since began.
+func comparableOld(request spec.Request, old Object, began time.Time) json.RawMessage {
+	stored := withoutGenerated(old.JSON)
+	if old.Resource.Custom {
+		return stored
+	}
+
+	written := append(builtin.Written{request.OldObject}, request.Given...)
+	return written.Mask(json.RawMessage(written.MaskTokenVolume(string(stored))), began)
 }
 
 // Give makes objects exist on the stage, the namespaces first.

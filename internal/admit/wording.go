@@ -48,6 +48,8 @@ var (
 const (
 	// inapplicablePatch is all that is said of a JSON Patch that does not apply.
 	inapplicablePatch = "the server rejected our request due to an error in our request"
+	// unconvertedScale ends the 500 that an apply to a custom resource's scale gets, unless it conflicts.
+	unconvertedScale = "request to convert CR to an invalid group/version: autoscaling/v1"
 	// undeclaredField is the type error of an unknown field.
 	undeclaredField = "field not declared in schema"
 	// noSuchPath is the answer to a request for a subresource that a built-in kind lacks.

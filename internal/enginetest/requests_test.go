@@ -40,6 +40,11 @@ func TestRequests(t *testing.T) {
 			})
 		}
 
+		t.Run("the old object is told as it was stored", func(t *testing.T) {
+			outcome := session.Try(t.Context(), suite.Cases[0]).Outcomes[targetName]
+			NewWithT(t).Expect(string(outcome.StoredOld)).To(
+				And(ContainSubstring(`"roof":"slate"`), Not(ContainSubstring(`"uid"`))))
+		})
 		t.Run("a replace says whether a patch would differ", func(t *testing.T) { testPatchDiffers(t, session) })
 	})
 }

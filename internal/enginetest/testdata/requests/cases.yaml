@@ -90,6 +90,7 @@ cases:
   - {<<: *scale, name: a scale that is put, method: replace, user: *ann, patch: {spec: {replicas: 4}}, expect: accepted, stored: {spec: {replicas: 4}}}
   - {<<: *scale, name: a whole Scale, object: {apiVersion: autoscaling/v1, kind: Scale, spec: {replicas: 4}}, expect: accepted, stored: {spec: {replicas: 4}}}
   - {<<: *scale, name: an applied scale conflicts, note: "schema: conflict", method: apply, manager: autoscaler, oldPatch: {spec: {boxes: 2}}, patch: {spec: {replicas: 4}}, expect: rejected}
+  - {<<: *scale, name: a scale cannot be applied, note: "case error: use `method: patch`", method: apply, patch: {spec: {replicas: 4}}, expect: accepted}
   - {<<: *scale, name: a scale meets the schema, note: schema, patch: {spec: {replicas: 51}}, expect: rejected, errors: [{field: spec.boxes}]}
   - {<<: *scale, name: a scale meets a rule, note: cel, patch: {spec: {replicas: 13}}, expect: rejected, errors: [{field: spec.boxes}]}
   - {<<: *scale, name: a scale meets its policy, note: policy, patch: {spec: {replicas: 20}}, expect: rejected, errors: [{field: spec.replicas}]}
