@@ -63,7 +63,6 @@ func TestFaultsThatOnlyRealRequestsShow(t *testing.T) {
 		},
 		"a patch keeps a default":  {stuck(), `^{method: patch, ` + leavesSatin},
 		"the suite sends by patch": {patching, `^{` + leavesSatin},
-		"the scale is taken away":  {scalable(looms(side{}, side{}), 0), `^{subresource: scale, legacy: true, `},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -86,6 +85,26 @@ func TestFaultsThatOnlyRealRequestsShow(t *testing.T) {
 				g.Expect(result.Outcomes).To(Equal(report.Findings[i].Outcomes), result.Name)
 			}
 		})
+	}
+}
+
+func TestOnlyWhatEveryTargetServesIsHunted(t *testing.T) {
+	t.Parallel()
+
+	const served, unserved = "v2, served: true", "v2, served: false"
+	alike := func() *spec.Suite { return looms(side{rule: narrow}, side{rule: narrow}) }
+
+	for want, suite := range map[string]*spec.Suite{
+		"serves v2, which the baseline does not": withCRDText(alike(), served, unserved, 0),
+		"no longer serves v2":                    withCRDText(alike(), served, unserved, 1),
+		"scale":                                  scalable(alike(), 0),
+	} {
+		report := run(t, suite, 200)
+
+		g := NewWithT(t)
+		g.Expect(report.Findings).NotTo(ContainElement(HaveField("Status", spec.StatusError)), want)
+		g.Expect(report.Problems).To(BeEmpty(), want)
+		g.Expect(report.NotShown).To(ContainElement(HaveField("Message", ContainSubstring(want))))
 	}
 }
 

@@ -24,6 +24,7 @@ func (s *search) seed(ctx context.Context) {
 
 	for _, kind := range s.world.Kinds {
 		switch {
+		case kind.Unshared:
 		case s.shouldHunt(kind, corpus):
 			s.hunted = append(s.hunted, kind)
 			answers = append(answers, s.askSeeds(ctx, generate.ExtraSeeds(kind, withoutSymptoms(answers)))...)

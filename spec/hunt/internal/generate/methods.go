@@ -21,12 +21,6 @@ const otherManager = "another"
 func (g *Generator) queueMethods(kind *shape.Kind) {
 	if kind.Replicas != nil {
 		g.methods.add(every(1), g.scales(kind, func() jsonval.List { return g.replicaCounts(kind) }))
-
-		// No target can refuse a legacy object, so one that gives no answer has lost the subresource.
-		g.methods.add(every(1), probesOf(func() []probe.Probe {
-			h := g.host(kind.Root, 0)
-			return []probe.Probe{legacy(h.AsScale(h.Object, jsonval.Int(1)))}
-		}))
 	}
 
 	for _, n := range g.nodes[kind] {

@@ -13,12 +13,14 @@ type Kind struct {
 	// Resource is the plural, if a CRD gives it.
 	Resource   string
 	Namespaced bool
-	// Status says that there is a status subresource.
+	// Unshared says that the baseline does not serve this version, or a candidate serves only others.
+	Unshared bool
+	// Status says that every target has a status subresource.
 	Status bool
-	// Replicas is the field that the scale subresource sets, or nil if there is none.
+	// Replicas is the field that the scale subresource sets, or nil unless every target has one.
 	Replicas jsonval.Path
 	Root     *Node
-	// Versions are the kind's other served versions.
+	// Versions are the kind's other versions, less the unshared.
 	Versions []*Kind
 }
 

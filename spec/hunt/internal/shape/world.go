@@ -34,7 +34,7 @@ type World struct {
 	objectRules []Clues
 }
 
-// Read merges the manifests of all targets.
+// Read merges the manifests of all targets, the baseline's first.
 func Read(bundles []*manifest.Bundle) *World {
 	w := &World{clues: clueCache{}}
 
@@ -53,8 +53,11 @@ func Read(bundles []*manifest.Bundle) *World {
 	for _, kind := range w.Kinds {
 		w.addObjectRules(kind)
 		markDifferingSchemas(kind)
+		kind.keepShared(bundles)
+	}
+	for _, kind := range w.Kinds {
 		kind.Versions = lists.Filter(w.Kinds, func(other *Kind) bool {
-			return other != kind && other.Name == kind.Name && other.Group() == kind.Group()
+			return other != kind && other.Name == kind.Name && other.Group() == kind.Group() && !other.Unshared
 		})
 	}
 
@@ -72,7 +75,28 @@ func (w *World) readResources(bundle *manifest.Bundle) {
 		}
 
 		kind.Namespaced = resource.Namespaced
-		kind.Status = kind.Status || resource.Status
+		kind.Status = kind.Status || resource.Status // see keepShared
+	}
+}
+
+// keepShared leaves a kind only what the targets can be compared on. The judgement of the upgrade tells
+// of the rest. A candidate that lacks the kind altogether is still asked, since that is a finding.
+func (k *Kind) keepShared(bundles []*manifest.Bundle) {
+	for i, bundle := range bundles {
+		versions := lists.Filter(bundle.Resources(), func(r manifest.Resource) bool {
+			return r.Group == k.Group() && r.Kind == k.Name
+		})
+
+		own := slices.IndexFunc(versions, func(r manifest.Resource) bool { return r.Version == k.Version() })
+		if own < 0 {
+			k.Unshared = k.Unshared || i == 0 || len(versions) > 0
+			continue
+		}
+
+		k.Status = k.Status && versions[own].Status
+		if !versions[own].Scale {
+			k.Replicas = nil
+		}
 	}
 }
 

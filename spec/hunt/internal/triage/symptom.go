@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/unhook/unhook/internal/lists"
-	"github.com/unhook/unhook/internal/subresource"
 	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
@@ -147,9 +146,8 @@ func (e *examiner) isOwnFailure(outcome spec.Outcome) bool {
 	case spec.FaultServer:
 		return e.AnyAnswered()
 	case spec.FaultCase:
-		// With nothing that it could refuse first, it is the target that lacks the kind, the version or the scale.
-		needsNothing := e.Old == nil || (e.Legacy && e.Subresource == subresource.Scale)
-		return e.AnyAnswered() && needsNothing && len(e.Given) == 0
+		// With nothing to store first, it is the target that lacks the kind or the version.
+		return e.AnyAnswered() && e.Old == nil && len(e.Given) == 0
 	}
 	return false
 }
