@@ -20,7 +20,13 @@ import (
 
 // This file holds a request to the rule that an answer which may be stale is an error.
 
-var errNotRunning = errors.New("the webhook is not running")
+// maxTries is how often one call is made.
+const maxTries = 9
+
+var (
+	errNotRunning = errors.New("the webhook is not running")
+	errUnsteady   = errors.New("the webhook's answer keeps changing; if its cache is slow, raise cacheLag")
+)
 
 // programState is what one request has met with in the webhook's program.
 type programState struct {
@@ -30,6 +36,8 @@ type programState struct {
 	restarted bool
 	// withheld is the old object, once a cache has failed to load it.
 	withheld admit.Object
+	// unread is the old object, if the program answered from what it read before that was stored.
+	unread admit.Object
 }
 
 // readyProgram sees to it that the program holds nothing of an earlier request.
@@ -73,6 +81,8 @@ func (s *stage) blameProgram(outcome spec.Outcome) spec.Outcome {
 	_, exited := errors.AsType[exitError](s.trouble)
 
 	switch {
+	case s.trouble == nil && s.unread.Name != "":
+		return retried(outcome, explainUnread(s.unread))
 	case s.trouble == nil:
 		if s.withheld.Name == "" {
 			return outcome
@@ -166,8 +176,6 @@ func explainBehind(err error, suspect string) error {
 // only when it is given twice if a cache began or caught up meanwhile, or if the case has siblings: a program
 // may copy what it has acknowledged to a store of its own, and nothing shows when it has.
 func (s *stage) sendUntilSteady(ctx context.Context, call admit.Call, hasSiblings bool) spec.Outcome {
-	const maxTries = 7
-
 	before, err := s.awaitProgram(ctx)
 	if err != nil {
 		return admit.Errored(err)
@@ -175,16 +183,21 @@ func (s *stage) sendUntilSteady(ctx context.Context, call admit.Call, hasSibling
 
 	var last spec.Outcome
 	for range maxTries {
-		process := s.program.backend
+		process, sent := s.program.backend, time.Now()
 		outcome := s.answer(ctx, call)
 
+		repeat, err := s.checkSnapshots(ctx, sent)
+		if err != nil {
+			return outcome // blameProgram has the last word
+		}
+
 		after, err := s.awaitProgram(ctx)
-		mayChange := !after.Equal(before) || (hasSiblings && s.gateway.IsUsed())
+		mayChange := !after.Equal(before) || (hasSiblings && s.gateway.IsUsed()) || s.unread.Name != ""
 
 		switch {
 		case err != nil:
-			return outcome // blameProgram has the last word
-		case s.program.backend != process:
+			return outcome
+		case repeat || s.program.backend != process:
 			last = spec.Outcome{}
 		case !outcome.Answered() || !mayChange || reflect.DeepEqual(outcome, last):
 			return outcome
@@ -194,5 +207,5 @@ func (s *stage) sendUntilSteady(ctx context.Context, call admit.Call, hasSibling
 		}
 		before = after
 	}
-	return admit.Errored(errors.New("the webhook's answer keeps changing; if its cache is slow, raise cacheLag"))
+	return admit.Errored(errUnsteady)
 }

@@ -16,7 +16,11 @@ import (
 )
 
 // harbour is a running target whose webhook is testdata/ferryhook.
-type harbour struct{ spec.Server }
+type harbour struct {
+	spec.Server
+	// log has a line for each start of the program.
+	log string
+}
 
 func TestCasesNeverAffectEachOther(t *testing.T) {
 	t.Parallel()
@@ -30,14 +34,16 @@ func TestCasesNeverAffectEachOther(t *testing.T) {
 	start := func(t *testing.T, watcher string, cacheLag time.Duration) harbour {
 		t.Parallel()
 
+		log := filepath.Join(t.TempDir(), "starts")
+		command := []string{program, "$(PORT)", "$(CERT_DIR)", watcher, log}
 		target := spec.Target{
 			Name: "webhook", Manifests: []spec.Manifest{{Path: "testdata/ferries.yaml"}},
-			Webhook: &spec.Webhook{Command: []string{program, "$(PORT)", "$(CERT_DIR)", watcher}, CacheLag: cacheLag},
+			Webhook: &spec.Webhook{Command: command, CacheLag: cacheLag},
 		}
 
 		server, err := envtest.Engine{}.Start(t.Context(), target)
 		NewWithT(t).Expect(err).NotTo(HaveOccurred())
-		return harbour{server}
+		return harbour{server, log}
 	}
 
 	t.Run("with informers", func(t *testing.T) {
@@ -63,6 +69,53 @@ func TestCasesNeverAffectEachOther(t *testing.T) {
 	t.Run("with a cache that polls, and its cacheLag", func(t *testing.T) {
 		h := start(t, "poller", 2*time.Second)
 		h.testTakenAndFree(t, "poller", ferry("other", "north", "", "1h"))
+
+		NewWithT(t).Expect(h.Close()).To(Succeed())
+	})
+
+	t.Run("with a cache that polls, and no cacheLag", func(t *testing.T) {
+		h := start(t, "poller", 0)
+		h.testSnapshot(t, "poller")
+
+		NewWithT(t).Expect(h.Close()).To(Succeed())
+	})
+
+	for _, lookup := range []string{"loaded", "remembered"} {
+		t.Run("with a list that is "+lookup+" once", func(t *testing.T) {
+			h := start(t, lookup, 0)
+			h.testSnapshot(t, lookup)
+			h.testSnapshotLacksOld(t, lookup)
+
+			NewWithT(t).Expect(h.Close()).To(Succeed())
+		})
+	}
+
+	t.Run("with a list that is loaded late after a restart", func(t *testing.T) {
+		h := start(t, "late", 0)
+		h.testTakenAndFree(t, "loaded", ferry("other", "north", "", "1h"))
+
+		NewWithT(t).Expect(h.Close()).To(Succeed())
+	})
+
+	t.Run("with a list that is not loaded after a restart", func(t *testing.T) {
+		g, h := NewWithT(t), start(t, "never again", 0)
+
+		outcome := h.moor(t, "north", "loaded", ferry("other", "north", "", "1h"))
+		g.Expect(outcome.Verdict).To(Equal(spec.Errored))
+		g.Expect(outcome.Message).To(MatchRegexp("ferries.harbour.example.com.* may be stale.* cacheLag"))
+		g.Expect(h.Close()).To(Succeed())
+	})
+
+	t.Run("with a list that is loaded once, and a cacheLag", func(t *testing.T) {
+		h := start(t, "loaded", 100*time.Millisecond)
+		NewWithT(t).Expect(h.move(t, "south", "", "loaded")).To(beTaken) // by the old object itself
+
+		NewWithT(t).Expect(h.Close()).To(Succeed())
+	})
+
+	t.Run("with direct reads, and settings that are read once", func(t *testing.T) {
+		h := start(t, "settings", 0)
+		h.testSoundReads(t)
 
 		NewWithT(t).Expect(h.Close()).To(Succeed())
 	})

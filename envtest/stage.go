@@ -172,14 +172,12 @@ func (s *stage) awaitCaches(ctx context.Context, object admit.Object, resourceVe
 }
 
 func (s *stage) Send(ctx context.Context, call admit.Call) (admit.Response, error) {
-	// The call under test has been waited for. An object on its way to storage meets the webhook too.
+	send := s.send // the call under test has been waited for
 	if call.Preparing && s.program != nil && s.asker != nil {
-		if _, err := s.awaitProgram(ctx); err != nil {
-			return admit.Response{}, err
-		}
+		send = s.sendPreparing
 	}
 
-	response, err := s.send(ctx, call)
+	response, err := send(ctx, call)
 	if err == nil && !call.Given {
 		err = missingAccount(response)
 	}

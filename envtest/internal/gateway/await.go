@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/unhook/unhook/internal/admit"
+	"github.com/unhook/unhook/envtest/internal/plane"
 )
 
 // No limit here makes an answer count. They say when to give a cache up, and CacheLag is added to each.
@@ -27,12 +27,6 @@ const (
 // keptWrites are for a cache that opens its first watch some time after its list.
 const keptWrites = 64
 
-// write is a change that unhook made to an object.
-type write struct {
-	object   admit.Object
-	revision int64
-}
-
 // Behind is the error for a cache that is not known to be current.
 type Behind struct {
 	Resource schema.GroupResource
@@ -44,16 +38,18 @@ func (b *Behind) Error() string {
 	return "the webhook's cache of " + b.Resource.String() + " is not current, so its answer may be stale"
 }
 
-func (g *Gateway) noteWrite(object admit.Object, revision int64) {
+func (g *Gateway) noteWrite(w plane.Write) {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
 
-	if g.isLagStated && g.read.Has(object.Resource.GroupResource()) {
+	if g.isLagStated && g.read.Has(w.Object.Resource.GroupResource()) {
 		g.changed = time.Now()
 	}
 
-	object.JSON = nil
-	g.writes = append(g.writes, write{object, revision})
+	g.writes = append(g.writes, w)
+	for of, taken := range g.snapshots {
+		taken.note(of, w)
+	}
 }
 
 // lastRevision is that of unhook's last write. The mutex must be held.
@@ -61,7 +57,7 @@ func (g *Gateway) lastRevision() int64 {
 	if len(g.writes) == 0 {
 		return 0
 	}
-	return g.writes[len(g.writes)-1].revision
+	return g.writes[len(g.writes)-1].Revision
 }
 
 // AwaitStartup gives a program that has begun to serve the time to start its caches, and to make its first writes.
@@ -69,7 +65,7 @@ func (g *Gateway) AwaitStartup(ctx context.Context) {
 	isQuiet := func(context.Context) (bool, error) {
 		g.mutex.Lock()
 		defer g.mutex.Unlock()
-		return time.Since(g.lastCall) >= g.CacheLag, nil
+		return time.Since(g.lastCall) >= g.CacheLag && g.hasReloaded(), nil
 	}
 
 	// A cache that starts later is still seen, so a program that is never quiet is no error.
@@ -153,13 +149,13 @@ func (g *Gateway) assignWrites(ctx context.Context) {
 
 		var wanted int64
 		for _, w := range slices.Backward(writes) {
-			if w.revision <= checked {
+			if w.Revision <= checked {
 				break
 			}
 
-			isWithheld := w.object.Name == withheld.Name && c.covers(withheld)
+			isWithheld := w.Object.Name == withheld.Name && c.covers(withheld)
 			if !isWithheld && g.concerns(ctx, c.subject, w) {
-				wanted = w.revision
+				wanted = w.Revision
 				break
 			}
 		}
@@ -167,7 +163,7 @@ func (g *Gateway) assignWrites(ctx context.Context) {
 		g.mutex.Lock()
 		c.wanted = max(c.wanted, wanted)
 		if c.checked == checked {
-			c.checked = max(checked, writes[len(writes)-1].revision)
+			c.checked = max(checked, writes[len(writes)-1].Revision)
 		}
 		g.mutex.Unlock()
 	}
@@ -175,17 +171,17 @@ func (g *Gateway) assignWrites(ctx context.Context) {
 
 // concerns reports whether a watch of a subject is sent an event for a write: whether
 // its selectors take the object as it was, or as it became. Only the server knows every field selector.
-func (g *Gateway) concerns(ctx context.Context, of subject, w write) bool {
-	if !of.covers(w.object) {
+func (g *Gateway) concerns(ctx context.Context, of subject, w plane.Write) bool {
+	if !of.covers(w.Object) {
 		return false
 	}
 	if of.labelSelector == "" && of.fieldSelector == "" {
 		return true
 	}
 
-	named := fields.OneTermEqualSelector(metav1.ObjectNameField, w.object.Name)
-	return slices.ContainsFunc([]int64{w.revision, w.revision - 1}, func(revision int64) bool {
-		selected, err := g.plane.Versions(ctx, of.resource, w.object.Namespace, metav1.ListOptions{
+	named := fields.OneTermEqualSelector(metav1.ObjectNameField, w.Object.Name)
+	return slices.ContainsFunc([]int64{w.Revision, w.Revision - 1}, func(revision int64) bool {
+		selected, err := g.plane.Versions(ctx, of.resource, w.Object.Namespace, metav1.ListOptions{
 			LabelSelector: of.labelSelector, FieldSelector: withTerm(of.fieldSelector, named),
 			ResourceVersion: strconv.FormatInt(revision, 10), ResourceVersionMatch: metav1.ResourceVersionMatchExact,
 		})

@@ -11,5 +11,8 @@
 //
 // A program that cannot decode the kiln never sends the last line. It falls silent, or
 // lists the kilns again and again without watching them, and [Gateway.AwaitCaches] fails.
-// A program that reads with no cache needs no proof, since every read is made a consistent one.
+//
+// A plain get or list is made a consistent one, but the program may keep the answer: it may load
+// its settings once, or poll. [Gateway.Missed] tells what has changed since. A program that reads
+// again when a call is repeated keeps nothing, and needs no proof; see [Gateway.LearnHabits].
 package gateway

@@ -68,7 +68,10 @@ type Gateway struct {
 	// changed is when a cache last began, or caught up.
 	changed time.Time
 	// writes are unhook's latest, oldest first.
-	writes []write
+	writes []plane.Write
+	// snapshots and habits are of what it has asked for in a plain get or list.
+	snapshots map[subject]*snapshot
+	habits    map[subject]habit
 	// withheld is kept out of the caches. Its Name is empty if nothing is.
 	withheld admit.Object
 	// ownCaches holds what the program has ever watched without client-go's reflector.
@@ -89,6 +92,7 @@ func New(to *plane.Plane, underTest []manifest.Resource, cacheLag time.Duration)
 		Token: rand.Text(), CacheLag: cmp.Or(cacheLag, defaultCacheLag),
 		plane: to, upstream: upstream, transport: transport, underTest: underTest, isLagStated: cacheLag > 0,
 		read: sets.New[schema.GroupResource](), ownCaches: map[subject]bool{},
+		snapshots: map[subject]*snapshot{}, habits: map[subject]habit{},
 	}
 	to.Observe(g.noteWrite)
 	return g, nil
@@ -120,6 +124,8 @@ func (g *Gateway) Serve() {
 func (g *Gateway) Restart(withheld admit.Object) {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
+
+	g.dropSnapshots()
 	g.phase, g.caches, g.withheld, g.changed = Restarting, nil, withheld, time.Now()
 }
 

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
@@ -38,8 +39,9 @@ func subjectOf(r *http.Request, info *request.RequestInfo) subject {
 
 // covers reports whether the object is of the subject's resource and namespace. The selectors may still leave it out.
 func (s subject) covers(object admit.Object) bool {
+	// A get of a Namespace is parsed as being in that namespace.
 	return s.resource.GroupResource() == object.Resource.GroupResource() &&
-		(s.namespace == "" || s.namespace == object.Namespace)
+		(s.namespace == "" || object.Namespace == "" || s.namespace == object.Namespace)
 }
 
 // withTerm returns a field selector that has one more term.
@@ -47,7 +49,7 @@ func withTerm(selector string, term fields.Selector) string {
 	return strings.TrimPrefix(selector+","+term.String(), ",")
 }
 
-// prepareRead makes a get or a list consistent. If the list fills a cache, it returns what notes the answer.
+// prepareRead makes a get or a list consistent. It returns what notes the answer.
 func (g *Gateway) prepareRead(r *http.Request, info *request.RequestInfo) (follow func(*http.Response) error) {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
@@ -64,6 +66,14 @@ func (g *Gateway) prepareRead(r *http.Request, info *request.RequestInfo) (follo
 			return nil
 		}
 		query.Set("fieldSelector", g.fieldSelectorOf(of))
+	} else if query.Get("continue") == "" { // a later page is as old as the first
+		asked, revision := time.Now(), g.lastRevision()
+		follow = func(response *http.Response) error {
+			if response.StatusCode == http.StatusOK || response.StatusCode == http.StatusNotFound {
+				g.noteRead(of, asked, revision)
+			}
+			return nil
+		}
 	}
 
 	// With a resourceVersion the server may answer out of its own cache, which can be behind too.

@@ -66,7 +66,7 @@ type Plane struct {
 	builtIn    sync.Map
 	namespaces namespaceState
 	// observer is told of each write to etcd. It may be nil.
-	observer func(object admit.Object, revision int64)
+	observer func(Write)
 	// marks counts what has been written to markers, so that each write is new.
 	marks atomic.Int64
 	// aggregated says that no ClusterRole but unhook's own has been written since the roles were aggregated.

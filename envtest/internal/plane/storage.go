@@ -7,6 +7,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"time"
 
 	clientv3 "go.etcd.io/etcd/client/v3"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -35,17 +36,28 @@ func keyOf(object admit.Object) string {
 	return path.Join("/registry", prefix, object.Namespace, object.Name)
 }
 
+// Write is a Put or a Delete.
+type Write struct {
+	// Object has no JSON after a Delete. Before is what was there, or nil.
+	Object admit.Object
+	Before []byte
+
+	Began    time.Time
+	Revision int64
+}
+
 // Observe has the plane tell of each Put and Delete from now on, but for those of its own markers.
 // No write may be under way.
-func (p *Plane) Observe(observer func(object admit.Object, revision int64)) { p.observer = observer }
+func (p *Plane) Observe(observer func(Write)) { p.observer = observer }
 
 // noteWrite follows each Put and Delete.
-func (p *Plane) noteWrite(object admit.Object, revision int64) {
+func (p *Plane) noteWrite(write Write) {
+	object := write.Object
 	if object.Resource.GroupResource() == clusterRoles.GroupResource() && !strings.HasPrefix(object.Name, ownPrefix) {
 		p.aggregated.Store(false)
 	}
 	if p.observer != nil && object.Name != markerName {
-		p.observer(object, revision)
+		p.observer(write)
 	}
 }
 
@@ -55,18 +67,18 @@ func (p *Plane) Put(ctx context.Context, object admit.Object) (string, json.RawM
 	ctx, cancel := context.WithTimeout(ctx, waitTimeout)
 	defer cancel()
 
+	write := Write{Object: object, Began: time.Now()}
 	put, err := p.etcd.Put(ctx, keyOf(object), string(object.JSON), clientv3.WithPrevKV())
 	if err != nil {
 		return "", nil, fmt.Errorf("etcd did not store %s %s: %w", object.Resource.Kind, object.Name, err)
 	}
 
-	p.noteWrite(object, put.Header.Revision)
-
-	resourceVersion := strconv.FormatInt(put.Header.Revision, 10)
-	if put.PrevKv == nil {
-		return resourceVersion, nil, nil
+	write.Revision = put.Header.Revision
+	if put.PrevKv != nil {
+		write.Before = put.PrevKv.Value
 	}
-	return resourceVersion, put.PrevKv.Value, nil
+	p.noteWrite(write)
+	return strconv.FormatInt(write.Revision, 10), write.Before, nil
 }
 
 // Delete removes an object from etcd itself, past its finalizers and the rules on deletion.
@@ -74,12 +86,14 @@ func (p *Plane) Delete(ctx context.Context, object admit.Object) error {
 	ctx, cancel := context.WithTimeout(ctx, waitTimeout)
 	defer cancel()
 
-	deletion, err := p.etcd.Delete(ctx, keyOf(object))
+	began := time.Now()
+	deletion, err := p.etcd.Delete(ctx, keyOf(object), clientv3.WithPrevKV())
 	if err != nil {
 		return fmt.Errorf("etcd did not remove %s %s: %w", object.Resource.Kind, object.Name, err)
 	}
-	if deletion.Deleted > 0 {
-		p.noteWrite(object, deletion.Header.Revision)
+	for _, deleted := range deletion.PrevKvs {
+		object.JSON = nil
+		p.noteWrite(Write{Object: object, Before: deleted.Value, Began: began, Revision: deletion.Header.Revision})
 	}
 
 	if isNamespaces(object.Resource) {

@@ -1,5 +1,5 @@
-// Command ferryhook refuses a Ferry whose berth is taken: ferryhook PORT CERT_DIR once|poller|controller|nothing.
-// The last argument is what watches the ferries from the start.
+// Command ferryhook refuses a Ferry whose berth is taken: ferryhook PORT CERT_DIR READER LOG.
+// READER is what reads the cluster from the start, and LOG gets a line for each start.
 // The ferry's spec.lookup says how the webhook finds the others, so that one program has every kind of cache.
 package main
 
@@ -55,6 +55,10 @@ func (l *FerryList) DeepCopyObject() runtime.Object {
 }
 
 func main() {
+	_, err := os.Stat(os.Args[4])
+	isRestart := err == nil
+	must(must(os.OpenFile(os.Args[4], os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)).WriteString("started\n"))
+
 	ctx := context.Background()
 	scheme := runtime.NewScheme()
 	scheme.AddKnownTypes(version, &Ferry{}, &FerryList{})
@@ -93,6 +97,16 @@ func main() {
 		lookups["once"] = watchOnce(ctx, direct)
 	case "poller":
 		lookups["poller"] = poll(ctx, lookups["direct"])
+	case "loaded", "late", "never again":
+		lookups["loaded"] = load(ctx, lookups["direct"], os.Args[3], isRestart)
+	case "remembered":
+		read := sync.OnceValues(func() ([]string, error) { return lookups["direct"](ctx) })
+		lookups["remembered"] = func(context.Context) ([]string, error) { return read() }
+	case "settings":
+		var settings corev1.ConfigMap
+		err := direct.Get(ctx, client.ObjectKey{Namespace: metav1.NamespaceDefault, Name: "settings"}, &settings)
+		check(client.IgnoreNotFound(err))
+		lookups["settings"] = func(context.Context) ([]string, error) { return []string{settings.Data["closed"]}, nil }
 	case "controller":
 		runController(ctx, newCache(cache.Options{}), direct)
 	}
@@ -176,6 +190,21 @@ func watchOnce(ctx context.Context, direct client.WithWatch) lookup {
 		}
 		return taken, nil
 	}
+}
+
+// load is a cache that is filled once. Some readers fill it late after a restart, or not at all.
+func load(ctx context.Context, read lookup, reader string, isRestart bool) lookup {
+	var taken atomic.Pointer[[]string]
+	taken.Store(new([]string))
+	fill := func() { taken.Store(new(must(read(ctx)))) }
+
+	switch {
+	case !isRestart || reader == "loaded":
+		fill()
+	case reader == "late":
+		time.AfterFunc(time.Second, fill)
+	}
+	return func(context.Context) ([]string, error) { return *taken.Load(), nil }
 }
 
 // poll is a cache with no watch.
