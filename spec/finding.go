@@ -80,6 +80,8 @@ const (
 	FindingSelector FindingKind = "untried-selector"
 	// FindingCandidateWebhook says that a candidate agrees with the baseline by a webhook of its own.
 	FindingCandidateWebhook FindingKind = "candidate-webhook"
+	// FindingOldObject is an old object that two targets stored differently, where no case shows that.
+	FindingOldObject FindingKind = "old-object"
 	// FindingRulesNotRun names CRDs and CEL rules that a candidate lacks, or that no target runs.
 	FindingRulesNotRun FindingKind = "rules-not-run"
 	// FindingDryRun is a webhook that was told that its requests are dry runs.

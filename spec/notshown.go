@@ -30,6 +30,7 @@ func (s *Suite) notShown(report *Report, runners []*runner, everyCase, conclusiv
 		recordedCaveats(runners, everyCase),
 		report.FindingsOf(FindingNeverObjected),
 		neverRefused,
+		s.oldObjectsStoredOtherwise(report.Cases, liveVersion(runners)),
 		report.FindingsOf(FindingIdle),
 		s.baselineStandIns(runners[0]),
 		candidateStandIns(runners[1:]),

@@ -257,6 +257,20 @@ func TestARuleThatNewlyGuardsTheStatus(t *testing.T) {
 	NewWithT(t).Expect(notShown(run(t, suite), spec.FindingUncovered)).To(ConsistOf(ContainSubstring("kilns/status")))
 }
 
+func TestADefaultThatOnlyAnOldObjectShows(t *testing.T) {
+	g := NewWithT(t)
+	suite, _ := kilns(t).Select("webhook", "cel")
+	suite.Targets[1].Manifests[0] = edited("crd.yaml", "default: 3", "default: 4")
+	suite.Cases = casesOn(t, "{fuel: gas}", `[{name: a shelf, oldPatch: {}, patch: {spec: {shelves: 1}}, expect: accepted}]`)
+
+	report := run(t, suite)
+	g.Expect(report.Status()).To(Equal(spec.StatusPass))
+	g.Expect(notShown(report, spec.FindingOldObject)).To(ConsistOf(ContainSubstring("cel stores another spec.shelves")))
+
+	suite.Gaps = []spec.Gap{{Target: "cel", Kind: spec.KindStored, Field: "spec.shelves", Reason: "It is meant."}}
+	g.Expect(notShown(run(t, suite), spec.FindingOldObject)).To(BeEmpty())
+}
+
 func TestEachCaseIsTimed(t *testing.T) {
 	suite := kilns(t)
 	NewWithT(t).Expect(run(t, suite).Times).To(And(HaveLen(len(suite.Cases)), HaveEach(BeNumerically(">", 0))))

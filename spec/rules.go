@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/safetext"
 )
@@ -73,7 +75,8 @@ func (s *Suite) strippedRules(targets []TargetReport) []Finding {
 }
 
 func without(items, others []string) []string {
-	return lists.Filter(items, func(item string) bool { return !slices.Contains(others, item) })
+	set := sets.New(others...)
+	return lists.Filter(items, func(item string) bool { return !set.Has(item) })
 }
 
 // firstOf returns such as "`a` and 2 more".

@@ -36,6 +36,8 @@ type CRDVersion struct {
 	Subresources []string `json:"subresources,omitempty"`
 	// Rules counts its CEL rules.
 	Rules int `json:"rules,omitempty"`
+	// Fields are the paths of those that its schema declares, parents first. A recording does not keep them.
+	Fields []string `json:"-"`
 }
 
 func (c CRD) version(name string) (CRDVersion, bool) {
@@ -126,6 +128,10 @@ func (u *upgrade) judgeOldVersions() {
 		case old.Served && !next.Served:
 			u.advise("no longer serves %s; see that no client still uses that", old.Name)
 		case old.Served:
+			if lost := without(old.Fields, next.Fields); lost != nil {
+				u.advise("no longer declares %s in %s; a server drops an unknown field from each object that it reads",
+					firstOf(lost), old.Name)
+			}
 			for _, name := range old.Subresources {
 				if !slices.Contains(next.Subresources, name) {
 					u.fail(restoreIt, "has lost the %s subresource of %s, so its clients would get a 404", name, old.Name)

@@ -89,6 +89,8 @@ func TestTheUpgradeOfACRD(t *testing.T) {
 			"^fail .* lost the status subresource of v1"},
 		{"another plural", glazes(v1), glazes(v1, "name: glazes.", "name: slips.", "plural: glazes", "plural: slips"),
 			"^fail .* under another name"},
+		{"a field goes", glazes(v1, "{type: object}", "{type: object, properties: {tint: {type: string}}}"), glazes(v1),
+			"^pass .* no longer declares `tint` in v1"},
 		{"a new version", glazes(v1), glazes(both), "^pass .* serves v2, which the baseline does not"},
 		{"a version lacks the rules", glazes(both + converting), glazes("[" + ruled(storedV1, "true") + ", " + servedV2 + "]" + converting),
 			"^pass .* serves v2 with 0 CEL rules, where v1 has 1"},

@@ -40,14 +40,20 @@ func outlineOf(crd typedCRD) spec.CRD {
 		Rules: rulesOf(crd), ScaleRules: scaleRules(crd.Value),
 	}
 
-	rules := map[string]int{}
-	crdschema.Walk(crd.Value, func(node *crdschema.Node) { rules[node.Version.Name] += len(node.Rules()) })
+	rules, fields := map[string]int{}, map[string][]string{} // by version
+	crdschema.Walk(crd.Value, func(node *crdschema.Node) {
+		rules[node.Version.Name] += len(node.Rules())
+		if node.Role == crdschema.Property {
+			fields[node.Version.Name] = append(fields[node.Version.Name], strings.Join(node.Steps(), "."))
+		}
+	})
 
 	onceStored := lists.Map(crd.Node.Get("status", "storedVersions").Items(), source.Node.Text)
 	for _, version := range written.Versions {
 		outline.Versions = append(outline.Versions, spec.CRDVersion{
-			Name: version.Name, Served: version.Served, Stored: version.Storage || slices.Contains(onceStored, version.Name),
-			Subresources: subresourcesOf(version), Rules: rules[version.Name],
+			Name: version.Name, Served: version.Served,
+			Stored:       version.Storage || slices.Contains(onceStored, version.Name),
+			Subresources: subresourcesOf(version), Rules: rules[version.Name], Fields: fields[version.Name],
 		})
 	}
 	return outline
