@@ -82,7 +82,7 @@ func (s *Suite) ambiguousGaps(results []Result) []Finding {
 				entry, strings.Join(files, " and "),
 				strings.TrimLeft(relative(s.File, files[0]), "./")+": "+name, "*"+filepath.Ext(files[0])+": "+name)
 
-			// The worst is a second lost rule under the reason for the first. A pattern says itself that it is for many.
+			// The worst is a second lost rule under the first one's reason. A pattern is meant for many.
 			lost := lists.Filter(matched, func(result Result) bool {
 				return slices.ContainsFunc(result.Differences, func(d Difference) bool {
 					return d.losesRejection() && slices.Contains(d.Gaps, i)
@@ -110,7 +110,7 @@ func (s *Suite) broadWaivers() []Finding {
 		if anyPath && strings.Trim(waiver.Rule+waiver.Change, "*. \n") == "" {
 			findings = append(findings, Finding{
 				Kind: FindingBroadWaiver, Target: waiver.Target, Position: waiver.Position, Status: StatusFail,
-				Message: "this waiver would excuse any weakening; name the path, the rule or the change that it is about",
+				Message: "this waiver would excuse any weakening; name its path, its rule or its change",
 			})
 		}
 	}
@@ -140,7 +140,8 @@ func (s *Suite) exemptions(targets []TargetReport) []Finding {
 		switch {
 		case named != nil:
 			finding.Status = StatusPass
-			finding.Message = fmt.Sprintf("%s %s is out of scope: %s", strings.Join(kinds, " and "), named[0].Name, reason)
+			finding.Message = fmt.Sprintf("%s %s is out of scope: %s",
+				strings.Join(kinds, " and "), named[0].Name, reason)
 		case slices.Contains(crds, exemption.CRD):
 			finding.Status = StatusPass
 			finding.Message = fmt.Sprintf("CRD %s is out of scope: %s", exemption.CRD, reason)

@@ -31,7 +31,7 @@ func TestAGapsCaseNameInSeveralFiles(t *testing.T) {
 		{"fails", []string{"is refused"}, spec.StatusFail, `^fail cel: .* ".*heat.yaml: is refused"`},
 		{"is advice for a pattern", []string{"is ref*"}, spec.StatusGap, `^pass cel: `},
 		{"may name each file", []string{"heat.yaml: is refused", "kiln/fuel.yaml: is *"}, spec.StatusGap, ""},
-		{"may name each file by more of its path", []string{"kiln/heat.yaml: *", "kiln/fuel.yaml: *"}, spec.StatusGap, ""},
+		{"may name longer paths", []string{"kiln/heat.yaml: *", "kiln/fuel.yaml: *"}, spec.StatusGap, ""},
 		{"may name all files", []string{"*.yaml: is refused"}, spec.StatusGap, ""},
 		{"excuses only the file that it names", []string{"heat.yaml: is refused"}, spec.StatusFail, ""},
 		{"names no file by the end of its name", []string{"heat.yaml: *", "uel.yaml: *"}, spec.StatusFail, ""},

@@ -22,9 +22,8 @@ func (t *targetJudge) checkExpectation() {
 		return // all else would only fail in consequence
 	}
 
-	if t.isBaseline && !t.suite.BaselineLeftOut && t.c.Layer != "" && t.outcome.Layer != t.c.Layer {
-		message := sentence{after: fmt.Sprintf(" must reject at the layer %s, and does at %s", t.c.Layer, t.outcome.Layer)}
-		t.fail(KindErrors, nil, message, "Take the object's other fault away, or mend layer.")
+	if t.isBaseline && !t.suite.BaselineLeftOut {
+		t.checkLayer()
 	}
 	if t.outcome.Verdict == Rejected && t.c.Errors != nil && (t.isBaseline || t.suite.CompareErrors) {
 		t.checkErrors(crashGaps)
@@ -60,6 +59,13 @@ func (t *targetJudge) checkVerdict() bool {
 	}
 
 	return false
+}
+
+func (t *targetJudge) checkLayer() {
+	if want, got := t.c.Layer, t.outcome.Layer; want != "" && got != want {
+		message := sentence{after: fmt.Sprintf(" must reject at the layer %s, and does at %s", want, got)}
+		t.fail(KindErrors, nil, message, "Take the object's other fault away, or mend layer.")
+	}
 }
 
 func (t *targetJudge) checkPurpose() {

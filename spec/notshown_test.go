@@ -110,7 +110,8 @@ func TestAnInvalidBase(t *testing.T) {
 				g.Expect(report.Status()).To(Equal(spec.StatusPass))
 
 				if told := notShown(report, spec.FindingInvalidBase); test.isTold {
-					g.Expect(told).To(ConsistOf(MatchRegexp(`base itself, for .spec.heat.* "no shelves" with no other`)))
+					g.Expect(told).To(ConsistOf(
+						MatchRegexp(`base itself, for .spec.heat.* "no shelves" with no other`)))
 				} else {
 					g.Expect(told).To(BeEmpty())
 				}
@@ -144,14 +145,16 @@ func TestRejectionsForUnrelatedReasons(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			g := NewWithT(t)
 			suite, _ := kilns(t).Select("webhook", "cel")
-			suite.Targets[0].Webhook = answering(fmt.Sprintf(`"allowed": false, "status": {"message": %q}`, test.denial))
+			suite.Targets[0].Webhook = answering(
+				fmt.Sprintf(`"allowed": false, "status": {"message": %q}`, test.denial))
 			suite.Cases = casesOn(t, "{fuel: gas, heat: 1301}", `[{name: hot, expect: rejected}]`)
 
 			report := run(t, suite)
 			g.Expect(report.Status()).To(Equal(spec.StatusPass))
 
 			if told := notShown(report, spec.FindingUnrelated); test.isTold {
-				g.Expect(told).To(ConsistOf(And(HavePrefix("cel: "), ContainSubstring("spec.heat"), ContainSubstring(test.denial))))
+				g.Expect(told).To(ConsistOf(
+					And(HavePrefix("cel: "), ContainSubstring("spec.heat"), ContainSubstring(test.denial))))
 			} else {
 				g.Expect(told).To(BeEmpty())
 			}
@@ -166,7 +169,8 @@ func TestLostAuditAnnotations(t *testing.T) {
 		"  validations:", `  auditAnnotations: [{key: potter, valueExpression: "'a'"}]`+"\n  validations:")
 
 	NewWithT(t).Expect(notShown(run(t, suite), spec.FindingAuditAnnotations)).To(ConsistOf(
-		MatchRegexp(`^cel: .* gives: kilns.*/potter, kilns.*/shift;`), MatchRegexp(`^policy: .* gives: kilns.pottery.example.com/shift;`)))
+		MatchRegexp(`^cel: .* gives: kilns.*/potter, kilns.*/shift;`),
+		MatchRegexp(`^policy: .* gives: kilns.pottery.example.com/shift;`)))
 }
 
 func TestASelectorThatNoCaseFallsOutsideOf(t *testing.T) {
@@ -174,8 +178,10 @@ func TestASelectorThatNoCaseFallsOutsideOf(t *testing.T) {
 	const selector = "objectSelector: {matchExpressions: [{key: trial, operator: DoesNotExist}]}"
 
 	suite := kilns(t)
-	suite.Targets[2].Manifests[1] = edited("policy.yaml", "policyName: kilns", "policyName: kilns\n  matchResources: {"+selector+"}")
-	g.Expect(notShown(run(t, suite), spec.FindingSelector)).To(ConsistOf(MatchRegexp(`^policy: .* objectSelector !trial$`)))
+	suite.Targets[2].Manifests[1] = edited("policy.yaml",
+		"policyName: kilns", "policyName: kilns\n  matchResources: {"+selector+"}")
+	g.Expect(notShown(run(t, suite), spec.FindingSelector)).To(ConsistOf(
+		MatchRegexp(`^policy: .* objectSelector !trial$`)))
 
 	// A defaulter's selector excuses no validator's.
 	mixed := kilns(t)
@@ -209,7 +215,8 @@ func TestABaselineThatEnforcesNothing(t *testing.T) {
 	suite := kilns(t)
 	suite.Targets[0].Manifests, suite.Targets[0].Webhook = suite.Targets[0].Manifests[:1], nil
 
-	NewWithT(t).Expect(notShown(run(t, suite), spec.FindingPartial)).To(ConsistOf(ContainSubstring("only with its schemas")))
+	NewWithT(t).Expect(notShown(run(t, suite), spec.FindingPartial)).To(ConsistOf(
+		ContainSubstring("only with its schemas")))
 }
 
 func TestOneExemptionOfTwoWebhooks(t *testing.T) {
@@ -261,7 +268,8 @@ func TestADefaultThatOnlyAnOldObjectShows(t *testing.T) {
 	g := NewWithT(t)
 	suite, _ := kilns(t).Select("webhook", "cel")
 	suite.Targets[1].Manifests[0] = edited("crd.yaml", "default: 3", "default: 4")
-	suite.Cases = casesOn(t, "{fuel: gas}", `[{name: a shelf, oldPatch: {}, patch: {spec: {shelves: 1}}, expect: accepted}]`)
+	suite.Cases = casesOn(t, "{fuel: gas}",
+		`[{name: a shelf, oldPatch: {}, patch: {spec: {shelves: 1}}, expect: accepted}]`)
 
 	report := run(t, suite)
 	g.Expect(report.Status()).To(Equal(spec.StatusPass))

@@ -32,7 +32,8 @@ func (s *Suite) oldObjectsStoredOtherwise(results []Result, kubernetes string) [
 			if at := (place{difference.Target, difference.Field}); !difference.Excused() && !told[at] {
 				told[at] = true
 				findings = append(findings, caveat(FindingOldObject, difference.Target, result.Position,
-					"in the old object of %q, %s; add a case that creates that object", result.Name, difference.Message))
+					"in the old object of %q, %s; add a case that creates that object",
+					result.Name, difference.Message))
 			}
 		}
 	}

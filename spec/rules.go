@@ -68,7 +68,8 @@ func (s *Suite) strippedRules(targets []TargetReport) []Finding {
 
 		if told = append(told, stripped...); stripped != nil {
 			findings = append(findings, caveat(FindingRulesNotRun, target.Name, s.Targets[i].Position,
-				"stripCEL took the rule %s, which no target runs, and a cluster with that CRD would", firstOf(stripped)))
+				"stripCEL took the rule %s, which no target runs, and a cluster with that CRD would",
+				firstOf(stripped)))
 		}
 	}
 	return findings

@@ -34,7 +34,8 @@ func (s *Suite) untriedSelectors(runners []*runner, results []Result) []Finding 
 
 			var untried []string
 			for _, other := range others {
-				if !slices.ContainsFunc(passedOver, func(result Result) bool { return other.isTried(enforcer, result) }) {
+				isTried := func(result Result) bool { return other.isTried(enforcer, result) }
+				if !slices.ContainsFunc(passedOver, isTried) {
 					untried = append(untried, other.lacking(enforcer)...)
 				}
 			}

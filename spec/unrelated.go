@@ -19,7 +19,8 @@ func (s *Suite) unrelatedRejections(results []Result) []Finding {
 
 	heldToErrors := map[caseID]bool{}
 	for _, c := range s.Cases {
-		heldToErrors[c.id()] = s.CompareErrors && c.Errors != nil && !slices.ContainsFunc(c.Errors, ExpectedError.isVague)
+		isExact := c.Errors != nil && !slices.ContainsFunc(c.Errors, ExpectedError.isVague)
+		heldToErrors[c.id()] = s.CompareErrors && isExact
 	}
 
 	var findings []Finding

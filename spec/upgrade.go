@@ -134,7 +134,7 @@ func (u *upgrade) judgeOldVersions() {
 			}
 			for _, name := range old.Subresources {
 				if !slices.Contains(next.Subresources, name) {
-					u.fail(restoreIt, "has lost the %s subresource of %s, so its clients would get a 404", name, old.Name)
+					u.fail(restoreIt, "has lost the %s subresource of %s, so clients would get a 404", name, old.Name)
 				}
 			}
 		}

@@ -36,7 +36,8 @@ func glazes(versions string, oldAndNew ...string) string {
 }
 
 func ruled(version, rule string) string {
-	return strings.Replace(version, "{type: object}", "{type: object, x-kubernetes-validations: [{rule: '"+rule+"'}]}", 1)
+	return strings.Replace(version, "{type: object}",
+		"{type: object, x-kubernetes-validations: [{rule: '"+rule+"'}]}", 1)
 }
 
 // upgrading returns a suite whose cases are all about kilns, and whose targets also have these CRDs.
@@ -80,19 +81,21 @@ func TestTheUpgradeOfACRD(t *testing.T) {
 		{"no change", glazes(both), glazes(both), ""},
 		{"a new storage version", glazes(v1), glazes("[" + servedV1 + ", " + storedV2 + "]"), "^pass .* serves v2"},
 		{"the stored version goes", glazes(v1), glazes("[" + storedV2 + "]"), "^fail .* drops v1, .* server refuses"},
-		{"a version goes that an export once stored", glazes(both, "spec: {", "status: {storedVersions: [v2, v1]}, spec: {"),
-			glazes(v1), "^fail .* drops v2, .* server refuses"},
+		{"a version goes that an export once stored",
+			glazes(both, "spec: {", "status: {storedVersions: [v2, v1]}, spec: {"), glazes(v1),
+			"^fail .* drops v2, .* server refuses"},
 		{"another scope", glazes(v1), glazes(v1, "Cluster", "Namespaced"), "^fail .* scope .* server refuses"},
 		{"another kind", glazes(v1), glazes(v1, "kind: Glaze,", "kind: Slip,"), "^fail .* kind .* server refuses"},
 		{"a served version goes", glazes(both), glazes(v1), "^pass .* no longer serves v2"},
-		{"the status subresource goes", glazes(v1, "storage: true", "storage: true, subresources: {status: {}}"), glazes(v1),
-			"^fail .* lost the status subresource of v1"},
+		{"the status subresource goes", glazes(v1, "storage: true", "storage: true, subresources: {status: {}}"),
+			glazes(v1), "^fail .* lost the status subresource of v1"},
 		{"another plural", glazes(v1), glazes(v1, "name: glazes.", "name: slips.", "plural: glazes", "plural: slips"),
 			"^fail .* under another name"},
 		{"a field goes", glazes(v1, "{type: object}", "{type: object, properties: {tint: {type: string}}}"), glazes(v1),
 			"^pass .* no longer declares `tint` in v1"},
 		{"a new version", glazes(v1), glazes(both), "^pass .* serves v2, which the baseline does not"},
-		{"a version lacks the rules", glazes(both + converting), glazes("[" + ruled(storedV1, "true") + ", " + servedV2 + "]" + converting),
+		{"a version lacks the rules", glazes(both + converting),
+			glazes("[" + ruled(storedV1, "true") + ", " + servedV2 + "]" + converting),
 			"^pass .* serves v2 with 0 CEL rules, where v1 has 1"},
 		{"conversion stays", glazes(both + converting), glazes(both + converting), ""},
 		{"conversion goes", glazes(both + converting), glazes(both), "^fail .* lost its conversion webhook"},
@@ -104,12 +107,13 @@ func TestTheUpgradeOfACRD(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			g := NewWithT(t)
 			if !strings.HasSuffix(test.finding, "another name") { // that is no update
-				g.Expect(serverRefusesUpdate(t, test.before, test.after)).To(Equal(strings.HasSuffix(test.finding, "refuses")))
+				isRefused := serverRefusesUpdate(t, test.before, test.after)
+				g.Expect(isRefused).To(Equal(strings.HasSuffix(test.finding, "refuses")))
 			}
 
 			suite := upgrading(t, test.before, test.after)
 			report := run(t, suite)
-			g.Expect(report.Status().Holds()).To(Equal(!strings.HasPrefix(test.finding, "^fail")), "%v", report.Findings)
+			g.Expect(report.Status().Holds()).To(Equal(!strings.HasPrefix(test.finding, "^fail")))
 
 			if test.finding == "" {
 				g.Expect(findings(report, spec.FindingUpgrade)).To(BeEmpty())
@@ -183,7 +187,9 @@ func TestTheRecordingOfAnotherTarget(t *testing.T) {
 			report := run(t, suite)
 			g.Expect(report.Trust(test.replayedAs) == nil).To(Equal(test.counts))
 			g.Expect(report.Status().Holds()).To(Equal(test.counts))
-			g.Expect(len(notShown(report, spec.FindingOtherRecording)) > 0).To(Equal(test.recorded != test.replayedAs))
+
+			isTold := notShown(report, spec.FindingOtherRecording) != nil
+			g.Expect(isTold).To(Equal(test.recorded != test.replayedAs))
 		})
 	}
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/unhook/unhook/spec"
 )
 
-type typedCRD = Typed[apiextensionsv1.CustomResourceDefinition]
+// TypedCRD is a CRD of a [Bundle].
+type TypedCRD = Typed[apiextensionsv1.CustomResourceDefinition]
 
 // stripConversion leaves each CRD that has a conversion webhook only its storage version. To keep the
 // others would let a server hand an unconverted object to a webhook that is registered for one of them.
@@ -45,7 +46,7 @@ func (b *Bundle) stripConversion() {
 
 // InPlace returns a CRD whose versions stand where its manifest has them, for one who edits that.
 // Those that stripConversion took are there again, and are not served.
-func (b *Bundle) InPlace(crd typedCRD) typedCRD {
+func (b *Bundle) InPlace(crd TypedCRD) TypedCRD {
 	for _, written := range b.Unstripped {
 		if written.Name != crd.Name {
 			continue
@@ -61,7 +62,7 @@ func (b *Bundle) InPlace(crd typedCRD) typedCRD {
 
 // lostVersions reports whether stripConversion took versions from a CRD.
 func (b *Bundle) lostVersions(crd *apiextensionsv1.CustomResourceDefinition) bool {
-	return slices.ContainsFunc(b.Unstripped, func(written typedCRD) bool {
+	return slices.ContainsFunc(b.Unstripped, func(written TypedCRD) bool {
 		return written.Name == crd.Name && len(written.Value.Spec.Versions) > len(crd.Spec.Versions)
 	})
 }

@@ -32,7 +32,7 @@ func (b *Bundle) outline(stripCEL bool) {
 	}
 }
 
-func outlineOf(crd typedCRD) spec.CRD {
+func outlineOf(crd TypedCRD) spec.CRD {
 	written := crd.Value.Spec
 	outline := spec.CRD{
 		Position: crd.Position(), Name: crd.Name, Group: written.Group, Kind: written.Names.Kind,
@@ -60,7 +60,7 @@ func outlineOf(crd typedCRD) spec.CRD {
 }
 
 // rulesOf is as in [spec.CRD]. Versions that agree count once.
-func rulesOf(crd typedCRD) []string {
+func rulesOf(crd TypedCRD) []string {
 	var rules []string
 	crdschema.Walk(crd.Value, func(node *crdschema.Node) {
 		for _, rule := range node.Rules() {

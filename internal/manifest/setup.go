@@ -59,7 +59,9 @@ func auditKeysOf(policy Policy) []string {
 	if policy.Validating == nil || len(policy.Bindings) == 0 {
 		return nil
 	}
-	return lists.Map(policy.Validating.Spec.AuditAnnotations, func(a admissionv1.AuditAnnotation) string { return a.Key })
+
+	keyOf := func(annotation admissionv1.AuditAnnotation) string { return annotation.Key }
+	return lists.Map(policy.Validating.Spec.AuditAnnotations, keyOf)
 }
 
 func (served servedResources) enforcer(at Object, kind spec.EnforcerKind, name string, in []spec.Scope) spec.Enforcer {

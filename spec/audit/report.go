@@ -67,7 +67,8 @@ func (a *auditor) report(whole *spec.Suite) *spec.Report {
 
 	report.Findings = slices.Concat(
 		lists.Distinct(slices.Concat(a.changes, forAudit(report.Findings, report))), leftOut, a.unreadable())
-	report.NotShown = append([]spec.Finding{}, slices.Concat(leftOut, lists.Distinct(forAudit(report.NotShown, report)))...)
+	report.NotShown = append([]spec.Finding{},
+		slices.Concat(leftOut, lists.Distinct(forAudit(report.NotShown, report)))...)
 
 	return report
 }

@@ -45,7 +45,7 @@ func (s *search) notShown() []spec.Finding {
 	session := s.targets.first.Report(nil)
 
 	// An upgrade that fails is no request, so it cannot be a finding; and the search is none the worse for it.
-	failing := lists.Filter(session.FindingsOf(spec.FindingUpgrade), func(f spec.Finding) bool { return !f.Status.Holds() })
+	failing := lists.Filter(session.FindingsOf(spec.FindingUpgrade), fails)
 	advice := lists.Filter(session.NotShown, func(f spec.Finding) bool {
 		// What is unreached is among the problems, and a finding may be the case that a selector lacks.
 		isTold := f.Kind == spec.FindingUnreached || (f.Kind == spec.FindingSelector && len(s.report.Findings) > 0)
@@ -57,6 +57,8 @@ func (s *search) notShown() []spec.Finding {
 
 	return append([]spec.Finding{}, slices.Concat(failing, advice, s.excused())...)
 }
+
+func fails(finding spec.Finding) bool { return !finding.Status.Holds() }
 
 func (s *search) excused() []spec.Finding {
 	const maxFields = 5
@@ -79,7 +81,8 @@ func (s *search) excused() []spec.Finding {
 		}
 
 		findings = append(findings, spec.Finding{
-			Kind: spec.FindingExcused, Target: gap.Target, Position: gap.Position, Status: spec.StatusPass, Message: message,
+			Kind: spec.FindingExcused, Target: gap.Target, Position: gap.Position, Status: spec.StatusPass,
+			Message: message,
 		})
 	}
 	return findings

@@ -63,7 +63,7 @@ func (r *Report) Status() spec.Status {
 	switch {
 	case len(r.Problems) > 0:
 		return spec.StatusError
-	case len(r.Findings) > 0, slices.ContainsFunc(r.NotShown, func(f spec.Finding) bool { return !f.Status.Holds() }):
+	case len(r.Findings) > 0, slices.ContainsFunc(r.NotShown, fails):
 		return spec.StatusFail
 	}
 	return spec.StatusPass

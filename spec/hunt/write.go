@@ -104,7 +104,7 @@ func (r *Report) forCI(verbose bool) *document.Document {
 	summary := document.Finding{
 		Position: spec.Position{File: r.Suite}, Status: spec.StatusPass, Kind: "summary", Message: r.summaryLine(),
 	}
-	failing := lists.Filter(r.NotShown, func(finding spec.Finding) bool { return !finding.Status.Holds() })
+	failing := lists.Filter(r.NotShown, fails)
 
 	return run.Document(status, tests,
 		slices.Concat([]document.Finding{summary}, r.problemFindings(), lists.Map(failing, describe.Finding)))

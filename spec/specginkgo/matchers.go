@@ -59,7 +59,7 @@ func outcomeMatcher(wanted string, meant spec.Case, matches func(spec.Outcome) b
 		case o.Crashed:
 			return false, fmt.Errorf("an expression crashed: %v", o.Errors)
 		case slices.Contains(meant.Errors, spec.ExpectedError{}):
-			return false, errors.New("an empty ExpectedError would match anything; give it a field, a message or a reason")
+			return false, errors.New("an empty ExpectedError would match anything; give it a field or a message")
 		case meant.HasTypo(o):
 			return false, fmt.Errorf("the object could not be decoded, which is usually a typo; "+
 				"if it is meant, match it with BeRejectedBy(spec.LayerDecode): %v", o.Errors)

@@ -17,6 +17,8 @@ import (
 const noHelm = "this needs helm, and unhook runs no program that it finds in a manifest"
 
 // follow checks every name that kustomize would load. parents are the folders that led here, and this one.
+//
+//nolint:staticcheck // Kustomize still follows the deprecated keys.
 func (k *Kustomization) follow(parents []string) error {
 	s := k.settings
 	var errs []error
@@ -115,6 +117,8 @@ func realPath(name string) string {
 }
 
 // filesOf returns the files that a kustomization loads, beside its resources and its plugins.
+//
+//nolint:staticcheck // Kustomize still loads what the deprecated keys name.
 func filesOf(s types.Kustomization) []string {
 	named := []loads{{Path: s.OpenAPI["path"], Paths: s.PatchesStrategicMerge, Replacements: s.Replacements}}
 	for _, patch := range slices.Concat(s.Patches, s.PatchesJson6902) {
