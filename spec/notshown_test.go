@@ -162,6 +162,21 @@ func TestRejectionsForUnrelatedReasons(t *testing.T) {
 	}
 }
 
+func TestALinkBetweenRejectionsThatIsNone(t *testing.T) {
+	for _, test := range []struct{ name, denial, oldRule, newRule string }{
+		{"a schema's bound on a field that is mentioned", "spec.shelves: too many for that heat",
+			"x-kubernetes-validations: [{rule: self <= 1300, message: must be at most 1300}]", "maximum: 1300"},
+		{"the name of the kind", "no kiln fires on a Sunday", "must be at most 1300", "is too much for a kiln"},
+	} {
+		suite, _ := kilns(t).Select("webhook", "cel")
+		suite.Targets[0].Webhook = answering(fmt.Sprintf(`"allowed": false, "status": {"message": %q}`, test.denial))
+		suite.Targets[1].Manifests[0] = edited("crd.yaml", test.oldRule, test.newRule)
+		suite.Cases = casesOn(t, "{fuel: gas, heat: 1301}", `[{name: hot, expect: rejected}]`)
+
+		NewWithT(t).Expect(notShown(run(t, suite), spec.FindingUnrelated)).To(HaveLen(1), test.name)
+	}
+}
+
 func TestLostAuditAnnotations(t *testing.T) {
 	suite := kilns(t)
 	suite.Targets[0].Webhook = answering(`"allowed": true, "auditAnnotations": {"potter": "a", "shift": "b"}`)

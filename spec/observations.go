@@ -70,6 +70,14 @@ type caseID struct {
 func (c Case) id() caseID   { return caseID{c.Position, c.Name} }
 func (r Result) id() caseID { return caseID{r.Position, r.Name} }
 
+func (s *Suite) casesByID() map[caseID]Case {
+	cases := make(map[caseID]Case, len(s.Cases))
+	for _, c := range s.Cases {
+		cases[c.id()] = c
+	}
+	return cases
+}
+
 func (e *examples) add(c Case) {
 	order := cmp.Or(
 		cmp.Compare(c.File, e.first.File), cmp.Compare(c.Line, e.first.Line), cmp.Compare(c.Name, e.first.name))

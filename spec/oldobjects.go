@@ -21,10 +21,7 @@ func (s *Suite) oldObjectsStoredOtherwise(results []Result, kubernetes string) [
 		}
 	}
 
-	cases := map[caseID]Case{}
-	for _, c := range s.Cases {
-		cases[c.id()] = c
-	}
+	cases := s.casesByID()
 
 	var findings []Finding
 	for _, result := range results {

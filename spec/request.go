@@ -79,6 +79,9 @@ func (r Request) Effect() Operation {
 	return cmp.Or(r.Operation, Create)
 }
 
+// head returns the kind and the name of what the request is about.
+func (r Request) head() jsonval.Head { return jsonval.HeadOf(firstPresent(r.Object, r.OldObject)) }
+
 // sendsOwnKind reports whether the request sends such as a Scale, and not the object.
 func (r Request) sendsOwnKind() bool { return subresource.Of(r.Subresource).HasOwnKind() }
 

@@ -7,8 +7,6 @@ import (
 	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
-
-	"github.com/unhook/unhook/internal/jsonval"
 )
 
 // tally counts what one target's answers reached. It is safe for concurrent use.
@@ -66,11 +64,7 @@ func (t *tally) observations() observations {
 }
 
 func acceptanceOf(c Case) acceptance {
-	object := c.Request.Object
-	if object == nil {
-		object = c.Request.OldObject
-	}
-	head := jsonval.HeadOf(object)
+	head := c.Request.head()
 
 	return acceptance{
 		kind:        schema.FromAPIVersionAndKind(head.APIVersion, head.Kind).GroupKind().String(),

@@ -17,31 +17,31 @@ func (s *Suite) unrelatedRejections(results []Result) []Finding {
 		return nil
 	}
 
-	heldToErrors := map[caseID]bool{}
-	for _, c := range s.Cases {
-		isExact := c.Errors != nil && !slices.ContainsFunc(c.Errors, ExpectedError.isVague)
-		heldToErrors[c.id()] = s.CompareErrors && isExact
-	}
-
-	var findings []Finding
+	cases := s.casesByID()
 	baseline := s.Targets[0].Name
 
+	var findings []Finding
 	for _, result := range results {
-		if heldToErrors[result.id()] || result.Outcomes[baseline].Verdict != Rejected {
+		c := cases[result.id()]
+		isExact := s.CompareErrors && c.Errors != nil && !slices.ContainsFunc(c.Errors, ExpectedError.isVague)
+		if isExact || result.Outcomes[baseline].Verdict != Rejected {
 			continue
 		}
 
 		for _, target := range s.Targets[1:] {
-			own := result.Outcomes[target.Name].Errors
-			unmatched := lists.Filter(result.Outcomes[baseline].Errors, func(cause Cause) bool {
-				return !slices.ContainsFunc(own, cause.seemsRelatedTo)
-			})
+			own := result.Outcomes[target.Name]
+			if own.Verdict != Rejected || len(own.Errors) == 0 {
+				continue
+			}
 
-			if result.Outcomes[target.Name].Verdict == Rejected && len(own) > 0 && unmatched != nil {
+			unmatched := lists.Filter(result.Outcomes[baseline].Errors, func(cause Cause) bool {
+				return !own.seemsToHave(cause, c.Request.head().Kind)
+			})
+			if unmatched != nil {
 				findings = append(findings, caveat(FindingUnrelated, target.Name, result.Position,
 					"it rejects %q for %s, and %s for %s, so it may lack that rule; "+
 						"give the case one fault, or list its errors under compare: errors",
-					result.Name, own[0].brief(), baseline, unmatched[0].brief()))
+					result.Name, own.Errors[0].brief(), baseline, unmatched[0].brief()))
 			}
 		}
 	}
@@ -60,32 +60,31 @@ func (c Cause) brief() string {
 	return "`" + safetext.Cut(c.String(), maxBytes) + "`"
 }
 
-// seemsRelatedTo reports whether two causes seem to be about one fault.
-func (c Cause) seemsRelatedTo(other Cause) bool {
-	switch {
-	case c == other, c.isAbout(other), other.isAbout(c):
-		return true
-	case c.leaf() != "" && other.leaf() != "":
-		return false
-	}
+// seemsToHave reports whether a rejection of an object of that kind seems to be about the fault of another's cause.
+func (o Outcome) seemsToHave(other Cause, kind string) bool {
+	return slices.ContainsFunc(o.Errors, func(own Cause) bool {
+		bothNameFields := own.leaf() != "" && other.leaf() != ""
 
-	// A rule on the whole spec names no field, so there are only the messages to go by.
-	words := tellingWords(c.Message)
-	return slices.ContainsFunc(tellingWords(other.Message), func(word string) bool {
-		return slices.Contains(words, word)
+		switch {
+		case own == other, own.liesIn(other), other.liesIn(own):
+			return true
+		case bothNameFields && o.Layer == LayerSchema:
+			return false // a schema's keyword is about one field, so it cannot be the same rule from the other end
+		case own.mentions(other), other.mentions(own):
+			return true
+		}
+
+		// A rule on the whole spec names no field, so there are only the messages to go by.
+		return !bothNameFields && len(without(sharedWords(own.Message, other.Message), wordsOf(kind))) > 0
 	})
 }
 
-// isAbout reports whether c lies in the other's field, or names that field in its message.
-func (c Cause) isAbout(other Cause) bool {
-	leaf := other.leaf()
-	if leaf == "" {
-		return false
-	}
-
-	// Webhooks often give a path from the spec down, or leave out an index.
-	return jsonval.Within(c.Field, other.Field) || c.leaf() == leaf || slices.Contains(wordsOf(c.Message), leaf)
+// liesIn allows for a webhook's path that starts below the spec, or leaves out an index.
+func (c Cause) liesIn(other Cause) bool {
+	return other.leaf() != "" && (jsonval.Within(c.Field, other.Field) || c.leaf() == other.leaf())
 }
+
+func (c Cause) mentions(other Cause) bool { return slices.Contains(wordsOf(c.Message), other.leaf()) }
 
 // leaf returns the last word of the cause's field, or "" if that is no more than a whole spec or status.
 func (c Cause) leaf() string {
@@ -100,10 +99,10 @@ func wordsOf(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
-// tellingWords leaves out those that any two refusals share.
-func tellingWords(message string) []string {
-	return lists.Filter(wordsOf(message), func(word string) bool {
-		return len(word) > 2 && !slices.Contains(commonWords, word)
+// sharedWords leaves out those that any two refusals share.
+func sharedWords(a, b string) []string {
+	return lists.Filter(wordsOf(a), func(word string) bool {
+		return len(word) > 2 && !slices.Contains(commonWords, word) && slices.Contains(wordsOf(b), word)
 	})
 }
 
