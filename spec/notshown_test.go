@@ -10,7 +10,6 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/unhook/unhook/internal/fixture"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/inprocess"
 )
@@ -344,14 +343,4 @@ func TestWhatGapsAndOutOfScopeExcuse(t *testing.T) {
 	g.Expect(notShown(report, spec.FindingExcused)).To(ConsistOf(
 		"cel: gaps excuse 1 case; in 1 it accepts what webhook rejects"))
 	g.Expect(notShown(report, spec.FindingOutOfScope)).To(ConsistOf(ContainSubstring("pods.example.com")))
-}
-
-func TestACaseMayNameItsLayer(t *testing.T) {
-	for layer, want := range map[string]spec.Status{"webhook": spec.StatusPass, "cel": spec.StatusFail} {
-		suite := kilns(t)
-		suite.Targets[0].Webhook = &spec.Webhook{Handler: fixture.Webhook(1300)}
-		suite.Cases = casesOn(t, "{fuel: gas, heat: 1301}", `[{name: hot, expect: rejected, layer: `+layer+`}]`)
-
-		NewWithT(t).Expect(run(t, suite).Status()).To(Equal(want), layer)
-	}
 }

@@ -53,6 +53,8 @@ func (r Request) validateSubresource() error {
 
 func (r Request) validateOperation() error {
 	switch {
+	case !slices.Contains([]Operation{Create, Update, Delete}, r.Operation):
+		return fmt.Errorf("operation cannot be %q; use CREATE, UPDATE or DELETE", r.Operation)
 	case r.Operation == Create && r.OldObject != nil && r.Subresource == "":
 		return errors.New("a CREATE has no old object; remove it, or remove operation")
 	case r.Operation != Create && r.OldObject == nil:
