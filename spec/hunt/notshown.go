@@ -63,7 +63,8 @@ func fails(finding spec.Finding) bool { return !finding.Status.Holds() }
 func (s *search) excused() []spec.Finding {
 	const maxFields = 5
 
-	var findings []spec.Finding
+	// Text shows only the first few, and a hidden verdict matters most.
+	var verdicts, others []spec.Finding
 	for i, gap := range s.targets.suite.Gaps {
 		hid := s.evidence.hiddenBy[i]
 		if hid == nil {
@@ -80,10 +81,15 @@ func (s *search) excused() []spec.Finding {
 			message += " and " + wording.Count(omitted, "more field")
 		}
 
-		findings = append(findings, spec.Finding{
+		finding := spec.Finding{
 			Kind: spec.FindingExcused, Target: gap.Target, Position: gap.Position, Status: spec.StatusPass,
 			Message: message,
-		})
+		}
+		if gap.Kind == spec.KindVerdict {
+			verdicts = append(verdicts, finding)
+		} else {
+			others = append(others, finding)
+		}
 	}
-	return findings
+	return append(verdicts, others...)
 }
