@@ -11,7 +11,7 @@ export GOFLAGS := $(shell go env GOFLAGS) -tags=$(TAGS)
 
 # The concurrent code, and the tests that drive it hardest.
 RACE := ./spec ./spec/audit/... ./spec/spectest ./spec/specginkgo ./envtest/... \
-	./internal/adapter ./internal/enginetest ./internal/parallel ./internal/webhook/...
+	./internal/adapter ./internal/enginetest ./internal/pace ./internal/parallel ./internal/webhook/...
 
 .PHONY: help parity test test-all test-slow test-race test-modules build generate lint api cover hunt matrix exact bench dist
 
