@@ -49,8 +49,8 @@ func (r *recorder) Start(ctx context.Context, target spec.Target) (spec.Server, 
 }
 
 func (r recorded) Ask(ctx context.Context, request spec.Request) spec.Outcome {
-	key := fmt.Sprintf("%s %s %s %s %s %t %v",
-		r.target, request.Object, request.OldObject, request.Given, request.Subresource, request.Legacy, request.User)
+	key := fmt.Sprintf("%s %s %s %s %s %t %v %s %s %s", r.target, request.Object, request.OldObject, request.Given,
+		request.Subresource, request.Legacy, request.User, request.Method, request.Manager, request.Patch)
 	if !r.replaying {
 		r.answers.Store(key, r.Server.Ask(ctx, request))
 	}
