@@ -37,6 +37,8 @@ func declareKilns(t *testing.T, fault string) {
 		t.Fatal(err)
 	}
 
+	suite.Cases[2].Labels = []string{"too hot"}
+
 	webhook := fixture.Webhook(1300)
 	switch fault {
 	case "lax webhook":
@@ -89,11 +91,11 @@ func runChild(fault, folder string, command *exec.Cmd) child {
 	return ran
 }
 
-func runSerially(fault, focus string) child {
+func runSerially(fault, focus string, flags ...string) child {
 	folder := GinkgoT().TempDir()
 	report := "-ginkgo.json-report=" + filepath.Join(folder, "report.json")
 
-	return runChild(fault, folder, exec.Command(os.Args[0], "-ginkgo.focus="+focus, report))
+	return runChild(fault, folder, exec.Command(os.Args[0], append(flags, "-ginkgo.focus="+focus, report)...))
 }
 
 func runInParallel(fault, focus string) child {
@@ -117,6 +119,16 @@ var _ = Describe("DescribeSuite", func() {
 			HaveField("LeafNodeLocation.LineNumber", 9),
 			HaveField("Failure.Message", ContainSubstring("kiln.yaml:9: the heat may not be 1301")),
 		)))
+	})
+
+	It("gives a spec its case's labels", func() {
+		chosen := runSerially("lax webhook", all, "-ginkgo.label-filter=too hot")
+		Expect(chosen.calls).To(HaveLen(1))
+		Expect(chosen.failures()).To(ConsistOf(HaveField("LeafNodeLocation.LineNumber", 9)))
+
+		others := runSerially("lax webhook", all, "-ginkgo.label-filter=!too hot")
+		Expect(others.specs.CountWithState(types.SpecStatePassed)).To(Equal(5))
+		Expect(others.failures()).To(BeEmpty())
 	})
 
 	It("fails one spec for a suite that cannot be loaded", func() {
