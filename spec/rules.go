@@ -23,7 +23,7 @@ func (s *Suite) lostRules(targets []TargetReport) []Finding {
 
 		var absent, lost []string
 		for _, old := range targets[0].CRDs {
-			if slices.ContainsFunc(s.OutOfScope, func(e Exemption) bool { return e.CRD == old.Name }) {
+			if s.exempts(old.enforcer()) {
 				continue
 			}
 

@@ -41,7 +41,7 @@ func (s *Suite) otherScaleRules(baseline, candidate TargetReport) []Finding {
 			continue
 		}
 
-		rules := Enforcer{Position: next.Position, Kind: CRDRules, Name: next.Name}
+		rules := next.enforcer()
 		isToldOf := baseline.guardsScaleAlone(next.Name, candidate) || candidate.guardsScaleAlone(next.Name, baseline)
 		if isToldOf || s.exempts(rules) {
 			continue

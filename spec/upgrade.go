@@ -40,6 +40,9 @@ type CRDVersion struct {
 	Fields []string `json:"-"`
 }
 
+// enforcer stands for the CRD's rules, whether or not it has any.
+func (c CRD) enforcer() Enforcer { return Enforcer{Position: c.Position, Kind: CRDRules, Name: c.Name} }
+
 func (c CRD) version(name string) (CRDVersion, bool) {
 	for _, version := range c.Versions {
 		if version.Name == name {
@@ -69,9 +72,7 @@ func (s *Suite) upgrade(baseline, candidate TargetReport) []Finding {
 			continue
 		}
 
-		u := upgrade{old: old, next: next}
-		u.isExempt = slices.ContainsFunc(s.OutOfScope, func(e Exemption) bool { return e.CRD == next.Name })
-
+		u := upgrade{old: old, next: next, isExempt: s.exempts(next.enforcer())}
 		u.judgeWhole()
 		u.judgeOldVersions()
 		u.judgeNextVersions()
