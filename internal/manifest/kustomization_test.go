@@ -186,16 +186,7 @@ func TestKustomizations(t *testing.T) {
 			maps.Copy(all, test.files)
 			inFolder(t, all)
 
-			got, err := places(t, at(cmp.Or(test.entry, "config")))
-			if test.wantErr != "" {
-				wantError(t, err, test.wantErr)
-				return
-			}
-
-			if err != nil {
-				t.Fatal(err)
-			}
-			wantList(t, got, test.want)
+			wantPlaces(t, at(cmp.Or(test.entry, "config")), test.want, test.wantErr)
 		})
 	}
 }

@@ -17,6 +17,22 @@ func places(t *testing.T, target spec.Target) ([]string, error) {
 	return lists.Map(objects, func(o manifest.Object) string { return o.Position().String() }), err
 }
 
+// wantPlaces holds what a target reads to the places, or to the error if one is given.
+func wantPlaces(t *testing.T, target spec.Target, want []string, wantErr string) {
+	t.Helper()
+
+	got, err := places(t, target)
+	if wantErr != "" {
+		wantError(t, err, wantErr)
+		return
+	}
+
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantList(t, got, want)
+}
+
 func at(path string) spec.Target { return spec.Target{Manifests: []spec.Manifest{{Path: path}}} }
 
 func running(script string) spec.Target {
@@ -58,16 +74,7 @@ func TestRead(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got, err := places(t, test.target)
-			if test.wantErr != "" {
-				wantError(t, err, test.wantErr)
-				return
-			}
-
-			if err != nil {
-				t.Fatal(err)
-			}
-			wantList(t, got, test.want)
+			wantPlaces(t, test.target, test.want, test.wantErr)
 		})
 	}
 }
