@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"strings"
+
+	"github.com/unhook/unhook/internal/gosource"
 )
 
 // Engine runs targets.
@@ -46,6 +48,8 @@ type Setup struct {
 	Skipped []string `json:"skipped,omitempty"`
 	// Findings are the faults seen in the manifests.
 	Findings []Finding `json:"-"`
+	// Source is how an engine tells the runner what it read of [Webhook.Source].
+	Source gosource.Source `json:"-"`
 }
 
 // EnforcerKind is a mechanism of admission.

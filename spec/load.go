@@ -234,6 +234,7 @@ func (l *loader) target(dir string, written format.Target) Target {
 			CAFile:       l.existing(dir, w.CAFile, w.At.Get("caFile")),
 			StartTimeout: l.duration(w.At.Get("startTimeout")),
 			CacheLag:     l.duration(w.At.Get("cacheLag")),
+			Source:       w.Source,
 		}
 	}
 

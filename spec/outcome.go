@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/unhook/unhook/internal/gosource"
 	"github.com/unhook/unhook/internal/lists"
 )
 
@@ -81,6 +82,8 @@ type Outcome struct {
 	PatchDiffers bool `json:"-"`
 	// Calls are the webhooks and policies that the request reached.
 	Calls []Call `json:"-"`
+	// Trail is how an engine tells the runner what the request ran in the webhook's source, if that was read.
+	Trail *gosource.Trail `json:"-"`
 }
 
 // Answered reports whether the target accepted or rejected the request.

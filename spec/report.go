@@ -17,6 +17,7 @@ type Report struct {
 	Cases    []Result       `json:"cases"`
 	Gaps     []GapUse       `json:"gaps"`
 	Findings []Finding      `json:"findings"`
+	Account
 	// NotShown is what a person must know before trusting the result. Some of it is
 	// among Findings too; the rest is advice.
 	NotShown []Finding `json:"notShown"`

@@ -46,7 +46,7 @@ func (s *Suite) start(ctx context.Context, engine Engine, target Target) *runner
 	if target.Recording != "" {
 		server, r.startErr = replay(target.Recording)
 	} else {
-		server, r.startErr = engine.Start(ctx, target)
+		server, r.startErr = engine.Start(ctx, s.withSource(target))
 	}
 
 	if r.startErr == nil {

@@ -25,6 +25,12 @@ type Suite struct {
 	// Method is how an update is sent, where its request does not say. Empty means [MethodReplace].
 	Method Method
 
+	// ReadSource has the baseline's webhook built with coverage, so that a report has its [Account].
+	// The webhook then gets one call at a time.
+	ReadSource bool
+	// MinAccounted is the percentage of the rejections that must be accounted for. Above zero, it implies ReadSource.
+	MinAccounted float64
+
 	// Partial says that cases were left out, so that a gap may match nothing and
 	// a webhook or policy may go unreached. The ways to narrow a suite set it.
 	Partial bool
@@ -78,6 +84,9 @@ type Webhook struct {
 	StartTimeout time.Duration
 	// CacheLag is how long the program may take to act on what its cache has acknowledged. Zero means 100ms.
 	CacheLag time.Duration
+	// Source has the patterns of the Go packages whose rejections count, for a `go run` command. Nil means the
+	// program's own module, and an empty list none. An engine is given the patterns only if it is to read them.
+	Source []string
 
 	// URL is the https address of a running webhook, whose certificate the
 	// authority in CAFile signed.

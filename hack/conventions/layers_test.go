@@ -28,7 +28,7 @@ type layer struct {
 var layers = []layer{
 	{"the ground", []string{
 		"internal/atomicfile", "internal/cachedir", "internal/celexpr/...", "internal/crdschema/...",
-		"internal/dump", "internal/format", "internal/jsonval", "internal/limited",
+		"internal/dump", "internal/format", "internal/gosource/...", "internal/jsonval", "internal/limited",
 		"internal/lists", "internal/parallel", "internal/proc", "internal/safetext", "internal/source/...",
 		"internal/builtin", "internal/pace", "internal/subresource", "internal/wildcard", "internal/wording",
 	}},

@@ -64,6 +64,7 @@ func (c *checkCommand) runOnce(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	suite.ReadSource = !suite.Partial
 
 	line := newRunProgress()
 	result, err := spec.Run(cmd.Context(), suite, engine, spec.WithProgress(line.answers))

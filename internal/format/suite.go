@@ -90,6 +90,10 @@ type Webhook struct {
 	// How long the program's cache may trail the API server, such as 1s. The default is 100ms.
 	CacheLag string `key:"cacheLag"`
 
+	// The Go packages whose rejections count, such as ./internal/..., for a go run command. The default is the
+	// program's own module; [] reads none.
+	Source []string `key:"source"`
+
 	// Whether the webhook is told that a request is a dry run. One with sideEffects NoneOnDryRun needs this key.
 	DryRun *bool `key:"dryRun"`
 

@@ -38,6 +38,8 @@ type Report struct {
 	// Targets holds the baseline first. Their calls are those of the whole hunt, over any restarts.
 	Targets  []spec.TargetReport `json:"targets"`
 	Findings []Finding           `json:"findings"`
+	// Account is over all the hunt's requests. A rejection's case is a finding, or a case of the corpus.
+	spec.Account
 	// Problems say why a lack of findings proves nothing, such as a target that died.
 	Problems []string `json:"problems,omitempty"`
 	// NotShown is as in [spec.Report], with what each gap hid. It also has the faults of the CRDs' upgrade.

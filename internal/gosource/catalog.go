@@ -1,0 +1,60 @@
+package gosource
+
+// Catalog is what admission can reach in a program's source. Its lists are in
+// the order of their places, and are referred to by index.
+type Catalog struct {
+	Rejections []Rejection
+	Branches   []Branch
+	Handoffs   []Handoff
+	// Files has the text of each file that holds one of those.
+	Files map[string]string
+}
+
+// Place is a point in the source, as the file on disk has it.
+type Place struct {
+	// Package is an import path, and File an absolute path.
+	Package, File string
+	// Line and Column count from 1; a column is a byte.
+	Line, Column int
+	// Function is the one that is declared around it, such as "validate" or "Kiln.validate".
+	Function string
+}
+
+// Rejection is a place that makes an error with which a request may be refused.
+type Rejection struct {
+	Place
+	// Message is for people. What is only known at run time stands as a verb, such as %s.
+	Message string
+	// Says are constant pieces of text, each of which is in any error that it makes. There may be none.
+	Says []string
+	// Follows are the rejections whose error leads here, to be wrapped or replaced. Beside one of
+	// those it is no second fault.
+	Follows []int
+}
+
+// Branch is a block of a mutating webhook that only some requests run. Its place is within the block.
+type Branch struct {
+	Place
+	// Condition is the source of what leads into it, such as `if spec.Size == 0`, which starts at ConditionLine.
+	Condition     string
+	ConditionLine int
+}
+
+// Handoff is a call that leaves validation to a package outside the source, so that its rejections are not listed.
+type Handoff struct {
+	Place
+	// To is that package's import path.
+	To string
+}
+
+// Counts say how often each of a catalog's rejections and branches ran, by index. One that did not run is absent.
+type Counts struct {
+	Rejections, Branches map[int]int
+}
+
+// Source is a catalog, or why there is none.
+type Source struct {
+	Catalog *Catalog
+	// Unseen completes the sentence "its Go source was not read, since …".
+	Unseen string
+}

@@ -1,0 +1,12 @@
+// Package gosource is what unhook knows of a webhook's Go source, as plain data.
+//
+// A [Catalog] lists the places in the source that reject a request, and the branches that mutate one.
+// Package scan makes it, from types alone. Package counters builds the program with Go's coverage, and
+// says which of those places ran in one call. [Catalog.Trace] holds that against the call's answer, and
+// gives a [Trail]: which rejections refused the request, and whether one did so alone.
+//
+//	go run ./cmd ─┬─ scan ────── Catalog ─┐
+//	              └─ counters ── Counts ──┴─ Trail
+//
+// Package spec judges the trails of all cases, and gives each rejection its status.
+package gosource

@@ -1,0 +1,135 @@
+package gosource
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Call is one call of a webhook: what ran in it, and how it ended.
+type Call struct {
+	Counts
+	// Mutating says that the webhook is registered as one that mutates.
+	Mutating bool
+	// Denial is nil if the webhook allowed the request.
+	Denial *Denial
+	// Disturbed says that the counts may hold another call's too.
+	Disturbed bool
+}
+
+// Denial is a webhook's refusal.
+type Denial struct {
+	Message string
+	// Causes are the messages of its status's causes, if it lists any.
+	Causes []string
+}
+
+// Trail is what one request did in the source. Its lists hold a catalog's indexes, in order.
+type Trail struct {
+	// Ran are the rejections that ran, and Refused those of them that a denial came from.
+	Ran, Refused []int
+	// Alone says that Refused is one fault, and that the webhooks found no other.
+	Alone bool
+	// Unlisted says that a denial, or one of its causes, came from no rejection of the catalog.
+	Unlisted bool
+	// Taken are the branches that a mutating webhook ran.
+	Taken []int
+}
+
+// Trace returns the trail of a request that made these calls.
+func (c *Catalog) Trace(calls []Call) *Trail {
+	ran, refused, taken := map[int]bool{}, map[int]bool{}, map[int]bool{}
+	trail, disturbed := &Trail{}, false
+
+	for _, call := range calls {
+		for i := range call.Rejections {
+			ran[i] = true
+		}
+		for i := range call.Branches {
+			if call.Mutating && !call.Disturbed {
+				taken[i] = true
+			}
+		}
+		if call.Denial == nil {
+			continue
+		}
+
+		behind := c.behind(call)
+		for _, i := range behind {
+			refused[i] = true
+		}
+		trail.Unlisted = trail.Unlisted || !c.explain(behind, call)
+		disturbed = disturbed || call.Disturbed
+	}
+
+	trail.Ran, trail.Refused, trail.Taken = sorted(ran), sorted(refused), sorted(taken)
+	trail.Alone = c.faults(trail.Refused) == 1 && !trail.Unlisted && !disturbed
+	return trail
+}
+
+func sorted(set map[int]bool) []int { return slices.Sorted(maps.Keys(set)) }
+
+// behind returns the rejections that a call's denial came from. Not all that ran did: a webhook
+// may make an error and then drop it, as one does that lets an update keep an old fault.
+func (c *Catalog) behind(call Call) []int {
+	text := call.Denial.Message + " " + strings.Join(call.Denial.Causes, " ")
+
+	var behind []int
+	for i := range call.Rejections {
+		if c.Rejections[i].isTold(text) {
+			behind = append(behind, i)
+		}
+	}
+
+	// The list grows as it is read, to take in those whose error was replaced by one that is told.
+	for next := 0; next < len(behind); next++ {
+		for _, earlier := range c.Rejections[behind[next]].Follows {
+			if call.Rejections[earlier] > 0 && !slices.Contains(behind, earlier) {
+				behind = append(behind, earlier)
+			}
+		}
+	}
+	return behind
+}
+
+// explain reports whether the rejections account for all of a call's denial.
+func (c *Catalog) explain(rejections []int, call Call) bool {
+	runs := 0
+	for _, i := range rejections {
+		runs += call.Rejections[i]
+	}
+
+	isUntold := func(cause string) bool {
+		return !slices.ContainsFunc(rejections, func(i int) bool { return c.Rejections[i].isTold(cause) })
+	}
+	return runs >= max(len(call.Denial.Causes), 1) && !slices.ContainsFunc(call.Denial.Causes, isUntold)
+}
+
+// faults counts the rejections that follow no other among them.
+func (c *Catalog) faults(rejections []int) int {
+	count := 0
+	for _, i := range rejections {
+		isAmong := func(earlier int) bool { return earlier != i && slices.Contains(rejections, earlier) }
+		if !slices.ContainsFunc(c.Rejections[i].Follows, isAmong) {
+			count++
+		}
+	}
+	return count
+}
+
+// isTold reports whether text may hold the rejection's error.
+func (r Rejection) isTold(text string) bool {
+	text = bare(text)
+	return !slices.ContainsFunc(r.Says, func(piece string) bool { return !strings.Contains(text, bare(piece)) })
+}
+
+// bare keeps the letters and digits of a text, which outlast its being quoted or joined to others.
+func bare(text string) string {
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, text)
+}
