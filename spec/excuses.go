@@ -9,7 +9,7 @@ import (
 	"github.com/unhook/unhook/internal/lists"
 )
 
-// This file judges what a suite excuses: its gaps, its waivers, and what it leaves out of scope.
+// This file judges what a suite excuses: its gaps, and what it leaves out of scope.
 
 func (s *Suite) gapUses(results []Result) []GapUse {
 	uses := lists.Map(s.Gaps, func(gap Gap) GapUse { return GapUse{Gap: gap} })
@@ -99,22 +99,6 @@ func (s *Suite) ambiguousGaps(results []Result) []Finding {
 
 func filesOf(results []Result) []string {
 	return lists.Distinct(lists.Map(results, func(result Result) string { return result.File }))
-}
-
-// broadWaivers finds the waivers none of whose keys leaves anything out, as with path: "*" or rule: ".".
-func (s *Suite) broadWaivers() []Finding {
-	var findings []Finding
-	for _, waiver := range s.Waivers {
-		anyPath := waiver.Path == "" || (strings.Contains(waiver.Path, "*") && strings.Trim(waiver.Path, "*. ") == "")
-
-		if anyPath && strings.Trim(waiver.Rule+waiver.Change, "*. \n") == "" {
-			findings = append(findings, Finding{
-				Kind: FindingBroadWaiver, Target: waiver.Target, Position: waiver.Position, Status: StatusFail,
-				Message: "this waiver would excuse any weakening; name its path, its rule or its change",
-			})
-		}
-	}
-	return findings
 }
 
 // exemptions says what the suite leaves out of scope, and finds the entries that match nothing.

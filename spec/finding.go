@@ -1,5 +1,7 @@
 package spec
 
+import "slices"
+
 // Finding is something that a run shows beside its cases.
 type Finding struct {
 	Kind   FindingKind `json:"kind"`
@@ -11,6 +13,13 @@ type Finding struct {
 	Message string `json:"message"`
 	// APIVersion is, for [FindingTranslated], the version in which the manifest would have to be written.
 	APIVersion string `json:"apiVersion,omitempty"`
+}
+
+// IsOfAccount reports whether a finding rests on the report's [Account], or says why that is empty.
+func (f Finding) IsOfAccount() bool {
+	return slices.Contains([]FindingKind{
+		FindingUnseenSource, FindingRejections, FindingUnlisted, FindingDefaults, FindingBelowMinimum,
+	}, f.Kind)
 }
 
 // FindingKind is what a finding is about.
@@ -62,6 +71,10 @@ const (
 	FindingUpgrade FindingKind = "upgrade"
 	// FindingStrippedConversion is a conversion webhook that [Target.StripConversion] dropped.
 	FindingStrippedConversion FindingKind = "stripped-conversion"
+	// FindingStaleWaiver is a waiver that excuses nothing.
+	FindingStaleWaiver FindingKind = "stale-waiver"
+	// FindingBelowMinimum says that too few rejections are accounted for; see [Suite.MinAccounted].
+	FindingBelowMinimum FindingKind = "below-minimum"
 )
 
 // The kinds of finding that only [Report.NotShown] has.
@@ -88,6 +101,14 @@ const (
 	FindingDryRun FindingKind = "dry-run"
 	// FindingMethod says that updates were sent whole, where a patch would have sent other objects.
 	FindingMethod FindingKind = "method"
+	// FindingUnseenSource says that a webhook's code was not seen, so that its rejections are not listed.
+	FindingUnseenSource FindingKind = "unseen-source"
+	// FindingRejections counts the rejections that are unreached, masked or waived.
+	FindingRejections FindingKind = "open-rejections"
+	// FindingUnlisted is a rule of the webhook that the list of rejections lacks, as one in a library is.
+	FindingUnlisted FindingKind = "unlisted-rejection"
+	// FindingDefaults counts the branches of a mutating webhook that no case took.
+	FindingDefaults FindingKind = "uncompared-defaults"
 	// FindingExcused says what gaps or waivers excused.
 	FindingExcused FindingKind = "excused"
 )

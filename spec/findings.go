@@ -42,8 +42,15 @@ func (s *Suite) report(runners []*runner, results []Result, everyCase bool) *Rep
 
 	report.Findings = append(report.Findings, s.badGaps(report.Gaps, conclusive, liveVersion(runners))...)
 	report.Findings = append(report.Findings, s.ambiguousGaps(results)...)
-	report.Findings = append(report.Findings, s.broadWaivers()...)
 	report.Findings = append(report.Findings, s.exemptions(report.Targets)...)
+
+	report.Account = s.account(runners, results)
+	report.Findings = append(report.Findings, s.broadWaivers(report.Rejections)...)
+	if report.Rejections != nil && conclusive[report.Targets[0].Name] {
+		report.Findings = append(report.Findings, s.staleWaivers(report.Rejections)...)
+	}
+	report.Findings = append(report.Findings, s.belowMinimum(report.Account, everyCase)...)
+
 	report.NotShown = s.notShown(report, runners, everyCase, conclusive[report.Targets[0].Name])
 
 	return report

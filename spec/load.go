@@ -196,7 +196,7 @@ func (l *loader) suite(file string, written format.Suite) *Suite {
 	for _, w := range written.Waivers {
 		suite.Waivers = append(suite.Waivers, Waiver{
 			Position: positionOf(w.At), Target: w.Target, Path: w.Path, Rule: w.Rule, Change: w.Change,
-			Reason: w.Reason,
+			Source: w.File, Function: w.Function, Message: w.Message, Reason: w.Reason,
 		})
 	}
 

@@ -28,6 +28,7 @@ func (s *Suite) notShown(report *Report, runners []*runner, everyCase, conclusiv
 		report.FindingsOf(FindingUnreached),
 		report.FindingsOf(FindingOtherRecording),
 		recordedCaveats(runners, everyCase),
+		s.unseenCode(runners[0], report, everyCase),
 		report.FindingsOf(FindingNeverObjected),
 		neverRefused,
 		s.oldObjectsStoredOtherwise(report.Cases, liveVersion(runners)),

@@ -115,6 +115,7 @@ func caveatsToRecord(report *Report, target string) []Finding {
 	kinds := []FindingKind{
 		FindingPartial, FindingUnreached, FindingUnexercised, FindingNeverObjected, FindingIdle, FindingInvalidBase,
 		FindingDryRun, FindingStrippedConversion,
+		FindingUnseenSource, FindingRejections, FindingUnlisted, FindingDefaults,
 	}
 
 	var caveats []Finding

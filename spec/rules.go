@@ -75,9 +75,9 @@ func (s *Suite) strippedRules(targets []TargetReport) []Finding {
 	return findings
 }
 
-func without(items, others []string) []string {
+func without[T comparable](items, others []T) []T {
 	set := sets.New(others...)
-	return lists.Filter(items, func(item string) bool { return !set.Has(item) })
+	return lists.Filter(items, func(item T) bool { return !set.Has(item) })
 }
 
 // firstOf returns such as "`a` and 2 more".

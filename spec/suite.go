@@ -106,18 +106,6 @@ type Webhook struct {
 	Concurrency int
 }
 
-// Waiver excuses a weakening of a rule that no input could notice. Each of
-// Target, Path, Rule and Change narrows it.
-type Waiver struct {
-	Position
-	Target string
-	// Path is the rule's path, in which * stands for any text.
-	Path string
-	// Rule and Change are substrings of the rule and of the weakening.
-	Rule, Change string
-	Reason       string
-}
-
 // Exemption names something that the suite does not test, and says why. Set one
 // of Webhook, Policy and CRD.
 type Exemption struct {

@@ -11,7 +11,7 @@ import (
 )
 
 // unrelatedRejections finds the cases in which a candidate may lack the baseline's rule, and
-// reject for another fault of the object. It can only guess, so it never changes a status.
+// reject for another fault of the object. It can only guess, so it never fails a case.
 func (s *Suite) unrelatedRejections(results []Result) []Finding {
 	if s.BaselineLeftOut {
 		return nil
@@ -23,8 +23,7 @@ func (s *Suite) unrelatedRejections(results []Result) []Finding {
 	var findings []Finding
 	for _, result := range results {
 		c := cases[result.id()]
-		isExact := s.CompareErrors && c.Errors != nil && !slices.ContainsFunc(c.Errors, ExpectedError.isVague)
-		if isExact || result.Outcomes[baseline].Verdict != Rejected {
+		if s.comparesErrorsOf(c) || result.Outcomes[baseline].Verdict != Rejected {
 			continue
 		}
 
@@ -46,6 +45,20 @@ func (s *Suite) unrelatedRejections(results []Result) []Finding {
 		}
 	}
 	return findings
+}
+
+// comparesErrorsOf reports whether every target is held to errors that tell a case's fault from others.
+func (s *Suite) comparesErrorsOf(c Case) bool {
+	return s.CompareErrors && c.Errors != nil && !slices.ContainsFunc(c.Errors, ExpectedError.isVague)
+}
+
+// namesOtherFields reports whether two rejections name a field in every cause, and neither speaks of the other's.
+func (o Outcome) namesOtherFields(other Outcome) bool {
+	namesNone := func(cause Cause) bool { return cause.leaf() == "" }
+	nameFields := func(causes []Cause) bool { return len(causes) > 0 && !slices.ContainsFunc(causes, namesNone) }
+	isShared := func(cause Cause) bool { return o.seemsToHave(cause, "") }
+
+	return nameFields(o.Errors) && nameFields(other.Errors) && !slices.ContainsFunc(other.Errors, isShared)
 }
 
 // isVague reports whether nearly any cause would match, as with {field: spec}.

@@ -2,6 +2,7 @@ package spec
 
 import (
 	"errors"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -19,6 +20,10 @@ func (s *Suite) validate() error {
 
 	if !slices.Contains([]Method{"", MethodReplace, MethodPatch, MethodApply}, s.Method) {
 		errs = append(errs, Position{File: s.File}.errorf("method cannot be %q; use replace, patch or apply", s.Method))
+	}
+
+	if isPercentage := s.MinAccounted >= 0 && s.MinAccounted <= 100; !isPercentage {
+		errs = append(errs, fmt.Errorf("the minimum cannot be %v; give a percentage from 0 to 100", s.MinAccounted))
 	}
 
 	names := s.targetNames()
@@ -61,6 +66,8 @@ func (t Target) validateWebhook(w *Webhook) error {
 		return t.errorf("the webhook of target %s needs either a command or a url, and only one", t.Name)
 	case len(w.Command) == 0 && (len(w.Env) > 0 || w.Port != 0 || w.StartTimeout != 0):
 		return t.errorf("env, port and startTimeout are for a webhook's command; remove them from target %s", t.Name)
+	case slices.ContainsFunc(w.Source, func(pattern string) bool { return pattern == "" || pattern[0] == '-' }):
+		return t.errorf("source cannot be %q; list Go packages, such as ./internal/... or example.com/lib", w.Source)
 	case w.Port < 0 || w.Port > 65535:
 		return t.errorf("the webhook's port cannot be %d; use 1 to 65535", w.Port)
 	case w.Concurrency < 0:
@@ -108,21 +115,6 @@ func (s *Suite) validateGap(g Gap) error {
 	}
 	if strings.TrimSpace(g.Reason) == "" {
 		add("a gap needs a reason; say why the difference is acceptable")
-	}
-
-	return errors.Join(errs...)
-}
-
-func (s *Suite) validateWaiver(w Waiver) error {
-	var errs []error
-	if w.Target != "" && !slices.Contains(s.targetNames(), w.Target) {
-		errs = append(errs, s.noSuchTarget(w.Position, w.Target))
-	}
-	if w.Path == "" && w.Rule == "" {
-		errs = append(errs, w.errorf("this waiver would excuse every rule; give it a path or a rule"))
-	}
-	if strings.TrimSpace(w.Reason) == "" {
-		errs = append(errs, w.errorf("a waiver needs a reason; say why no input could notice the change"))
 	}
 
 	return errors.Join(errs...)

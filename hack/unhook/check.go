@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -18,6 +19,7 @@ type checkCommand struct {
 	suite  suiteFlags
 	output outputFlags
 	update bool
+	min    float64
 }
 
 func newCheck() *cobra.Command {
@@ -28,11 +30,15 @@ func newCheck() *cobra.Command {
 		Long: `Check asks every target about every case, holds each answer to what the case expects, and
 compares it with the baseline's. SUITE is unhook.yaml or its folder, by default the current one.
 
+If the baseline's webhook is a go run command, a full check also lists each rejection in its Go
+source, and says whether the cases show that the candidates have it.
+
 Exit status: 0 all holds; 1 a failed case, a difference or a finding; 2 bad input, or a
 request that got no answer.`,
 		Example: `  unhook check corpus --run taints            # some cases, in this process
   unhook check corpus --kubernetes 1.30,1.34  # all of them, on two real servers
   unhook check corpus --update                # write the baseline's answers into the cases
+  unhook check corpus --min 100               # fail unless every rejection is accounted for
   unhook check corpus --shard 2/4 --output github --report junit=report.xml`,
 		RunE: c.run,
 	}
@@ -41,6 +47,8 @@ request that got no answer.`,
 	c.output.addTo(cmd)
 	cmd.Flags().BoolVar(&c.update, "update", false,
 		"write the baseline's answers into the cases that lack expect or no longer hold")
+	cmd.Flags().Float64Var(&c.min, "min", 0,
+		"fail if fewer than this `percentage` of the webhook's rejections are matched, excused or waived")
 
 	return cmd
 }
@@ -48,7 +56,9 @@ request that got no answer.`,
 func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	severalVersions := len(c.suite.kubernetes) > 1
 
-	switch {
+	switch isPercentage := c.min >= 0 && c.min <= 100; {
+	case !isPercentage:
+		return fmt.Errorf("--min cannot be %v; give a percentage from 0 to 100", c.min)
 	case c.update && severalVersions:
 		return errors.New("--update records the answers of one version; give --kubernetes one")
 	case c.update:
@@ -59,12 +69,24 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	return c.runOnce(cmd, args)
 }
 
+// account has a full run list the webhook's rejections. Part of the corpus would show too little to pay for that.
+func (c *checkCommand) account(suite *spec.Suite) error {
+	if suite.Partial && c.min > 0 {
+		return errors.New("--min needs every case; leave out --run, --label, --shard and --cases")
+	}
+
+	suite.ReadSource, suite.MinAccounted = !suite.Partial, c.min
+	return nil
+}
+
 func (c *checkCommand) runOnce(cmd *cobra.Command, args []string) error {
 	suite, engine, err := c.suite.prepare(args)
 	if err != nil {
 		return err
 	}
-	suite.ReadSource = !suite.Partial
+	if err := c.account(suite); err != nil {
+		return err
+	}
 
 	line := newRunProgress()
 	result, err := spec.Run(cmd.Context(), suite, engine, spec.WithProgress(line.answers))
@@ -81,7 +103,13 @@ func (c *checkCommand) runUpdate(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	load := func() (*spec.Suite, error) { return c.suite.load(args, spec.AllowUnanswered()) }
+	load := func() (*spec.Suite, error) {
+		suite, err := c.suite.load(args, spec.AllowUnanswered())
+		if err != nil {
+			return nil, err
+		}
+		return suite, c.account(suite)
+	}
 
 	line := newRunProgress()
 	result, err := update.Run(cmd.Context(), load, engine, update.Options{
@@ -107,6 +135,9 @@ func (c *checkCommand) runMatrix(cmd *cobra.Command, args []string) error {
 	}
 	suite, err := c.suite.load(args)
 	if err != nil {
+		return err
+	}
+	if err := c.account(suite); err != nil {
 		return err
 	}
 

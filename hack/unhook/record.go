@@ -3,9 +3,11 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/report"
 )
@@ -50,6 +52,7 @@ func (c *recordCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	baseline := suite.Targets[0].Name
 	target := cmp.Or(c.target, baseline)
+	suite.ReadSource = !suite.Partial
 
 	line := newRunProgress()
 	result, err := spec.RecordFile(cmd.Context(), suite, engine, target, c.to, spec.WithProgress(line.answers))
@@ -67,7 +70,27 @@ func (c *recordCommand) run(cmd *cobra.Command, args []string) error {
 	for _, retry := range result.FindingsOf(spec.FindingRetried) {
 		note(cmd, "%s", report.Finding(retry))
 	}
+	noteUnrecorded(cmd, result)
 	note(cmd, "recorded %s in %s (cases: %d)", target, c.to, len(result.Cases))
 
 	return nil
+}
+
+// noteUnrecorded says what of the webhook will be gone with it, while there is still time to add cases.
+func noteUnrecorded(cmd *cobra.Command, result *spec.Report) {
+	for _, finding := range result.NotShown {
+		if finding.IsOfAccount() && finding.Kind != spec.FindingRejections {
+			note(cmd, "%s", report.Finding(finding))
+		}
+	}
+	if len(result.Rejections) == 0 {
+		return
+	}
+
+	line := fmt.Sprintf("%s: the recording does not reach %d of %s", result.Targets[0].Name,
+		result.Count(spec.RejectionUnreached), wording.Count(len(result.Rejections), "rejection"))
+	if masked := result.Count(spec.RejectionMasked); masked > 0 {
+		line += fmt.Sprintf(", and %d more only beside other faults", masked)
+	}
+	note(cmd, "%s", line)
 }

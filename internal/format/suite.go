@@ -25,7 +25,7 @@ type Suite struct {
 	// Differences that are known, explained and allowed.
 	Gaps []Gap `key:"gaps"`
 
-	// Changes to a rule that no input could notice, which cover passes over.
+	// Changes to a rule that no input could notice, and rejections that no request can reach.
 	Waivers []Waiver `key:"waivers"`
 
 	// Webhooks, policies and CRD rules that no case need reach.
@@ -142,7 +142,7 @@ type Gap struct {
 	Reason string `key:"reason" required:"true"`
 }
 
-// Waiver excuses a weakening that no input could notice.
+// Waiver excuses a weakening that no input could notice, or a rejection that no request can reach.
 type Waiver struct {
 	At source.Node
 
@@ -158,7 +158,16 @@ type Waiver struct {
 	// Only changes whose description contains this.
 	Change string `key:"change"`
 
-	// Why no input could notice the change.
+	// Only rejections in a Go file whose path ends so; * stands for any text.
+	File string `key:"file"`
+
+	// Only rejections in this function; * stands for any text.
+	Function string `key:"function"`
+
+	// Only rejections whose message contains this.
+	Message string `key:"message"`
+
+	// Why no input could notice the change, or reach the rejection.
 	Reason string `key:"reason" required:"true"`
 }
 

@@ -40,7 +40,7 @@ const (
 	// FindingCost names the bounds that would bring a rule within the cost budget.
 	FindingCost spec.FindingKind = "cost"
 	// FindingStaleWaiver is a waiver that excuses nothing.
-	FindingStaleWaiver spec.FindingKind = "stale-waiver"
+	FindingStaleWaiver = spec.FindingStaleWaiver
 )
 
 // Summary counts the rules and the weakenings.

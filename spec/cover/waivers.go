@@ -14,6 +14,9 @@ import (
 // waive marks the survivors that the suite excuses, and reports the waivers that excuse none.
 func (r *Report) waive(suite *spec.Suite) {
 	for _, waiver := range suite.Waivers {
+		if waiver.Path == "" && waiver.Rule == "" {
+			continue // it is of the webhook's rejections
+		}
 		matched := r.matching(waiver)
 
 		survivors := withFate(matched, Survived)

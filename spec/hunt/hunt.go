@@ -46,6 +46,7 @@ func Run(ctx context.Context, suite *spec.Suite, engine spec.Engine, options Opt
 
 	// The search must read the same manifests as the targets run, also after a restart.
 	suite = manifest.Snapshot(ctx, suite)
+	suite.ReadSource, suite.MinAccounted = true, 0
 
 	targets, err := startTargets(ctx, suite, engine)
 	if err != nil {

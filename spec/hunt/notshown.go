@@ -40,8 +40,8 @@ func (e *evidence) addExcused(result spec.Result) {
 	}
 }
 
-// notShown returns [Report.NotShown].
-func (s *search) notShown() []spec.Finding {
+// notShown returns [Report.NotShown]. accounted is the report that the rejections are taken from.
+func (s *search) notShown(accounted *spec.Report) []spec.Finding {
 	session := s.targets.first.Report(nil)
 
 	// An upgrade that fails is no request, so it cannot be a finding; and the search is none the worse for it.
@@ -49,13 +49,14 @@ func (s *search) notShown() []spec.Finding {
 	advice := lists.Filter(session.NotShown, func(f spec.Finding) bool {
 		// What is unreached is among the problems, and a finding may be the case that a selector lacks.
 		isTold := f.Kind == spec.FindingUnreached || (f.Kind == spec.FindingSelector && len(s.report.Findings) > 0)
-		return f.Status.Holds() && !isTold
+		return f.Status.Holds() && !isTold && !f.IsOfAccount()
 	})
 	if len(s.report.Findings) > 0 {
 		advice = append(advice, s.neverAccepted()...)
 	}
 
-	return append([]spec.Finding{}, slices.Concat(failing, advice, s.excused())...)
+	unseen := lists.Filter(accounted.NotShown, spec.Finding.IsOfAccount)
+	return append([]spec.Finding{}, slices.Concat(failing, unseen, advice, s.excused())...)
 }
 
 func fails(finding spec.Finding) bool { return !finding.Status.Holds() }

@@ -122,7 +122,8 @@ func (s *search) finish() *Report {
 	report.Retried = int(s.targets.retried.Load())
 	report.Targets = s.targets.first.Targets()
 	report.Findings = lists.Map(groups, s.findingOf)
-	report.NotShown = s.notShown()
+	accounted := s.targets.first.Report(s.trails.results(groups, report.Findings))
+	report.Account, report.NotShown = accounted.Account, s.notShown(accounted)
 
 	s.checkSuite()
 	s.checkJudged(groups)

@@ -38,6 +38,7 @@ type search struct {
 
 	health   health
 	evidence evidence
+	trails   trails
 	shrinks  atomic.Int64
 	report   Report
 }
@@ -153,6 +154,7 @@ func (s *search) answer(ctx context.Context, batch []probe.Probe) []triage.Witne
 	answers := s.recheckFailures(ctx, s.targets.askAll(ctx, batch))
 	for _, w := range answers {
 		s.evidence.add(w)
+		s.trails.add(s.targets, w)
 	}
 	return answers
 }

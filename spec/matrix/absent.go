@@ -24,7 +24,12 @@ func withoutAbsent(suite *spec.Suite, whole *spec.Report) (*spec.Report, error) 
 	}
 
 	names := lists.Map(report.Targets, func(ran spec.TargetReport) string { return ran.Name })
-	isKept := func(finding spec.Finding) bool { return finding.Target == "" || slices.Contains(names, finding.Target) }
+	isKept := func(finding spec.Finding) bool {
+		return !finding.IsOfAccount() && (finding.Target == "" || slices.Contains(names, finding.Target))
+	}
+
+	// A rejection is matched by all the candidates together, so only a version that runs them all has an account.
+	report.Account = spec.Account{}
 	report.Cases, report.Findings = nil, lists.Filter(whole.Findings, isKept)
 	if whole.NotShown != nil {
 		report.NotShown = append([]spec.Finding{}, lists.Filter(whole.NotShown, isKept)...)

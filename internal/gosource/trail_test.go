@@ -1,0 +1,104 @@
+package gosource_test
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/unhook/unhook/internal/gosource"
+)
+
+// The rejections of the catalog below.
+const (
+	hot = iota
+	wet
+	noSuchCone
+	badCone
+	anything
+)
+
+var catalog = &gosource.Catalog{Rejections: []gosource.Rejection{
+	hot:        {Says: []string{`the heat of "`, `" is too high`}},
+	wet:        {Says: []string{"Wood must be dry."}},
+	noSuchCone: {Says: []string{"no such cone"}},
+	badCone:    {Says: []string{"cannot be read"}, Follows: []int{noSuchCone}},
+	anything:   {},
+}}
+
+func ran(rejections ...int) gosource.Counts {
+	counts := gosource.Counts{Rejections: map[int]int{}}
+	for _, i := range rejections {
+		counts.Rejections[i]++
+	}
+	return counts
+}
+
+func denied(message string, causes ...string) *gosource.Denial {
+	return &gosource.Denial{Message: message, Causes: causes}
+}
+
+func TestTrace(t *testing.T) {
+	const tooHot, tooWet = `the heat of \"north\" is too high`, "wood must be dry"
+	branch := gosource.Counts{Branches: map[int]int{3: 1}}
+
+	for name, test := range map[string]struct {
+		calls []gosource.Call
+		want  gosource.Trail
+	}{
+		"one fault, however it is quoted": {
+			[]gosource.Call{{Counts: ran(hot), Denial: denied(tooHot)}},
+			gosource.Trail{Ran: []int{hot}, Refused: []int{hot}, Alone: true},
+		},
+		"one rule that is broken twice": {
+			[]gosource.Call{{Counts: ran(wet, wet), Denial: denied("invalid", tooWet, tooWet)}},
+			gosource.Trail{Ran: []int{wet}, Refused: []int{wet}, Alone: true},
+		},
+		"two faults": {
+			[]gosource.Call{{Counts: ran(hot, wet), Denial: denied(tooHot + "; " + tooWet)}},
+			gosource.Trail{Ran: []int{hot, wet}, Refused: []int{hot, wet}},
+		},
+		"a fault in each of two webhooks": {
+			[]gosource.Call{{Counts: ran(hot), Denial: denied(tooHot)}, {Counts: ran(wet), Denial: denied(tooWet)}},
+			gosource.Trail{Ran: []int{hot, wet}, Refused: []int{hot, wet}},
+		},
+		"an error that is made and dropped": {
+			[]gosource.Call{{Counts: ran(hot)}},
+			gosource.Trail{Ran: []int{hot}},
+		},
+		"one that is dropped beside one that is not": {
+			[]gosource.Call{{Counts: ran(hot, wet), Denial: denied(tooWet)}},
+			gosource.Trail{Ran: []int{hot, wet}, Refused: []int{wet}, Alone: true},
+		},
+		"one that is dropped while a library refuses": {
+			[]gosource.Call{{Counts: ran(hot), Denial: denied("unexpected EOF")}},
+			gosource.Trail{Ran: []int{hot}, Unlisted: true},
+		},
+		"a library's cause beside the rejection's": {
+			[]gosource.Call{{Counts: ran(wet, wet), Denial: denied("invalid", tooWet, "no label is so long")}},
+			gosource.Trail{Ran: []int{wet}, Refused: []int{wet}, Unlisted: true},
+		},
+		"more causes than a rejection with no words can have made": {
+			[]gosource.Call{{Counts: ran(anything), Denial: denied("invalid", "one", "two")}},
+			gosource.Trail{Ran: []int{anything}, Refused: []int{anything}, Unlisted: true},
+		},
+		"an error that another replaces": {
+			[]gosource.Call{{Counts: ran(noSuchCone, badCone), Denial: denied("the cone cannot be read")}},
+			gosource.Trail{Ran: []int{noSuchCone, badCone}, Refused: []int{noSuchCone, badCone}, Alone: true},
+		},
+		"counts that may be another call's": {
+			[]gosource.Call{{Counts: ran(hot), Denial: denied(tooHot), Disturbed: true}},
+			gosource.Trail{Ran: []int{hot}, Refused: []int{hot}},
+		},
+		"a branch of a mutating webhook": {
+			[]gosource.Call{{Counts: branch, Mutating: true}},
+			gosource.Trail{Taken: []int{3}},
+		},
+		"the same branch, run by a validating one": {[]gosource.Call{{Counts: branch}}, gosource.Trail{}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if diff := cmp.Diff(&test.want, catalog.Trace(test.calls)); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}

@@ -1,0 +1,73 @@
+package hunt
+
+import (
+	"slices"
+
+	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/spec"
+	"github.com/unhook/unhook/spec/hunt/internal/triage"
+)
+
+// trails keeps the few answers that showed something new of the webhook's source.
+// A report of those gives the account that one of all the answers would.
+type trails struct {
+	seen map[sighting]bool
+	kept []spec.Result
+}
+
+// sighting is one thing that an answer shows. Its index is that of a rejection, or else of a branch.
+type sighting struct {
+	what  string
+	index int
+}
+
+func (t *trails) add(targets *targets, w triage.Witness) {
+	if t.seen == nil {
+		t.seen = map[sighting]bool{}
+	}
+
+	before := len(t.seen)
+	for _, each := range sightingsOf(targets.suite, w) {
+		t.seen[each] = true
+	}
+	if len(t.seen) == before {
+		return
+	}
+
+	result := w.Result
+	if cases := targets.cases[w.ID()]; result.Name == "" && len(cases) > 0 {
+		result.Name, result.Position = cases[0].Name, cases[0].Position
+	}
+	t.kept = append(t.kept, result)
+}
+
+func sightingsOf(suite *spec.Suite, w triage.Witness) []sighting {
+	trail := w.Baseline().Trail
+	if trail == nil {
+		return []sighting{{what: "no trail at the layer " + string(w.Baseline().Layer)}}
+	}
+
+	all := func(what string, indexes []int) []sighting {
+		return lists.Map(indexes, func(index int) sighting { return sighting{what, index} })
+	}
+
+	sightings := slices.Concat(all("ran", trail.Ran), all(string(suite.Shows(spec.Case{}, w.Result)), trail.Refused))
+	if w.Baseline().Verdict == spec.Accepted {
+		sightings = append(sightings, all("taken", trail.Taken)...)
+	}
+	if trail.Unlisted {
+		sightings = append(sightings, sighting{what: "unlisted"})
+	}
+	return sightings
+}
+
+// results puts the findings first, so that a lost rejection is shown by its smallest request.
+func (t *trails) results(groups []triage.Group, findings []Finding) []spec.Result {
+	var results []spec.Result
+	for i, group := range groups {
+		result := group[0].Result
+		result.Name, result.Position = findings[i].Name, findings[i].Position
+		results = append(results, result)
+	}
+	return append(results, t.kept...)
+}
