@@ -19,6 +19,7 @@ type Document struct {
 	Parts    []Part
 	Entries  []Entry
 	Findings []Finding
+	Source   Source
 
 	// Preface comes before the entries, and Notes after them. Only Text shows either.
 	Preface []Table
@@ -35,7 +36,7 @@ type Document struct {
 	// NotShown is what a person must read before trusting the headline. It is nil in a document that has
 	// no such section. A finding that is among Findings too is shown here alone.
 	NotShown []Finding
-	// Verbose shows all of NotShown, and not just the first of each kind.
+	// Verbose shows all of NotShown, and not just the first of each kind, and the marks that are settled.
 	Verbose bool
 }
 
@@ -198,6 +199,11 @@ func ToneOf(status spec.Status) Tone {
 		return Bad
 	}
 	return Neutral
+}
+
+func (d *Document) closingLines() []string {
+	conclusions := lists.Map(d.Conclusions, func(conclusion Finding) string { return conclusion.Message })
+	return append(conclusions, d.Source.Counts...)
 }
 
 func (d *Document) shownEntries() []Entry {

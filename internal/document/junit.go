@@ -29,6 +29,7 @@ type (
 		Tests    int     `xml:"tests,attr"`
 		Failures int     `xml:"failures,attr"`
 		Errors   int     `xml:"errors,attr"`
+		Skipped  int     `xml:"skipped,attr,omitempty"`
 		Time     seconds `xml:"time,attr"`
 	}
 	junitCase struct {
@@ -39,6 +40,7 @@ type (
 		Line    int           `xml:"line,attr,omitempty"`
 		Failure *junitProblem `xml:"failure"`
 		Error   *junitProblem `xml:"error"`
+		Skipped *junitProblem `xml:"skipped"`
 		Output  string        `xml:"system-out,omitempty"`
 	}
 	junitProblem struct {
@@ -60,6 +62,7 @@ func writeJUnit(w io.Writer, d *Document) error {
 		all.Tests += suite.Tests
 		all.Failures += suite.Failures
 		all.Errors += suite.Errors
+		all.Skipped += suite.Skipped
 		all.Time += suite.Time
 	}
 
@@ -72,8 +75,8 @@ func writeJUnit(w io.Writer, d *Document) error {
 	return err
 }
 
-// junitSuites returns the suites of each part, a suite for each topic, and a last one
-// for the document itself. Every name starts with prefix.
+// junitSuites returns the suites of each part, a suite for each topic and each list of marks,
+// and a last one for the document itself. Every name starts with prefix.
 func junitSuites(d *Document, prefix string) []junitSuite {
 	var suites []junitSuite
 	for _, part := range d.Parts {
@@ -90,7 +93,31 @@ func junitSuites(d *Document, prefix string) []junitSuite {
 		suites[indexOfFile[entry.Position.File]].addEntry(entry)
 	}
 
+	for _, list := range d.Source.Lists {
+		if len(list.Marks) > 0 {
+			suites = append(suites, markSuite(list, prefix))
+		}
+	}
+
 	return append(suites, ownSuite(d, prefix))
+}
+
+// markSuite has a test for each mark. One that is not settled is skipped, since it has not passed, and fails nothing.
+func markSuite(list MarkList, prefix string) junitSuite {
+	suite := newJUnitSuite(prefix + list.Name)
+	for _, mark := range list.Marks {
+		name := wording.Join(": ", mark.Position.String(), mark.Function, short(mark.Text))
+		suite.add(wording.Join(" on ", name, mark.Only), mark.Position, spec.StatusPass, junitProblem{})
+
+		test := &suite.Cases[len(suite.Cases)-1]
+		if mark.Settled {
+			test.Output = plain.mark(mark)
+		} else {
+			test.Skipped = &junitProblem{Message: short(mark.Label), Text: plain.mark(mark)}
+			suite.Skipped++
+		}
+	}
+	return suite
 }
 
 // ownSuite has a test for each finding that fails and for each conclusion, and all the rest as its output.

@@ -23,7 +23,7 @@ var (
 
 func markdown(d *Document) string {
 	headline := fmt.Sprintf("## unhook: %s\n\n%s\n", d.Headline.word(), markdownText(d.Headline.Summary))
-	head := wording.Join("\n", headline, markdownTables(d.Summary), markdownList(d.Conclusions))
+	head := wording.Join("\n", headline, markdownTables(d.Summary), markdownList(d.closingLines()))
 	tail := wording.Join("\n", markdownTables(d.Appendix), markdownNotShown(d))
 
 	// The head and the tail are always whole. Findings may take half of what they leave.
@@ -31,7 +31,15 @@ func markdown(d *Document) string {
 	findings := lists.Map(d.shownFindings(), func(finding Finding) string { return plain.finding(finding) + "\n" })
 	findingSection := markdownSection("Findings", preformatted(findings, room/2))
 
+	// Marks may take half of the rest, or all of it if there is nothing else to tell.
 	room -= len(findingSection)
+	markRoom := room
+	if len(d.shownEntries())+len(d.Parts) > 0 {
+		markRoom /= 2
+	}
+	markSections := markdownMarks(d, markRoom)
+
+	room -= len(markSections)
 	entrySection := markdownSection("Cases", preformatted(lists.Map(d.shownEntries(), plain.entry), room))
 
 	room -= len(entrySection)
@@ -40,7 +48,7 @@ func markdown(d *Document) string {
 		sections = append(sections, markdownSection(part.Title, preformatted(plain.partBody(part), room/len(d.Parts))))
 	}
 
-	return wording.Join("\n", append(sections, tail)...)
+	return wording.Join("\n", append(sections, markSections, tail)...)
 }
 
 func markdownText(text string) string { return markdownEscapes.Replace(safetext.Line(text)) }
@@ -52,12 +60,44 @@ func markdownSection(title, body string) string {
 	return "### " + markdownText(title) + "\n\n" + body
 }
 
-func markdownList(conclusions []Finding) string {
+func markdownList(lines []string) string {
 	var out strings.Builder
-	for _, conclusion := range conclusions {
-		out.WriteString("- " + markdownText(conclusion.Message) + "\n")
+	for _, line := range lines {
+		out.WriteString("- " + markdownText(line) + "\n")
 	}
 	return out.String()
+}
+
+// markdownMarks lists as many marks as there is room for. Each list leaves a quarter to those after it.
+func markdownMarks(d *Document, room int) string {
+	shown := lists.Filter(d.Source.Lists, func(list MarkList) bool { return len(list.worstFirst(d.Verbose)) > 0 })
+
+	var sections []string
+	for i, list := range shown {
+		lines, share := plain.markLines(list, d.Verbose), room
+		if i < len(shown)-1 {
+			share = room * 3 / 4
+		}
+
+		var body strings.Builder
+		for len(lines) > 0 && body.Len()+len(htmlEscapes.Replace(lines[0])) <= share {
+			body.WriteString(htmlEscapes.Replace(lines[0]))
+			lines = lines[1:]
+		}
+
+		section := "<pre>\n" + body.String() + "</pre>\n"
+		if len(lines) > 0 {
+			section += "\n" + andMoreElsewhere(len(lines))
+		}
+
+		sections = append(sections, markdownSection(list.Title, section))
+		room -= len(section)
+	}
+	return wording.Join("\n", sections...)
+}
+
+func andMoreElsewhere(count int) string {
+	return fmt.Sprintf("… and %d more, which the text and JSON reports show.\n", count)
 }
 
 // preformatted shows as many blocks as there is room for, and at least one. Unlike
@@ -67,7 +107,7 @@ func preformatted(blocks []string, room int) string {
 	for i, block := range blocks {
 		block = "<pre>\n" + htmlEscapes.Replace(block) + "</pre>\n\n"
 		if i > 0 && out.Len()+len(block) > room {
-			return out.String() + fmt.Sprintf("… and %d more, which the text and JSON reports show.\n", len(blocks)-i)
+			return out.String() + andMoreElsewhere(len(blocks)-i)
 		}
 		out.WriteString(block)
 	}

@@ -36,6 +36,11 @@ func (t textWriter) document(d *Document) string {
 
 	blocks = append(blocks, lists.Map(d.shownEntries(), t.entry)...)
 	blocks = append(blocks, lists.Map(d.Notes, t.note)...)
+	for _, list := range d.Source.Lists {
+		if lines := t.markLines(list, d.Verbose); len(lines) > 0 {
+			blocks = append(blocks, t.paint(Heading, safetext.Line(list.Title))+"\n"+strings.Join(lines, ""))
+		}
+	}
 	blocks = append(blocks, t.findings(d.shownFindings()), t.ending(d))
 
 	return wording.Join("\n", blocks...)
@@ -57,8 +62,7 @@ func (t textWriter) ending(d *Document) string {
 	slices.Reverse(blocks)
 	blocks = append(blocks, lists.Map(d.Summary, t.table)...)
 
-	conclusions := lists.Map(d.Conclusions, func(conclusion Finding) string { return conclusion.Message })
-	blocks = append(blocks, indented("", conclusions...), t.notShown(d), t.headline(d.Headline))
+	blocks = append(blocks, indented("", d.closingLines()...), t.notShown(d), t.headline(d.Headline))
 
 	return wording.Join("\n", blocks...)
 }

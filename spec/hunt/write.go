@@ -29,7 +29,7 @@ const (
 func Write(w io.Writer, format report.Format, found *Report, options report.Options) error {
 	switch format {
 	case report.JSON:
-		return document.WriteJSON(w, jsonReport{Status: found.Status(), Report: found})
+		return document.WriteJSON(w, found.forPrograms())
 	case report.Text:
 		return document.Write(w, document.Text, found.forTerminal(options.Verbose), document.Options{})
 	}
@@ -43,11 +43,21 @@ type jsonReport struct {
 	*Report
 }
 
+// forPrograms has the account's lists even when they are empty.
+func (r *Report) forPrograms() jsonReport {
+	listed := *r
+	listed.Rejections = append([]spec.Rejection{}, r.Rejections...)
+	listed.Defaults = append([]spec.Branch{}, r.Defaults...)
+
+	return jsonReport{Status: r.Status(), Report: &listed}
+}
+
 // forTerminal shows each finding with its request as a case file would have it.
 func (r *Report) forTerminal(verbose bool) *document.Document {
-	run := describe.Run{Suite: r.Suite, Targets: r.Targets}
+	run := describe.Run{Suite: r.Suite, Targets: r.Targets, Account: r.Account}
 	d := &document.Document{
 		Headline: document.Headline{Status: r.Status(), Summary: r.summaryLine()},
+		Source:   run.Source(),
 		NotShown: describe.NotShown(r.NotShown), Verbose: verbose,
 	}
 
@@ -81,7 +91,7 @@ func (r *Report) forTerminal(verbose bool) *document.Document {
 // forCI shows each finding as a test that fails, with its request on one line.
 // A hunt that passes is one test, since a CI system may refuse a report that has none.
 func (r *Report) forCI(verbose bool) *document.Document {
-	run := describe.Run{Suite: r.Suite, Targets: r.Targets, NotShown: r.NotShown, Verbose: verbose}
+	run := describe.Run{Suite: r.Suite, Targets: r.Targets, Account: r.Account, NotShown: r.NotShown, Verbose: verbose}
 	status := r.Status()
 
 	var tests []describe.Case

@@ -26,6 +26,10 @@ func TestWhatEachFormatTells(t *testing.T) {
 	failed, broken := passed, passed
 	failed.Findings = []hunt.Finding{finding, finding}
 	broken.Problems = []string{"the webhook died"}
+	failed.Rejections = []spec.Rejection{{
+		Position: spec.Position{File: "loom.go", Line: 9}, Function: "validate", Message: "no width",
+		Status: spec.RejectionLost, Case: "too narrow",
+	}}
 
 	const request = "the request is {patch: {spec: {width: -1}}}"
 	const oneTest = `<testsuites name="unhook" tests="1" failures="0" `
@@ -48,6 +52,10 @@ func TestWhatEachFormatTells(t *testing.T) {
 		{"a failure for each finding", report.JUnit, failed, false, "<failure ", 2},
 		{"one test for a pass", report.JUnit, passed, false, oneTest + `errors="0"`, 1},
 		{"no pass beside a problem", report.JUnit, broken, false, oneTest + `errors="1"`, 1},
+		{"a rejection", report.Text, failed, false, "\nloom.go:9: lost: validate: no width; case \"too narrow\"\n", 1},
+		{"their count", report.Text, failed, false, "\nwebhook: 0 of 1 rejections matched, 1 lost\n\nFAIL", 1},
+		{"a rejection's line", report.GitHub, failed, false, "::error file=loom.go,line=9,", 1},
+		{"empty lists", report.JSON, passed, false, "\"rejections\": [],\n  \"defaults\": [],", 1},
 		{"the status", report.JSON, broken, false, "{\n  \"status\": \"error\",", 1},
 	} {
 		t.Run(test.name, func(t *testing.T) {

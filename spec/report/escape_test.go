@@ -15,7 +15,7 @@ import (
 const odd = "::warning::a\n::warning::b\r##[warning]\x1b[2J\u009b\u202e\x00\xff\ufffe" +
 	"</pre><b>]]>&c; | ``` [d](https://example.com) @e"
 
-// oddRun has three cases that fail and a finding, with odd in every string.
+// oddRun has three cases that fail, a finding and a rejection, with odd in every string.
 func oddRun(t *testing.T) *spec.Report {
 	t.Helper()
 
@@ -36,6 +36,11 @@ func oddRun(t *testing.T) *spec.Report {
 		Gaps:     []spec.GapUse{{Gap: spec.Gap{Position: at, Target: odd, Reason: odd}, Matched: 1}},
 		Findings: []spec.Finding{{Target: odd, Position: at, Status: spec.StatusError, Message: odd}},
 	}
+
+	r.Rejections = []spec.Rejection{
+		{Position: at, Function: odd, Message: odd, Status: spec.RejectionLost, Case: odd, CaseAt: at, Reason: odd},
+	}
+	r.Sources = map[string]string{odd: odd}
 
 	suite := spec.Suite{Targets: []spec.Target{{Name: odd}, {Name: "b"}}}
 	for _, outcome := range []spec.Outcome{
@@ -61,14 +66,14 @@ func TestTextStaysText(t *testing.T) {
 		}
 	}
 
-	if tests := junitTests(t, got[report.JUnit])[1:]; len(tests) != 4 {
-		t.Errorf("%d tests for three cases and a finding", len(tests))
+	if tests := junitTests(t, got[report.JUnit])[1:]; len(tests) != 5 {
+		t.Errorf("%d tests for three cases, a finding and a rejection", len(tests))
 	}
 	if !json.Valid([]byte(got[report.JSON])) {
 		t.Errorf("JSON does not parse:\n%s", got[report.JSON])
 	}
-	if commands := strings.Count("\n"+got[report.GitHub], "\n::"); commands != 4 {
-		t.Errorf("%d workflow commands for three cases and a finding", commands)
+	if commands := strings.Count("\n"+got[report.GitHub], "\n::"); commands != 5 {
+		t.Errorf("%d workflow commands for three cases, a finding and a rejection", commands)
 	}
 
 	// What is left of Markdown without its preformatted blocks and its escapes must have no markup.

@@ -25,7 +25,7 @@ func WriteMatrix(w io.Writer, format Format, table *matrix.Table, options Option
 
 func matrixDocument(table *matrix.Table, verbose bool) *document.Document {
 	d := &document.Document{Name: "versions", Summary: []document.Table{grid(table)}, Conclusions: conclusions(table)}
-	d.NotShown, d.Verbose = joinedNotShown(table), verbose
+	d.Source, d.NotShown, d.Verbose = joinedSource(table), joinedNotShown(table), verbose
 
 	cases := 0
 	for i, run := range table.Runs {
@@ -62,6 +62,7 @@ func versionPart(table *matrix.Table, index int, verbose bool) document.Part {
 
 	// What fails is told under its version, and not only at the end.
 	run := describe.RunOf(report, verbose)
+	run.Account = spec.Account{} // the whole tells it once
 	run.NotShown = lists.Filter(run.NotShown, func(finding spec.Finding) bool { return finding.Status.Holds() })
 
 	cases := run.Cases(report.Cases)

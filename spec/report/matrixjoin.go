@@ -1,6 +1,8 @@
 package report
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -53,4 +55,53 @@ func joinedNotShown(table *matrix.Table) []document.Finding {
 		joined = append(joined, describe.Finding(line.what))
 	}
 	return joined
+}
+
+// joinedSource tells each count and each mark once, and says on which versions it holds, unless that is all.
+func joinedSource(table *matrix.Table) document.Source {
+	joined := document.Source{Files: map[string]string{}}
+	sources := map[*spec.Report]document.Source{}
+	for _, run := range table.Runs {
+		source := describe.RunOf(run.Report, false).Source()
+		sources[run.Report] = source
+
+		maps.Copy(joined.Files, source.Files)
+		if joined.Lists == nil {
+			joined.Lists = slices.Clone(source.Lists)
+		}
+	}
+
+	for _, count := range overVersions(table.Runs, func(report *spec.Report) []string { return sources[report].Counts }) {
+		if len(count.versions) < len(table.Runs) {
+			count.what = "on " + count.when() + ": " + count.what
+		}
+		joined.Counts = append(joined.Counts, count.what)
+	}
+
+	for i := range joined.Lists {
+		joined.Lists[i].Marks = joinedMarks(table.Runs, func(report *spec.Report) []document.Mark {
+			if len(sources[report].Lists) == 0 {
+				return nil
+			}
+			return sources[report].Lists[i].Marks
+		})
+	}
+	return joined
+}
+
+// joinedMarks links each mark to its case on the newest version that has the mark.
+func joinedMarks(runs []matrix.Run, marksOf func(*spec.Report) []document.Mark) []document.Mark {
+	marks := lists.Map(overVersions(runs, marksOf), func(seen sighting[document.Mark]) document.Mark {
+		mark := seen.what
+		mark.Evidence.Part = seen.versions[len(seen.versions)-1]
+		if len(seen.versions) < len(runs) {
+			mark.Only = seen.when()
+		}
+		return mark
+	})
+
+	slices.SortStableFunc(marks, func(a, b document.Mark) int {
+		return cmp.Or(cmp.Compare(a.Position.File, b.Position.File), cmp.Compare(a.Position.Line, b.Position.Line))
+	})
+	return marks
 }

@@ -15,6 +15,9 @@ type jsonMatrix struct {
 	Cases    []jsonMatrixCase    `json:"cases"`
 	Findings []jsonMatrixFinding `json:"findings"`
 	NotShown []jsonMatrixCaveat  `json:"notShown"`
+
+	Rejections []jsonMatrixRejection `json:"rejections"`
+	Defaults   []jsonMatrixBranch    `json:"defaults"`
 }
 
 type jsonMatrixRun struct {
@@ -34,6 +37,16 @@ type jsonMatrixFinding struct {
 	spec.Finding
 }
 
+type jsonMatrixRejection struct {
+	Kubernetes string `json:"kubernetes"`
+	spec.Rejection
+}
+
+type jsonMatrixBranch struct {
+	Kubernetes string `json:"kubernetes"`
+	spec.Branch
+}
+
 // jsonMatrixCaveat is a line of Not shown, and the versions whose runs have it.
 type jsonMatrixCaveat struct {
 	spec.Finding
@@ -47,6 +60,9 @@ func matrixJSON(table *matrix.Table) jsonMatrix {
 		Cases:    []jsonMatrixCase{},
 		Findings: []jsonMatrixFinding{},
 		NotShown: []jsonMatrixCaveat{},
+
+		Rejections: []jsonMatrixRejection{},
+		Defaults:   []jsonMatrixBranch{},
 	}
 
 	for _, line := range overVersions(table.Runs, notShownOf) {
@@ -63,6 +79,12 @@ func matrixJSON(table *matrix.Table) jsonMatrix {
 		}
 		for _, finding := range report.Findings {
 			out.Findings = append(out.Findings, jsonMatrixFinding{run.Kubernetes, finding})
+		}
+		for _, rejection := range report.Rejections {
+			out.Rejections = append(out.Rejections, jsonMatrixRejection{run.Kubernetes, rejection})
+		}
+		for _, branch := range report.Defaults {
+			out.Defaults = append(out.Defaults, jsonMatrixBranch{run.Kubernetes, branch})
 		}
 	}
 

@@ -15,6 +15,9 @@ type JSONReport struct {
 	Gaps     []spec.GapUse  `json:"gaps"`
 	Findings []spec.Finding `json:"findings"`
 	NotShown []spec.Finding `json:"notShown"`
+
+	Rejections []spec.Rejection `json:"rejections"`
+	Defaults   []spec.Branch    `json:"defaults"`
 }
 
 // JSONTarget is a target of a [JSONReport].
@@ -48,6 +51,9 @@ func JSON(report *spec.Report) *JSONReport {
 		Gaps:     neverNull(report.Gaps),
 		Findings: neverNull(report.Findings),
 		NotShown: neverNull(report.NotShown),
+
+		Rejections: neverNull(report.Rejections),
+		Defaults:   neverNull(report.Defaults),
 	}
 }
 

@@ -22,6 +22,7 @@ type Run struct {
 	// Targets holds the baseline first.
 	Targets []spec.TargetReport
 	Gaps    []spec.GapUse
+	Account spec.Account
 	// NotShown is as in [spec.Report].
 	NotShown []spec.Finding
 	// Verbose shows the cases that a gap excuses, the manifests that were skipped, and all that is not shown.
@@ -31,7 +32,8 @@ type Run struct {
 // RunOf returns the run of a report.
 func RunOf(report *spec.Report, verbose bool) Run {
 	return Run{
-		Suite: report.Suite, Targets: report.Targets, Gaps: report.Gaps, NotShown: report.NotShown, Verbose: verbose,
+		Suite: report.Suite, Targets: report.Targets, Gaps: report.Gaps, Account: report.Account,
+		NotShown: report.NotShown, Verbose: verbose,
 	}
 }
 
@@ -84,6 +86,7 @@ func (r Run) Document(status spec.Status, cases []Case, findings []document.Find
 		Headline: document.Headline{Status: status, Summary: r.summary(cases, findings)},
 		Entries:  entries,
 		Findings: findings,
+		Source:   r.Source(),
 		Summary:  []document.Table{r.topicTable(files, topics, cases), r.gapTable()},
 		Appendix: []document.Table{r.callTable(), r.skippedTable()},
 		NotShown: NotShown(r.NotShown),

@@ -111,7 +111,7 @@ func (r Run) gapTable() document.Table {
 	table := document.Table{Title: "Gaps", Header: []string{"gap", "target", "kind", "cases", "reason"}}
 	for _, gap := range r.Gaps {
 		if gap.Matched > 0 {
-			cases, reason := strconv.Itoa(gap.Matched), strings.Join(strings.Fields(gap.Reason), " ")
+			cases, reason := strconv.Itoa(gap.Matched), oneLine(gap.Reason)
 			row := document.Cells(gap.Position.String(), gap.Target, string(gap.Kind), cases, reason)
 			table.Rows = append(table.Rows, row)
 		}
