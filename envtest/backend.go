@@ -71,7 +71,7 @@ func (s *server) startWebhook(ctx context.Context, target spec.Target, serviceNa
 	if err != nil {
 		return err
 	}
-	cluster.Kubeconfig = kubeconfig
+	cluster.Kubeconfig, cluster.Build = kubeconfig, &webhook.Build{}
 
 	if err := s.installOriginals(ctx); err != nil {
 		return err

@@ -199,7 +199,7 @@ func (s *stage) sendUntilSteady(ctx context.Context, call admit.Call, hasSibling
 			return outcome
 		case repeat || s.program.backend != process:
 			last = spec.Outcome{}
-		case !outcome.Answered() || !mayChange || reflect.DeepEqual(outcome, last):
+		case !outcome.Answered() || !mayChange || isSameAnswer(outcome, last):
 			return outcome
 		default:
 			last, hasSiblings = outcome, true
@@ -208,4 +208,10 @@ func (s *stage) sendUntilSteady(ctx context.Context, call admit.Call, hasSibling
 		before = after
 	}
 	return admit.Errored(errUnsteady)
+}
+
+// isSameAnswer passes over the way to an answer, which differs where a program remembers its work.
+func isSameAnswer(a, b spec.Outcome) bool {
+	a.Trail, b.Trail = nil, nil
+	return reflect.DeepEqual(a, b)
 }

@@ -53,6 +53,7 @@ func (s *server) install(ctx context.Context, target spec.Target) error {
 	s.setup = s.bundle.Setup("envtest", s.release.String())
 	s.setup.FeatureGates, s.setup.RuntimeConfig = s.features.options.FeatureGates, s.features.options.RuntimeConfig
 	s.setup.Findings = slices.Concat(s.setup.Findings, dropped, refused, s.bundle.Translations(s.release))
+	s.setup.Source = s.relay.Source()
 	s.asker = admit.NewAsker(s.bundle, s.relay)
 
 	if err := s.installAdmission(ctx); err != nil {

@@ -117,7 +117,7 @@ func (s *server) Setup() spec.Setup { return s.setup }
 func (s *server) Close() error {
 	err := s.relay.Close()
 	if s.program != nil {
-		err = cmp.Or(s.program.firstExit, err)
+		err = errors.Join(cmp.Or(s.program.firstExit, err), s.program.cluster.Build.Close())
 	}
 
 	for _, listener := range s.listeners {

@@ -14,16 +14,17 @@ type Asker struct {
 	bundle  *manifest.Bundle
 	rules   ruleIndex
 	schemas schemaIndex
-	// relay is nil if the target registers no webhook.
-	relay *webhook.Relay
+	// relay may be nil. traced says that there is one, and that the target registers a webhook.
+	relay  *webhook.Relay
+	traced bool
 }
 
 // NewAsker returns an Asker for a target's manifests.
 func NewAsker(bundle *manifest.Bundle, relay *webhook.Relay) *Asker {
-	if len(bundle.Hooks()) == 0 {
-		relay = nil
+	return &Asker{
+		bundle: bundle, rules: indexRules(bundle), schemas: indexSchemas(bundle),
+		relay: relay, traced: relay != nil && len(bundle.Hooks()) > 0,
 	}
-	return &Asker{bundle: bundle, rules: indexRules(bundle), schemas: indexSchemas(bundle), relay: relay}
 }
 
 // Ask stores what the request needs, and makes it as a dry run.
@@ -35,9 +36,12 @@ func (a *Asker) Ask(ctx context.Context, stage Stage, request spec.Request) spec
 	return a.Send(ctx, stage, call)
 }
 
-// Send makes a call, and reads its answer.
+// Send makes the call under test, and reads its answer.
 func (a *Asker) Send(ctx context.Context, stage Stage, call Call) spec.Outcome {
-	outcome, _ := a.send(ctx, stage, call)
+	outcome, response := a.send(ctx, stage, call)
+	if outcome.Answered() {
+		outcome.Trail = a.relay.Trail(response.Webhooks)
+	}
 	return outcome
 }
 
@@ -60,12 +64,12 @@ func (a *Asker) send(ctx context.Context, stage Stage, call Call) (spec.Outcome,
 
 // sendWatchingWebhooks makes a call, and adds to its response what the relay saw of it.
 func (a *Asker) sendWatchingWebhooks(ctx context.Context, stage Stage, call Call) (Response, error) {
-	if a.relay == nil {
+	if !a.traced {
 		return stage.Send(ctx, call)
 	}
 
 	trace := a.relay.Begin(ctx)
-	call.Trace = trace.ID
+	call.Trace, trace.UnderTest = trace.ID, !call.Preparing
 	response, err := stage.Send(ctx, call)
 	response.Webhooks = a.relay.End(trace)
 	return response, err

@@ -40,6 +40,8 @@ type Cluster struct {
 	// OwnAuthorities returns the authorities that a program which issues its own
 	// certificate has written into its registrations, or why they are not ready.
 	OwnAuthorities func(context.Context) ([]byte, error)
+	// Build is for an engine that starts the command more than once. If it is nil, the backend has its own.
+	Build *Build
 }
 
 // Start returns once the target's webhook can be called.
@@ -55,13 +57,8 @@ func Start(ctx context.Context, target spec.Target, cluster Cluster) (*Backend, 
 	if err != nil {
 		return nil, err
 	}
-
-	config, err := program.awaitServing(ctx, cluster)
-	if err != nil {
-		return nil, errors.Join(err, program.stop())
-	}
 	return &Backend{
-		settings: target.Webhook, transport: newTransport(config), address: program.address, program: program,
+		settings: target.Webhook, transport: newTransport(program.tls), address: program.address, program: program,
 	}, nil
 }
 

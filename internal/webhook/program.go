@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"net"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"time"
@@ -15,6 +16,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/unhook/unhook/internal/cachedir"
+	"github.com/unhook/unhook/internal/gosource"
+	"github.com/unhook/unhook/internal/gosource/counters"
+	"github.com/unhook/unhook/internal/pace"
 	"github.com/unhook/unhook/internal/proc"
 	"github.com/unhook/unhook/spec"
 )
@@ -24,15 +28,24 @@ type program struct {
 	address      string
 	startTimeout time.Duration
 	output       *output
+	// ownBuild is used if the cluster has none.
+	ownBuild Build
+	source   gosource.Source
 
 	// These are nil until the start has come so far. unlockPort stays so for a port that is not fixed.
 	unlockPort func()
 	scratch    *proc.Scratch
-	process    *proc.Process
+	process    *process
+	tls        *tls.Config
+
+	// These are nil unless the program's counters are read.
+	meter *counters.Meter
+	turns *pace.Turns
 }
 
+// startProgram returns once the program serves.
 func startProgram(ctx context.Context, target spec.Target, cluster Cluster) (*program, error) {
-	p := &program{startTimeout: startTimeout(target.Webhook), output: &output{}}
+	p := &program{startTimeout: startTimeout(target.Webhook)}
 	if err := p.start(ctx, target, cluster); err != nil {
 		return nil, errors.Join(err, p.stop())
 	}
@@ -61,14 +74,48 @@ func (p *program) start(ctx context.Context, target spec.Target, cluster Cluster
 		return err
 	}
 
-	cmd := folder.command(ctx, target.Webhook, port)
-	cmd.Dir = target.Dir
-	cmd.Stdout, cmd.Stderr = p.output, p.output
+	own := folder.command(ctx, target.Webhook, port)
+	own.Dir = target.Dir
 
-	p.process, err = proc.Start(cmd)
+	build := cmp.Or(cluster.Build, &p.ownBuild)
+	cmd, probe, err := build.command(ctx, target.Webhook, own)
 	if err != nil {
+		return err
+	}
+
+	err = p.run(ctx, cluster, cmd, probe)
+	if uncounted, ok := errors.AsType[uncountedError](err); ok {
+		build.giveUp(uncounted)
+		p.process.stop()
+		err = p.run(ctx, cluster, own, nil)
+	}
+
+	p.source = build.source
+	return err
+}
+
+// uncountedError is why a binary with counters is of no use, so that the webhook's own command must be run.
+type uncountedError struct{ error }
+
+// run starts a process, and returns once it serves. probe is nil for the webhook's own command.
+func (p *program) run(ctx context.Context, cluster Cluster, cmd *exec.Cmd, probe *counters.Probe) (err error) {
+	p.output = &output{}
+	p.process, err = startProcess(cmd, probe, p.output)
+	switch {
+	case err != nil && probe != nil:
+		return uncountedError{errors.New("its build cannot be run from the temporary folder; set TMPDIR")}
+	case err != nil:
 		return fmt.Errorf("the webhook's command cannot start: %w", err)
 	}
+
+	if p.tls, err = p.awaitServing(ctx, cluster); err != nil || probe == nil {
+		return err
+	}
+	if p.meter, err = probe.Connect(); err != nil {
+		return uncountedError{err}
+	}
+
+	p.turns = pace.NewTurns()
 	return nil
 }
 
@@ -172,7 +219,7 @@ func (b *Backend) Exit() error {
 
 func (p *program) hasExited() bool {
 	select {
-	case <-p.process.Exited():
+	case <-p.process.exited:
 		return true
 	default:
 		return false
@@ -182,7 +229,7 @@ func (p *program) hasExited() bool {
 // isExiting allows for a connection that breaks just before its process is seen to end.
 func (p *program) isExiting() bool {
 	select {
-	case <-p.process.Exited():
+	case <-p.process.exited:
 		return true
 	case <-time.After(100 * time.Millisecond):
 		return false
@@ -191,7 +238,7 @@ func (p *program) isExiting() bool {
 
 // describeExit returns such as "exited (exit status 1)".
 func (p *program) describeExit() string {
-	if err := p.process.Err(); err != nil {
+	if err := p.process.err; err != nil {
 		return fmt.Sprintf("exited (%s)", err)
 	}
 	return "exited"
@@ -202,11 +249,11 @@ func (p *program) stop() error {
 	if p.unlockPort != nil {
 		defer p.unlockPort()
 	}
-	if p.process != nil {
-		p.process.Stop()
-	}
+	p.process.stop()
+
+	err := p.ownBuild.Close()
 	if p.scratch != nil {
-		return p.scratch.Close()
+		err = errors.Join(err, p.scratch.Close())
 	}
-	return nil
+	return err
 }

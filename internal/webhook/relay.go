@@ -13,6 +13,7 @@ import (
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 
+	"github.com/unhook/unhook/internal/gosource"
 	"github.com/unhook/unhook/internal/manifest"
 	"github.com/unhook/unhook/internal/pace"
 	"github.com/unhook/unhook/spec"
@@ -44,6 +45,9 @@ type Relay struct {
 
 // Connect says where calls go.
 func (r *Relay) Connect(backend *Backend) { r.backend.Store(backend) }
+
+// Source is [Backend.Source].
+func (r *Relay) Source() gosource.Source { return r.backend.Load().Source() }
 
 // Close stops the backend, if there is one.
 func (r *Relay) Close() error { return r.backend.Load().Close() }
@@ -115,12 +119,17 @@ func (r *Relay) answer(request *http.Request) ([]byte, error) {
 
 	trace := r.join(asked.extra(TraceKey))
 	if trace == nil {
-		given, err := r.forward(request.Context(), to, asked)
+		given, err := r.forward(request.Context(), to, asked, foreign)
 		return given.body, err
 	}
 	defer trace.running.Done()
 
-	given, err := r.forward(trace.ctx, to, asked)
+	as := aside
+	if trace.UnderTest && !asked.isRepeat() {
+		as = underTest
+	}
+
+	given, err := r.forward(trace.ctx, to, asked, as)
 	if request.Context().Err() != nil {
 		given, err = verdict{}, ErrNoAnswer // the server has given up, whatever came later
 	}
@@ -133,7 +142,7 @@ func (r *Relay) answer(request *http.Request) ([]byte, error) {
 }
 
 // forward calls the webhook, once.
-func (r *Relay) forward(ctx context.Context, to route, asked review) (given verdict, err error) {
+func (r *Relay) forward(ctx context.Context, to route, asked review, as role) (given verdict, err error) {
 	backend := r.backend.Load()
 	if backend == nil {
 		return verdict{}, errors.New("the target has no webhook behind this registration")
@@ -143,14 +152,20 @@ func (r *Relay) forward(ctx context.Context, to route, asked review) (given verd
 		return verdict{}, err
 	}
 
-	ctx, panics := backend.watchPanics(ctx, string(asked.Request.UID))
-	inTime := pace.FromContext(ctx, 0).Call(ctx, to.timeout, func(ctx context.Context) {
-		given, err = backend.ask(ctx, to, asked, body)
+	var panics *panicWatch
+	var inTime bool
+	ran := backend.count(ctx, as, func() (abandoned bool) {
+		ctx, panics = backend.watchPanics(ctx, string(asked.Request.UID))
+		inTime = pace.FromContext(ctx, 0).Call(ctx, to.timeout, func(ctx context.Context) {
+			given, err = backend.ask(ctx, to, asked, body)
+		})
+		return err != nil
 	})
 
 	if !inTime {
 		return verdict{}, ErrNoAnswer
 	}
+	given.ran = ran
 	return given, panics.withStack(ctx, err)
 }
 

@@ -11,6 +11,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/unhook/unhook/internal/gosource"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -21,6 +22,8 @@ var ErrNoAnswer = errors.New("it did not answer within its timeoutSeconds")
 // validating ones at once and tells of one, which would hide another's failure.
 type Trace struct {
 	ID string
+	// UnderTest has the calls counted, for [Relay.Trail]. It must be set before the request is made.
+	UnderTest bool
 
 	// ctx is that of the request's maker. It has the gate, and outlasts the server's patience.
 	ctx     context.Context
@@ -38,6 +41,8 @@ type tracedCall struct {
 	denial  *metav1.Status
 	// auditKeys are in no order.
 	auditKeys []string
+	// ran is nil unless the call was counted.
+	ran *gosource.Call
 }
 
 // Summary is a finished trace, in the order of the webhooks' kinds and names.
@@ -50,6 +55,10 @@ type Summary struct {
 	AuditKeys []string
 	// Failure is that of the first call to fail.
 	Failure error
+
+	// counted is what ran in the calls, and uncounted says that this is not known of one.
+	counted   []gosource.Call
+	uncounted bool
 }
 
 // Denial is a webhook's refusal.
@@ -103,6 +112,7 @@ func (s *Summary) add(call tracedCall) {
 		s.Denials = append(s.Denials, Denial{Webhook: call.Name, Status: *call.denial})
 	}
 	s.AuditKeys = append(s.AuditKeys, call.auditKeys...)
+	s.addCounts(call)
 
 	// A mutating webhook may be called again, which is still one case.
 	i := slices.IndexFunc(s.Calls, func(c spec.Call) bool {
@@ -131,7 +141,9 @@ func (r *Relay) join(id string) *Trace {
 
 // note adds a call that has ended.
 func (t *Trace) note(to route, given verdict, failure error) {
-	call := tracedCall{Call: spec.Call{Kind: to.kind, Registration: to.registration, Name: to.name}, failure: failure}
+	call := tracedCall{
+		Call: spec.Call{Kind: to.kind, Registration: to.registration, Name: to.name}, failure: failure, ran: given.ran,
+	}
 
 	if response := given.response; response != nil {
 		call.Changed = changesObject(response.Patch)

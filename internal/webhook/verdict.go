@@ -16,6 +16,7 @@ import (
 	webhookrequest "k8s.io/apiserver/pkg/admission/plugin/webhook/request"
 	"k8s.io/client-go/rest"
 
+	"github.com/unhook/unhook/internal/gosource"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -28,6 +29,8 @@ type verdict struct {
 	body []byte
 	// response is nil for a conversion, and for a failure. If it denies, it has a Result.
 	response *webhookrequest.AdmissionResponse
+	// ran is what ran in the webhook's source, if that was counted.
+	ran *gosource.Call
 }
 
 // ask sends the body that stands for a review, and checks the answer as the API server will. The server

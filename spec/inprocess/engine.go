@@ -81,6 +81,8 @@ func (Engine) Start(ctx context.Context, target spec.Target) (spec.Server, error
 	if err := group.Wait(); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
+
+	s.setup.Source = s.backend.Source()
 	return s, nil
 }
 
