@@ -93,7 +93,11 @@ func ShareWebhooks(ctx context.Context, bases []*Base) error {
 			continue
 		}
 
-		backend, err := webhook.StartStandalone(ctx, base.Target, base.Bundle)
+		// No variant has a use for the webhook's source.
+		target, settings := base.Target, *base.Target.Webhook
+		target.Webhook, settings.Source = &settings, nil
+
+		backend, err := webhook.StartStandalone(ctx, target, base.Bundle)
 		if err != nil {
 			return fmt.Errorf("target %s: %w", base.Target.Name, err)
 		}

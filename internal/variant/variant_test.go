@@ -146,6 +146,20 @@ func TestARefusedEditHasItsReasonAsData(t *testing.T) {
 	}
 }
 
+func TestASharedWebhookIsNotBuiltWithCounters(t *testing.T) {
+	base := kilns(t)
+	base.Target.Dir = "../webhook/testdata/glazehook"
+	base.Target.Webhook = &spec.Webhook{
+		Command: []string{"go", "run", ".", "$(PORT)", "$(CERT_DIR)"},
+		Source:  []string{"./nowhere"}, // to read this would fail the start
+	}
+
+	err := variant.ShareWebhooks(t.Context(), []*variant.Base{base})
+	if err := errors.Join(err, base.Close()); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestKindsOf(t *testing.T) {
 	request := spec.Request{
 		OldObject: kilnAt(0).Object,

@@ -1,0 +1,3 @@
+module example.com/glazehook
+
+go 1.22
