@@ -31,7 +31,7 @@ func (b *Backend) meter() *counters.Meter {
 }
 
 // count makes a call in its turn, and returns what ran in it if it is under test and that is known.
-func (b *Backend) count(ctx context.Context, as role, call func() (abandoned bool)) *gosource.Call {
+func (b *Backend) count(ctx context.Context, to route, as role, call func() (abandoned bool)) *gosource.Call {
 	meter := b.meter()
 	if meter == nil {
 		call()
@@ -45,8 +45,20 @@ func (b *Backend) count(ctx context.Context, as role, call func() (abandoned boo
 	release := take(ctx)
 	defer release()
 
-	metered := meter.Begin(as == underTest)
-	return metered.End(call())
+	metered := meter.Begin(interestIn(to, as))
+	abandoned := call()
+	return metered.End(abandoned)
+}
+
+func interestIn(to route, as role) counters.Interest {
+	switch {
+	case as != underTest:
+		return counters.Uncounted
+	case to.kind == spec.MutatingWebhook:
+		return counters.Mutating
+	default:
+		return counters.Validating
+	}
 }
 
 // Trail returns what a request under test ran in the webhook's source, or nil if that is not known. r may be nil.
@@ -64,13 +76,12 @@ func (r *Relay) Trail(summary Summary) *gosource.Trail {
 
 // addCounts notes what ran in a call.
 func (s *Summary) addCounts(call tracedCall) {
-	if call.ran == nil {
+	if call.ran == nil || call.failure != nil {
 		s.uncounted = true
 		return
 	}
 
 	counted := *call.ran
-	counted.Mutating = call.Kind == spec.MutatingWebhook
 	if status := call.denial; status != nil {
 		counted.Denial = &gosource.Denial{Message: cmp.Or(status.Message, string(status.Reason))}
 		for _, cause := range cmp.Or(status.Details, &metav1.StatusDetails{}).Causes {

@@ -154,7 +154,7 @@ func (r *Relay) forward(ctx context.Context, to route, asked review, as role) (g
 
 	var panics *panicWatch
 	var inTime bool
-	ran := backend.count(ctx, as, func() (abandoned bool) {
+	ran := backend.count(ctx, to, as, func() (abandoned bool) {
 		ctx, panics = backend.watchPanics(ctx, string(asked.Request.UID))
 		inTime = pace.FromContext(ctx, 0).Call(ctx, to.timeout, func(ctx context.Context) {
 			given, err = backend.ask(ctx, to, asked, body)

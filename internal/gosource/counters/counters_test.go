@@ -86,10 +86,10 @@ func testPlaces(t *testing.T, r *running) {
 
 func testOverlaps(t *testing.T, r *running) {
 	for word, want := range map[string]bool{"nothing": false, "thrice": true} {
-		outer := r.meter.Begin(true)
+		outer := r.meter.Begin(Validating)
 		r.say("main")
 
-		nested := r.meter.Begin(false)
+		nested := r.meter.Begin(Uncounted)
 		r.say(word)
 		if call := nested.End(false); call != nil {
 			t.Errorf("a call that is not counted has %+v", call)
@@ -102,21 +102,21 @@ func testOverlaps(t *testing.T, r *running) {
 
 	// What runs between calls, or in one that is not counted, is no later call's.
 	r.say("outer")
-	aside := r.meter.Begin(false)
+	aside := r.meter.Begin(Uncounted)
 	r.say("thrice")
 	aside.End(false)
 	r.wantRuns(t, "main", ran{"main": 1})
 }
 
 func testExit(t *testing.T, r *running) {
-	metered := r.meter.Begin(true)
+	metered := r.meter.Begin(Validating)
 	r.say("exit")
 	_ = r.cmd.Wait()
 
 	if call := metered.End(true); call != nil || !r.meter.Broken() {
 		t.Errorf("got %+v, want broken counters", call)
 	}
-	if call := r.meter.Begin(true).End(false); call != nil {
+	if call := r.meter.Begin(Validating).End(false); call != nil {
 		t.Errorf("a later call has %+v", call)
 	}
 }
@@ -221,11 +221,16 @@ func TestBranchesAreCountedApart(t *testing.T) {
 
 	command := parse(dir, "go run . serve")
 	r := connect(t, build(t, command, catalog), command)
-	metered := r.meter.Begin(true)
-	r.say("thrice")
 
-	want := gosource.Counts{Rejections: map[int]int{0: 3}, Branches: map[int]int{0: 3}}
-	if diff := cmp.Diff(want, metered.End(false).Counts); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
+	thrice := map[int]int{0: 3}
+	for interest, want := range map[Interest]gosource.Call{
+		Validating: {Counts: gosource.Counts{Rejections: thrice, Branches: map[int]int{}}},
+		Mutating:   {Counts: gosource.Counts{Rejections: thrice, Branches: thrice}, Mutating: true},
+	} {
+		metered := r.meter.Begin(interest)
+		r.say("thrice")
+		if diff := cmp.Diff(&want, metered.End(false)); diff != "" {
+			t.Errorf("(-want +got):\n%s", diff)
+		}
 	}
 }

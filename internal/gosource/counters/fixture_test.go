@@ -190,7 +190,7 @@ func (r *running) marksOf(call *gosource.Call) ran {
 func (r *running) wantRuns(t *testing.T, word string, want ran) {
 	t.Helper()
 
-	metered := r.meter.Begin(true)
+	metered := r.meter.Begin(Validating)
 	r.say(word)
 	call := metered.End(false)
 

@@ -10,7 +10,7 @@ import (
 // Meter says what ran in each call of one process. It is safe for concurrent use.
 //
 // It reads the counters whenever a call begins or ends. What they rose by since the last reading goes to
-// the calls that were under way. If those were several, and a place of the catalog ran, they are disturbed.
+// the calls that were under way. If those were several, and a place of interest ran, they are disturbed.
 type Meter struct {
 	probe *Probe
 
@@ -32,11 +32,23 @@ type Call struct {
 	result  gosource.Call
 }
 
-// Begin is told of every call, before it is sent. One that is not counted costs nothing, unless it meets one that is.
-func (m *Meter) Begin(counted bool) *Call {
+// Interest says what is wanted of a call.
+type Interest int
+
+// The interests. A call that is Uncounted costs nothing, unless it meets one that is counted.
+const (
+	Uncounted Interest = iota
+	// Validating wants the rejections, and Mutating the branches too.
+	Validating
+	Mutating
+)
+
+// Begin is told of every call, before it is sent.
+func (m *Meter) Begin(interest Interest) *Call {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 
+	counted := interest != Uncounted
 	if m.abandoned && counted && len(m.calls) == 0 {
 		m.abandoned = m.probe.mayBeServing()
 	}
@@ -44,7 +56,7 @@ func (m *Meter) Begin(counted bool) *Call {
 		m.read()
 	}
 
-	call := &Call{meter: m, counted: counted}
+	call := &Call{meter: m, counted: counted, result: gosource.Call{Mutating: interest == Mutating}}
 	call.result.Counts = gosource.Counts{Rejections: map[int]int{}, Branches: map[int]int{}}
 	m.calls = append(m.calls, call)
 	return call
@@ -104,11 +116,14 @@ func (m *Meter) share(place, runs int) {
 	rejections := len(m.probe.catalog.Rejections)
 
 	for _, call := range m.calls {
-		call.result.Disturbed = call.result.Disturbed || m.abandoned || len(m.calls) > 1
-		if place < rejections {
+		switch {
+		case place < rejections:
 			call.result.Rejections[place] += runs
-		} else {
+		case call.result.Mutating:
 			call.result.Branches[place-rejections] += runs
+		default:
+			continue
 		}
+		call.result.Disturbed = call.result.Disturbed || m.abandoned || len(m.calls) > 1
 	}
 }
