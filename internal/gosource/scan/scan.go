@@ -1,9 +1,9 @@
-// Package scan lists the rejections in a webhook's Go source.
 package scan
 
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/unhook/unhook/internal/gosource"
 )
@@ -12,6 +12,30 @@ import (
 var ErrNoPackage = errors.New("matches no package of the program")
 
 // Read returns the catalog of those of a program's packages that match the patterns.
-func Read(_ context.Context, _ gosource.Command, _ []string) (*gosource.Catalog, error) {
-	return nil, errors.ErrUnsupported
+func Read(ctx context.Context, command gosource.Command, patterns []string) (catalog *gosource.Catalog, err error) {
+	packages, err := list(ctx, command)
+	if err != nil {
+		return nil, err
+	}
+	if err := choose(packages, command.Dir, patterns); err != nil {
+		return nil, err
+	}
+
+	// The libraries that read Go panic at what they do not know, such as a newer release's syntax.
+	defer func() {
+		if cause := recover(); cause != nil {
+			catalog, err = nil, fmt.Errorf("analyzing the program: %v", cause)
+		}
+	}()
+
+	program, err := load(ctx, packages)
+	if err != nil {
+		return nil, err
+	}
+
+	catalog = newFlow(newAdmission(newGraph(program))).catalog()
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return catalog, nil
 }

@@ -1,0 +1,169 @@
+package scan
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/unhook/unhook/internal/gosource"
+	"github.com/unhook/unhook/internal/lists"
+)
+
+// catalog lists all that the program's answers can be traced to.
+func (f *flow) catalog() *gosource.Catalog {
+	sites, handoffs := f.answers()
+	for next := 0; next < len(sites); next++ {
+		s := sites[next]
+		f.explain(s)
+
+		handoffs = append(handoffs, s.handoffs...)
+		for _, inner := range slices.Concat(s.causes, s.others) {
+			if !slices.Contains(sites, inner) {
+				sites = append(sites, inner)
+			}
+		}
+	}
+
+	sites = lists.Filter(sites, func(s *site) bool { return !s.passes && f.counts(s.at.Parent()) })
+	catalog := &gosource.Catalog{
+		Rejections: f.rejections(sites),
+		Branches:   f.branches(sites),
+		Handoffs:   f.handoffs(handoffs),
+	}
+	catalog.Files = f.texts(catalog)
+	return catalog
+}
+
+// answers returns what the hooks return and the responses that refuse, from which all else is found.
+func (f *flow) answers() (sites []*site, handoffs []foreign) {
+	for _, hook := range f.hooks {
+		w := f.newWalk()
+		for i, t := range typesOf(hook.Signature.Results()) {
+			if holdsErrors(t) {
+				w.returned(step{}, hook, nil, i)
+			}
+		}
+
+		found, unchecked := f.withBare(w.telling())
+		sites, handoffs = append(sites, found...), append(handoffs, unchecked...)
+	}
+
+	for _, d := range f.denials {
+		for _, s := range f.sitesOf(making{denial: d, at: d.Instruction}, nil, nil) {
+			if !isBool(s.allowed.value, true) && (s.certain || s.text.String() != "" || isBool(s.allowed.value, false)) {
+				sites = append(sites, s)
+			}
+		}
+	}
+	return lists.Distinct(sites), append(handoffs, f.delegated()...)
+}
+
+// delegated returns the calls that have a library answer a request.
+func (f *flow) delegated() []foreign {
+	var calls []foreign
+	for function := range f.reached {
+		for instruction := range instructions(function) {
+			call, ok := instruction.(*ssa.Call)
+			if !ok || len(f.callees[call]) > 0 || !isReview(call.Type()) {
+				continue
+			}
+
+			takesRequest := slices.ContainsFunc(typesOf(call.Call.Signature().Params()), isReview)
+			if to, _ := calledName(call); takesRequest && to != "" {
+				calls = append(calls, foreign{call: call, to: to})
+			}
+		}
+	}
+	return calls
+}
+
+// rejections makes one entry of the sites that have the same place and words, as those of a generic function do.
+func (f *flow) rejections(sites []*site) []gosource.Rejection {
+	entries := map[*site]gosource.Rejection{}
+	var rejections []gosource.Rejection
+	for _, s := range sites {
+		message := cmp.Or(strings.TrimSpace(s.text.String()), "denied, with no message")
+		entries[s] = gosource.Rejection{Place: f.place(f.startOf(s)), Message: message, Says: s.text.says()}
+		rejections = append(rejections, entries[s])
+	}
+
+	order := func(a, b gosource.Rejection) int {
+		return cmp.Or(comparePlaces(a.Place, b.Place), cmp.Compare(a.Message, b.Message))
+	}
+	slices.SortStableFunc(rejections, order)
+	rejections = slices.CompactFunc(rejections, func(a, b gosource.Rejection) bool { return order(a, b) == 0 })
+
+	for _, s := range sites {
+		at, _ := slices.BinarySearchFunc(rejections, entries[s], order)
+		follows := rejections[at].Follows
+		for _, cause := range nearestCauses(s, entries, map[*site]bool{s: true}) {
+			if earlier, _ := slices.BinarySearchFunc(rejections, entries[cause], order); earlier != at {
+				follows = append(follows, earlier)
+			}
+		}
+		slices.Sort(follows)
+		rejections[at].Follows = slices.Compact(follows)
+	}
+	return rejections
+}
+
+// nearestCauses returns the listed sites that lead to one, by way of none that is listed.
+func nearestCauses(s *site, listed map[*site]gosource.Rejection, seen map[*site]bool) []*site {
+	var found []*site
+	for _, cause := range s.causes {
+		if seen[cause] {
+			continue
+		}
+		seen[cause] = true
+
+		if _, ok := listed[cause]; ok {
+			found = append(found, cause)
+		} else {
+			found = append(found, nearestCauses(cause, listed, seen)...)
+		}
+	}
+	return found
+}
+
+func (f *flow) handoffs(calls []foreign) []gosource.Handoff {
+	var handoffs []gosource.Handoff
+	for _, call := range calls {
+		if f.counts(call.call.Parent()) {
+			handoffs = append(handoffs, gosource.Handoff{Place: f.place(f.startOf(&site{at: call.call})), To: call.to})
+		}
+	}
+
+	slices.SortFunc(handoffs, func(a, b gosource.Handoff) int {
+		return cmp.Or(comparePlaces(a.Place, b.Place), cmp.Compare(a.To, b.To))
+	})
+	return slices.Compact(handoffs)
+}
+
+func comparePlaces(a, b gosource.Place) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+}
+
+// texts returns the files that a catalog points into.
+func (f *flow) texts(catalog *gosource.Catalog) map[string]string {
+	parsed := map[string]string{}
+	for name, file := range f.files {
+		parsed[name.Name()] = file.text
+	}
+
+	texts := map[string]string{}
+	for _, name := range slices.Concat(
+		lists.Map(catalog.Rejections, func(r gosource.Rejection) string { return r.File }),
+		lists.Map(catalog.Branches, func(b gosource.Branch) string { return b.File }),
+		lists.Map(catalog.Handoffs, func(h gosource.Handoff) string { return h.File }),
+	) {
+		if text, ok := parsed[name]; ok {
+			texts[name] = text
+		} else if text, err := os.ReadFile(name); err == nil { // cgo's translation was parsed in its stead
+			texts[name] = string(text)
+		}
+	}
+	return texts
+}

@@ -1,0 +1,202 @@
+package scan
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/unhook/unhook/internal/lists"
+)
+
+// denial is an instruction that makes a response refuse, or gives it its reason.
+type denial struct {
+	ssa.Instruction
+	// reason is a text or a status, and allowed is the verdict. Either may be nil.
+	reason, allowed ssa.Value
+}
+
+// isResponse reports whether a struct has the shape of an AdmissionResponse, or is kubewebhook's result.
+func isResponse(t types.Type) bool {
+	if allowed := member(t, "allowed"); allowed != nil {
+		return isBasic(pointee(allowed), types.IsBoolean) && member(t, "uid", "status") != nil
+	}
+	return strings.HasSuffix(nameOf(t), ".ValidatorResult") && member(t, "valid") != nil
+}
+
+// isStatus reports whether a struct has the shape of a metav1.Status, or of as much of one as a response needs.
+func isStatus(t types.Type) bool {
+	fields, ok := pointee(t).Underlying().(*types.Struct)
+	if !ok || member(t, "message") == nil {
+		return false
+	}
+
+	keys := []string{"typemeta", "metadata", "kind", "apiversion", "status", "message", "reason", "details", "code"}
+	for i := range fields.NumFields() {
+		if !slices.Contains(keys, keyOf(t, i)) {
+			return false
+		}
+	}
+	return true
+}
+
+// denialsIn returns a function's denials, and whether it makes any response.
+func (a *admission) denialsIn(function *ssa.Function) (denials []denial, responds bool) {
+	var writes []write
+	for instruction := range instructions(function) {
+		if w, ok := writeOf(instruction); ok {
+			writes = append(writes, w)
+		}
+
+		call, ok := instruction.(*ssa.Call)
+		if ok && len(a.callees[call]) == 0 && (isReview(call.Type()) || isRawResponse(call)) {
+			responds = true
+			if d, ok := denialBy(call); ok {
+				denials = append(denials, d)
+			}
+		}
+	}
+
+	verdicts := lists.Filter(writes, isVerdict)
+	reasons := lists.Filter(writes, func(w write) bool { return isReason(w, verdicts) })
+	for _, reason := range reasons {
+		if !isPlaceholder(reason, reasons) {
+			denials = append(denials, denial{reason.Instruction, reason.value, verdictFor(reason, verdicts)})
+		}
+	}
+	for _, verdict := range verdicts {
+		if isUnexplained(verdict, verdicts, reasons) {
+			denials = append(denials, denial{verdict.Instruction, nil, verdict.value})
+		}
+	}
+	return denials, responds || len(verdicts)+len(reasons) > 0
+}
+
+// denialBy recognises a library's constructor of responses that refuse.
+func denialBy(call *ssa.Call) (denial, bool) {
+	arguments := call.Call.Args
+	switch _, name := calledName(call); {
+	case name == "Denied" && len(arguments) == 1:
+		return denial{call, arguments[0], nil}, true
+	case name == "Errored" && len(arguments) == 2:
+		return denial{call, arguments[1], nil}, true
+	case name == "ValidationResponse" && len(arguments) == 2:
+		return denial{call, arguments[1], arguments[0]}, true
+	case name == "MakeErrorStatus":
+		return denial{call, call, nil}, true
+	case isRawResponse(call):
+		return rawDenial(call)
+	}
+	return denial{}, false
+}
+
+func isVerdict(w write) bool {
+	if is[*ssa.MapUpdate](w.Instruction) {
+		return w.key == "allowed" && isBasic(unboxed(w.value).Type(), types.IsBoolean) &&
+			slices.ContainsFunc(writesIn(w.Parent()), func(other write) bool {
+				return other.key == "uid" || other.key == "response" || other.key == "status"
+			})
+	}
+	return (w.key == "allowed" || w.key == "valid") && isResponse(w.holder.Type())
+}
+
+func writesIn(function *ssa.Function) []write {
+	var writes []write
+	for instruction := range instructions(function) {
+		if w, ok := writeOf(instruction); ok {
+			writes = append(writes, w)
+		}
+	}
+	return writes
+}
+
+// isReason reports whether a write sets a response's status, or the message in it.
+func isReason(w write, verdicts []write) bool {
+	switch {
+	case isBlank(unboxed(w.value)):
+		return false
+	case is[*ssa.MapUpdate](w.Instruction):
+		return w.key == "status" && !isString(unboxed(w.value).Type()) &&
+			slices.ContainsFunc(verdicts, func(verdict write) bool { return is[*ssa.MapUpdate](verdict.Instruction) })
+	case isResponse(w.holder.Type()):
+		return w.key == "status" || w.key == "result" || w.key == "message"
+	case w.key != "message":
+		return false
+	}
+
+	holder := w.holder
+	if address := addressOf(holder); address != nil {
+		holder = address
+	}
+	status, ok := holder.(*ssa.FieldAddr)
+	return ok && isResponse(status.X.Type())
+}
+
+// isPlaceholder reports whether a write sets an empty status, whose message another sets.
+func isPlaceholder(w write, reasons []write) bool {
+	status := literalOf(w.value)
+	return status != nil && messageIn(writesTo(status)) == nil &&
+		slices.ContainsFunc(reasons, func(other write) bool { return other.key == "message" })
+}
+
+// verdictFor returns the verdict that goes with a reason, or nil if it is a refusal as far as can be told.
+func verdictFor(reason write, verdicts []write) ssa.Value {
+	for _, verdict := range slices.Backward(verdicts) {
+		if verdict.Block() == reason.Block() {
+			return verdict.value
+		}
+	}
+
+	mayRefuse := lists.Filter(verdicts, func(verdict write) bool { return !isBool(verdict.value, true) })
+	switch {
+	case len(verdicts) > 0 && len(mayRefuse) == 0:
+		return verdicts[0].value
+	case len(mayRefuse) == 1:
+		return mayRefuse[0].value
+	}
+	return nil
+}
+
+// isUnexplained reports whether a verdict may refuse with no reason, and is not just a response's first value.
+func isUnexplained(verdict write, verdicts, reasons []write) bool {
+	block := verdict.Block()
+	isComputed := !is[*ssa.Const](unboxed(verdict.value))
+
+	return !isBool(verdict.value, true) &&
+		!slices.ContainsFunc(reasons, func(w write) bool {
+			return isComputed || block.Dominates(w.Block()) || w.Block().Dominates(block) && !isPlaceholder(w, reasons)
+		}) &&
+		!slices.ContainsFunc(verdicts, func(w write) bool { return w.Block() != block && block.Dominates(w.Block()) })
+}
+
+// isRawResponse reports whether a call prints a response's JSON from a format.
+func isRawResponse(call *ssa.Call) bool {
+	_, _, ok := rawResponse(call)
+	return ok
+}
+
+// rawResponse returns the format that a call prints a response from, cut at its verdict.
+func rawResponse(call *ssa.Call) (before, after string, ok bool) {
+	if path, _ := calledName(call); path != "fmt" {
+		return "", "", false
+	}
+	for _, argument := range call.Call.Args {
+		if format, ok := stringOf(argument); ok {
+			return strings.Cut(format, `"allowed":`)
+		}
+	}
+	return "", "", false
+}
+
+func rawDenial(call *ssa.Call) (denial, bool) {
+	before, after, _ := rawResponse(call)
+	after = strings.TrimSpace(after)
+	d := denial{Instruction: call, reason: call}
+
+	values, _ := itemsOf(call.Call.Args[len(call.Call.Args)-1])
+	if at := len(verb.FindAllString(before, -1)); strings.HasPrefix(after, "%") && at < len(values) {
+		d.allowed = values[at]
+	}
+	return d, !strings.HasPrefix(after, "true")
+}

@@ -1,0 +1,2 @@
+// Package scan lists the rejections in a webhook's Go source.
+package scan

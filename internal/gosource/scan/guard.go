@@ -1,0 +1,189 @@
+package scan
+
+import (
+	"go/constant"
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// guard is a condition, and the value that it has on the way into a block.
+type guard struct {
+	condition ssa.Value
+	truth     bool
+	// nearest says that no other condition lies between it and the block.
+	nearest bool
+}
+
+// guardsOf returns the conditions under which a block runs. Of the nearest, as in a || b, one is enough.
+func guardsOf(block *ssa.BasicBlock) []guard {
+	var guards []guard
+	for ; block != nil; block = block.Idom() {
+		var ways []guard
+		for _, before := range block.Preds {
+			if branch, ok := lastOf(before).(*ssa.If); ok {
+				ways = append(ways, newGuard(branch.Cond, before.Succs[0] == block, len(guards) == 0))
+			}
+		}
+		if len(ways) == len(block.Preds) {
+			guards = append(guards, ways...)
+		}
+	}
+	return guards
+}
+
+func newGuard(condition ssa.Value, truth, nearest bool) guard {
+	if not, ok := condition.(*ssa.UnOp); ok && not.Op == token.NOT {
+		return newGuard(not.X, !truth, nearest)
+	}
+	return guard{condition, truth, nearest}
+}
+
+var (
+	negated = map[token.Token]token.Token{
+		token.EQL: token.NEQ, token.NEQ: token.EQL, token.LSS: token.GEQ,
+		token.GEQ: token.LSS, token.GTR: token.LEQ, token.LEQ: token.GTR,
+	}
+	mirrored = map[token.Token]token.Token{
+		token.EQL: token.EQL, token.NEQ: token.NEQ, token.LSS: token.GTR,
+		token.GEQ: token.LEQ, token.GTR: token.LSS, token.LEQ: token.GEQ,
+	}
+)
+
+// present returns the value that the guard shows not to be nil or empty, or nil.
+// Such are err in err != nil, and errs in len(errs) > 0 or in range errs.
+func (g guard) present() ssa.Value {
+	comparison, ok := g.condition.(*ssa.BinOp)
+	if !ok {
+		return nil
+	}
+
+	left, operator, right := comparison.X, comparison.Op, comparison.Y
+	if !g.truth {
+		operator = negated[operator]
+	}
+	if is[*ssa.Const](left) || measured(right) != nil {
+		left, operator, right = right, mirrored[operator], left
+	}
+	if isBlank(right) && operator == token.NEQ {
+		return left
+	}
+
+	limit := constantOf(right, constant.Int)
+	switch {
+	case limit == nil && operator == token.GTR && g.truth && comparison.Op == token.LSS: // the head of a loop
+		return measured(left)
+	case limit != nil && limit.String() == "0" && (operator == token.GTR || operator == token.NEQ):
+		return measured(left)
+	case limit != nil && limit.String() == "1" && operator == token.GEQ:
+		return measured(left)
+	}
+	return nil
+}
+
+// measured returns x for len(x) and x.Len(), or else nil.
+func measured(value ssa.Value) ssa.Value {
+	call, ok := value.(*ssa.Call)
+	if !ok || len(argumentsOf(call)) != 1 {
+		return nil
+	}
+	if _, name := calledName(call); name == "Len" || call.Call.Value.Name() == "len" {
+		return argumentsOf(call)[0]
+	}
+	return nil
+}
+
+// examined returns the values that the guard asks something of, as errors.Is(err, …) and errs.Any() do.
+func (g guard) examined() []ssa.Value {
+	if value := g.present(); value != nil {
+		return []ssa.Value{value}
+	}
+
+	condition := g.condition
+	if part, ok := condition.(*ssa.Extract); ok {
+		condition = part.Tuple
+	}
+	switch c := condition.(type) {
+	case *ssa.Call:
+		return slices.DeleteFunc(slices.Clone(argumentsOf(c)), func(v ssa.Value) bool { return isString(v.Type()) })
+	case *ssa.TypeAssert:
+		return []ssa.Value{c.X}
+	case *ssa.Next:
+		return []ssa.Value{c.Iter}
+	}
+	return nil
+}
+
+// isChecked reports whether a block runs only if a value is not nil or empty.
+func isChecked(value ssa.Value, block *ssa.BasicBlock) bool {
+	return slices.ContainsFunc(guardsOf(block), func(g guard) bool {
+		present := g.present()
+		return present != nil && same(present, value)
+	})
+}
+
+// alwaysRuns reports whether every call of its function that returns runs a block.
+func alwaysRuns(block *ssa.BasicBlock) bool {
+	returns := returnsOf(block.Parent())
+	return len(returns) > 0 && !slices.ContainsFunc(returns, func(r *ssa.Return) bool { return !block.Dominates(r.Block()) })
+}
+
+// alwaysLeaves reports whether what an instruction makes is returned or kept by every call of its function.
+// One that is made ahead of its condition is not.
+func alwaysLeaves(instruction ssa.Instruction) bool {
+	made, ok := instruction.(ssa.Value)
+	if !ok {
+		return true
+	}
+
+	holders, returned, isConditional := []ssa.Value{made}, map[ssa.Instruction]bool{}, false
+	for next := 0; next < len(holders); next++ {
+		for _, use := range uses(holders[next]) {
+			if is[*ssa.Return](use) {
+				returned[use] = true
+			}
+			if is[*ssa.Phi](use) || !alwaysRuns(use.Block()) || mayDrop(use, holders[next]) {
+				isConditional = true
+			} else if holder := holderAfter(use); holder != nil && !slices.Contains(holders, holder) {
+				holders = append(holders, holder)
+			}
+		}
+	}
+	return !isConditional || len(returned) == len(returnsOf(made.Parent()))
+}
+
+// mayDrop reports whether a use passes a value to a function that decides what becomes of it.
+func mayDrop(use ssa.Instruction, value ssa.Value) bool {
+	call, ok := use.(*ssa.Call)
+	if !ok {
+		return false
+	}
+	callee := call.Call.StaticCallee()
+	return callee != nil && len(callee.Blocks) > 1 && (callee.Signature.Recv() == nil || call.Call.Args[0] != value)
+}
+
+// holderAfter returns the value that holds a use's operand afterwards, or nil.
+func holderAfter(use ssa.Instruction) ssa.Value {
+	store, ok := use.(*ssa.Store)
+	if !ok {
+		value, _ := use.(ssa.Value)
+		return value
+	}
+
+	if variable, ok := rootOf(store.Addr).(*ssa.Alloc); ok {
+		return variable
+	}
+	return nil
+}
+
+// rootOf returns the variable or pointer that an address lies within.
+func rootOf(address ssa.Value) ssa.Value {
+	switch a := address.(type) {
+	case *ssa.FieldAddr:
+		return rootOf(a.X)
+	case *ssa.IndexAddr:
+		return rootOf(a.X)
+	}
+	return address
+}

@@ -1,0 +1,331 @@
+package scan
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/unhook/unhook/internal/lists"
+)
+
+// flow finds the sites whose errors get into a response.
+type flow struct {
+	*admission
+	frames map[frame]*frame
+	known  map[siteKey]*site
+	// open are the joints that are being followed.
+	open map[*site]bool
+}
+
+func newFlow(a *admission) *flow {
+	return &flow{a, map[frame]*frame{}, map[siteKey]*site{}, map[*site]bool{}}
+}
+
+// making is an expression that makes something, or a denial.
+type making struct {
+	value  ssa.Value
+	denial denial
+	at     ssa.Instruction
+}
+
+type siteKey struct {
+	making
+	frame *frame
+	moved string
+}
+
+// site is a place that makes an error, a refusal or a reason: an expression, or a call of a helper that has it.
+type site struct {
+	maker
+	at ssa.Instruction
+	// certain says that it makes its error whenever at runs.
+	certain bool
+
+	// The rest is filled in by explain.
+	explained bool
+	// passes says that it only hands on its causes, and is no rejection itself.
+	passes bool
+	// causes are the sites that lead to it, and others those whose errors it only carries along.
+	causes, others []*site
+	handoffs       []foreign
+}
+
+// sitesOf returns the sites of a making, which was reached in a frame. If it is in a helper, they are the helper's calls.
+// The calls that it has been lifted through come innermost first.
+func (f *flow) sitesOf(m making, through []ssa.CallInstruction, in *frame) []*site {
+	here := f.siteOf(m, through)
+	function := here.at.Parent()
+	if !f.isHelper(here, m) || len(through) >= maxFrames-1 || slices.Contains(f.hooks, function) {
+		return []*site{here}
+	}
+
+	calls, up := f.reachedCallers(function), (*frame)(nil)
+	if in != nil && in.callee == function {
+		calls, up = []ssa.CallInstruction{in.call}, in.up
+	}
+
+	var sites []*site
+	for _, call := range calls {
+		isDirect := !call.Common().IsInvoke() && len(f.callees[call]) == 1 && call.Parent() != function
+		isWritten := call.Parent().Syntax() != nil || !f.reached[call.Parent()]
+		staysIn := f.counts(call.Parent()) || !f.counts(function) || !f.reached[call.Parent()]
+
+		if isDirect && isWritten && staysIn && f.namesCallee(call) {
+			sites = append(sites, f.sitesOf(m, append(slices.Clip(through), call), up)...)
+		} else {
+			sites = append(sites, here)
+		}
+	}
+	if len(calls) == 0 {
+		return []*site{here}
+	}
+	return lists.Distinct(sites)
+}
+
+// namesCallee reports whether a call goes to a function or to a variable that holds one, and not to a table's entry.
+func (f *flow) namesCallee(call ssa.CallInstruction) bool {
+	address := addressOf(call.Common().Value)
+	return call.Common().StaticCallee() != nil || address != nil && rootOf(address) == address
+}
+
+func (f *flow) siteOf(m making, through []ssa.CallInstruction) *site {
+	var in *frame
+	for _, call := range slices.Backward(through) {
+		in = f.enter(in, call, f.callees[call][0])
+	}
+
+	key := siteKey{making: m, frame: in}
+	if f.known[key] != nil {
+		return f.known[key]
+	}
+
+	s := &site{at: m.at, certain: true}
+	if m.value != nil {
+		s.maker, _ = speller{flow: f}.makerOf(ref{m.value, in})
+		if earlier := accumulated(m.value); earlier != nil && len(s.text) > 0 {
+			s.text = s.text[1:]
+		}
+	} else {
+		s.maker = speller{flow: f}.denialMaker(m.denial, in)
+	}
+
+	if last := len(through) - 1; last >= 0 {
+		inner := f.siteOf(m, through[:last])
+		s.at, s.certain = through[last], inner.isUnconditional(m)
+	}
+	f.known[key] = s
+	return s
+}
+
+// moved returns a site that makes at a place what another made at start-up, as the use of a sentinel does.
+func (f *flow) moved(made *site, at ssa.Instruction) *site {
+	key := siteKey{making: making{at: at}, moved: made.text.String()}
+	if f.known[key] == nil {
+		words := lists.Map(made.text, func(p part) part { return part{shown: p.shown, aside: p.aside || p.hole.value != nil} })
+		f.known[key] = &site{maker: maker{kind: made.kind, text: words}, at: at}
+	}
+	return f.known[key]
+}
+
+// isUnconditional reports whether every call of its function makes the site's error.
+func (s *site) isUnconditional(m making) bool {
+	results := s.at.Parent().Signature.Results().Len()
+	switch {
+	case !s.certain || s.wraps || !alwaysRuns(s.at.Block()):
+		return false
+	case s.kind == response:
+		return s.allowed.value == nil || is[*ssa.Const](s.allowed.value) || s.dependsOnCaller()
+	case is[*ssa.Const](m.value) && s.at == m.at:
+		return is[*ssa.Return](s.at) && results == 1
+	}
+	return (s.kind != reason || results <= 1) && alwaysLeaves(s.at)
+}
+
+// isHelper reports whether the rule is in the calls of the site's function: since it makes
+// the error whatever it is given, or since they give it its words, as in require(ok, "…").
+func (f *flow) isHelper(s *site, m making) bool {
+	return s.isUnconditional(m) || s.kind != fieldError && !s.text.hasWords() && s.dependsOnCaller()
+}
+
+func (s *site) dependsOnCaller() bool {
+	return slices.ContainsFunc(append(s.text.holes(), s.allowed), func(r ref) bool {
+		parameter, ok := r.value.(*ssa.Parameter)
+		return ok && isBasic(parameter.Type(), types.IsString|types.IsBoolean)
+	})
+}
+
+// telling returns the origins without texts that are mere names or values, and so no reasons.
+func (o origins) telling() origins {
+	isReason := func(s *site) bool { return s.kind == reason }
+	if !slices.ContainsFunc(o.sites, func(s *site) bool { return isReason(s) && s.text.isProse() }) {
+		return o.without(isReason)
+	}
+	return o
+}
+
+func (o origins) without(drop func(*site) bool) origins {
+	o.opaque = o.opaque || slices.ContainsFunc(o.sites, drop)
+	o.sites = slices.DeleteFunc(slices.Clone(o.sites), drop)
+	return o
+}
+
+func (o origins) overlaps(other origins) bool {
+	return slices.ContainsFunc(o.sites, func(s *site) bool { return slices.Contains(other.sites, s) }) ||
+		slices.ContainsFunc(o.foreign, func(a foreign) bool {
+			return slices.ContainsFunc(other.foreign, func(b foreign) bool { return a.call == b.call })
+		})
+}
+
+// condition is a guard, with what it looks at.
+type condition struct {
+	guard
+	examined origins
+	verdicts map[verdict]bool
+}
+
+// decides reports whether a condition is about these origins: it tests them, or a flag that is set with them.
+func (c condition) decides(o origins) bool {
+	return o.overlaps(c.examined) ||
+		slices.ContainsFunc(o.sites, func(s *site) bool { return c.verdicts[verdict{s.at.Block(), c.truth}] })
+}
+
+// excludes reports whether a text goes with the flag's other value, as "fine" does in return true, "fine".
+func (c condition) excludes(s *site) bool {
+	return s.kind == reason && c.verdicts[verdict{s.at.Block(), !c.truth}] && !c.verdicts[verdict{s.at.Block(), c.truth}]
+}
+
+func (f *flow) conditionsOf(s *site) []condition {
+	var conditions []condition
+	add := func(g guard, in *frame) {
+		c := condition{guard: g}
+		for _, value := range g.examined() {
+			if f.carries(value.Type()) {
+				found := f.originsOf(ref{value, in}, s.at).telling()
+				c.examined.sites = append(c.examined.sites, found.sites...)
+				c.examined.foreign = append(c.examined.foreign, found.foreign...)
+			}
+		}
+		if !is[*ssa.BinOp](g.condition) {
+			c.verdicts = f.originsOf(ref{g.condition, in}, s.at).verdicts
+		}
+		conditions = append(conditions, c)
+	}
+
+	if s.allowed.value != nil && !is[*ssa.Const](s.allowed.value) {
+		add(newGuard(s.allowed.value, false, true), s.allowed.frame)
+	}
+	for _, g := range guardsOf(s.at.Block()) {
+		add(g, nil)
+	}
+	return conditions
+}
+
+// explain works out what leads to a site, and so whether it is a rejection.
+func (f *flow) explain(s *site) {
+	if s.explained {
+		return
+	}
+	s.explained = true
+
+	conditions := f.conditionsOf(s)
+	var causes origins
+	for _, hole := range s.text.holes() {
+		if !f.carries(hole.value.Type()) {
+			continue
+		}
+
+		found := f.originsOf(hole, s.at)
+		for _, c := range conditions {
+			found.sites = slices.DeleteFunc(found.sites, c.excludes)
+		}
+		found = found.telling()
+
+		isCause := s.wraps || s.kind != fieldError && !s.text.hasWords() ||
+			slices.ContainsFunc(conditions, func(c condition) bool { return c.decides(found) })
+		if !isCause {
+			found = found.without(func(inner *site) bool { return inner.kind == reason })
+			isCause = is[*ssa.Parameter](hole.value)
+		}
+
+		switch {
+		case len(found.sites)+len(found.foreign) == 0:
+		case isCause:
+			causes.sites, causes.foreign = append(causes.sites, found.sites...), append(causes.foreign, found.foreign...)
+			causes.opaque = causes.opaque || found.opaque
+		default:
+			s.others = append(s.others, found.sites...)
+		}
+	}
+
+	isOwnRule := f.settle(s, causes)
+	s.passes = !isOwnRule && s.kind != fieldError
+
+	// An error that is replaced by the site's leads to it as much as one that is wrapped.
+	for _, c := range conditions {
+		if c.nearest && c.present() != nil && !s.passes && !c.examined.overlaps(causes) {
+			f.settle(s, c.examined)
+		}
+	}
+}
+
+// settle gives a site its causes, and reports whether it is the only place that stands for some fault.
+func (f *flow) settle(s *site, causes origins) (isOwnRule bool) {
+	sites, unchecked := f.withBare(causes)
+
+	// One failed call in a helper needs no place of its own beside a site that has words for it.
+	if len(causes.sites) == 0 && (len(sites) == 0 || len(sites) == 1 && len(unchecked) == 0 && s.text.hasWords()) {
+		return true
+	}
+
+	s.causes = append(s.causes, sites...)
+	for _, failure := range unchecked {
+		if s.kind == fieldError || !failure.gathered && failure.call.Parent() == s.at.Parent() {
+			isOwnRule = true
+		} else {
+			s.handoffs = append(s.handoffs, failure)
+		}
+	}
+	return isOwnRule || causes.opaque
+}
+
+// withBare returns the origins' sites, with one for each block that hands on a library's error, and the errors left over.
+func (f *flow) withBare(o origins) (sites []*site, unchecked []foreign) {
+	sites = slices.Clone(o.sites)
+	for _, failure := range o.foreign {
+		if failure.checked == nil || f.isShared(failure.checked) {
+			unchecked = append(unchecked, failure)
+			continue
+		}
+
+		key := siteKey{making: making{at: failure.checked}}
+		if f.known[key] == nil {
+			words := literal("the error of " + describe(failure.call)).asAside()
+			f.known[key] = &site{maker: maker{text: words}, at: failure.checked, explained: true}
+		}
+		sites = append(sites, f.known[key])
+	}
+	return lists.Distinct(sites), unchecked
+}
+
+// isShared reports whether the block that hands on a library's error runs for the program's own errors too.
+func (f *flow) isShared(use ssa.Instruction) bool {
+	for _, g := range guardsOf(use.Block()) {
+		if value := g.present(); value != nil && f.carries(value.Type()) {
+			return len(f.originsOf(ref{value: value}, use).telling().sites) > 0
+		}
+	}
+	return false
+}
+
+// describe names what a call calls, such as "time.ParseDuration" or "Client.Get".
+func describe(call ssa.CallInstruction) string {
+	target := targetOf(call)
+	if target == nil || target.Pkg() == nil {
+		return "a call"
+	}
+	if call.Common().Signature().Recv() != nil && named(argumentsOf(call)[0].Type()) != nil {
+		return named(argumentsOf(call)[0].Type()).Obj().Name() + "." + target.Name()
+	}
+	return target.Pkg().Name() + "." + target.Name()
+}
