@@ -15,4 +15,7 @@
 // The relay stands in for the server's side of a call too. It posts the review with the
 // server's own client, as that of a real request, and keeps the time limit through package
 // pace. It checks the answer as the server will, and adds the stack to the failure of a panic.
+//
+// If a target's source is to be read, a [Build] puts a binary with counters in place of its `go run`.
+// Its calls then take turns, and [Relay.Trail] says what a request ran in it.
 package webhook

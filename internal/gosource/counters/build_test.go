@@ -53,7 +53,7 @@ func TestWaysToBuild(t *testing.T) {
 				"cmd/a.go": "package main\nfunc init() { shade += tint }",
 				"cmd/b.go": "package main\nconst tint = `ish`",
 			}),
-			command:  "go run -C rules -trimpath -ldflags -X=main.shade=red ../cmd/zzz.go ../cmd/a.go ../cmd/b.go serve",
+			command:  "go run -C rules -v -ldflags -X=main.shade=red ../cmd/zzz.go ../cmd/a.go ../cmd/b.go serve",
 			packages: map[string]string{"cmd": "command-line-arguments"},
 			shade:    "redish",
 		},
@@ -116,7 +116,8 @@ func TestSecondBuildRunsNoTool(t *testing.T) {
 	command.Go, command.Env = tool, append(command.Env, "REAL="+must(exec.LookPath("go")), "STEPS="+steps)
 	build(t, command, catalog)
 
-	if noted := string(must(os.ReadFile(steps))); !strings.Contains(noted, "keep.sh") || strings.Contains(noted, "toolexec.sh") {
+	noted := string(must(os.ReadFile(steps)))
+	if !strings.Contains(noted, "keep.sh") || strings.Contains(noted, "toolexec.sh") {
 		t.Errorf("want nothing but the keeping of the executable, got:\n%s", noted)
 	}
 }

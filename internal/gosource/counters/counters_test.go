@@ -146,8 +146,8 @@ func testFormats(t *testing.T, r *running) {
 		for f, function := range pkg.functions {
 			counters := append(counts[functionID{p, f}], make([]uint32, len(function.units))...)
 			for i, u := range function.units {
-				where := fmt.Sprintf("%s:%d.%d,%d.%d", function.file, u.start.line, u.start.column, u.end.line, u.end.column)
-				got[where] = fmt.Sprint(counters[i])
+				span := fmt.Sprintf("%d.%d,%d.%d", u.start.line, u.start.column, u.end.line, u.end.column)
+				got[function.file+":"+span] = fmt.Sprint(counters[i])
 			}
 		}
 	}
@@ -170,7 +170,8 @@ func askCovdata(t *testing.T, files map[string][]byte) map[string]string {
 	}
 
 	profile := filepath.Join(t.TempDir(), "profile")
-	if _, err := runGo(t.Context(), parse(dir, "go run ."), "tool", "covdata", "textfmt", "-i=.", "-o="+profile); err != nil {
+	_, err := runGo(t.Context(), parse(dir, "go run ."), "tool", "covdata", "textfmt", "-i=.", "-o="+profile)
+	if err != nil {
 		t.Fatal(err)
 	}
 

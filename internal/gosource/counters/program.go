@@ -49,7 +49,7 @@ func Find(ctx context.Context, command gosource.Command) (*Program, error) {
 	p := &Program{command: command}
 	list := []string{"list", "-find", "-json=Dir,ImportPath,GoFiles,CgoFiles"}
 	if err := askGo(ctx, command, &p.main, slices.Concat(list, command.Flags, command.Program)...); err != nil {
-		return nil, errors.New("`go list` does not find its program")
+		return nil, errors.New("`go list` does not find its program; name the one package, or its files")
 	}
 
 	// go refuses an overlay there.
