@@ -23,6 +23,8 @@ type Report struct {
 	NotShown []Finding `json:"notShown"`
 	// Times holds how long the targets took over each of Cases, together. Only [Run] sets it.
 	Times []time.Duration `json:"-"`
+	// Asked holds the case behind each of Cases, or nil for one that was not kept. [Session.Report] leaves it empty.
+	Asked []*Case `json:"-"`
 }
 
 // Status returns the worst status of the cases and the findings.

@@ -71,6 +71,7 @@ func Run(ctx context.Context, suite *Suite, engine Engine, options ...RunOption)
 	report := suite.report(runners, results, !suite.Partial)
 	for i := range times {
 		report.Times = append(report.Times, time.Duration(times[i].Load()))
+		report.Asked = append(report.Asked, &suite.Cases[i])
 	}
 	return report, nil
 }

@@ -26,7 +26,7 @@ type outputFlags struct {
 	verbose bool
 }
 
-var formats = []string{"text", "json", "junit", "markdown", "github"}
+var formats = []string{"text", "json", "junit", "markdown", "github", "html"}
 
 // addTo also has the flags checked before any work is done.
 func (f *outputFlags) addTo(cmd *cobra.Command) {
@@ -36,7 +36,7 @@ func (f *outputFlags) addTo(cmd *cobra.Command) {
 	flags.StringVarP(&f.output, "output", "o", "text", "the `format` of standard output: "+strings.Join(formats, ", "))
 	flags.StringArrayVar(&f.reports, "report", nil, "write a further report, as `FORMAT=FILE`; repeatable")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false,
-		"also show the cases that a gap excuses, and the manifests that were passed over")
+		"also show the cases that a gap excuses, the rejections that are accounted for, and the manifests passed over")
 }
 
 func (f *outputFlags) isText() bool { return report.Format(f.output) == report.Text }

@@ -12,7 +12,10 @@ import (
 // Document is what one command found.
 type Document struct {
 	// Name names the JUnit test suite of the findings and the conclusions.
-	Name     string
+	Name string
+	// Subject says what was run, and Headings name the entries. Only the page has them.
+	Subject  string
+	Headings Headings
 	Headline Headline
 
 	// Parts are the runs that this document sums up.
@@ -21,7 +24,7 @@ type Document struct {
 	Findings []Finding
 	Source   Source
 
-	// Preface comes before the entries, and Notes after them. Only Text shows either.
+	// Preface comes before the entries, and Notes after them. Only Text and the page show either.
 	Preface []Table
 	Notes   []Note
 
@@ -29,6 +32,8 @@ type Document struct {
 	// looking things up. The first of each matters most. A table with no rows is left out.
 	Summary  []Table
 	Appendix []Table
+	// Excuses are the tables of what was let pass, and why. Only the page has them.
+	Excuses []Table
 
 	// Conclusions are the closing lines. Each message is a sentence that stands alone.
 	Conclusions []Finding
@@ -39,6 +44,9 @@ type Document struct {
 	// Verbose shows all of NotShown, and not just the first of each kind, and the marks that are settled.
 	Verbose bool
 }
+
+// Headings name the entries that are shown, and those that are folded. Empty ones are those of cases.
+type Headings struct{ Shown, Folded string }
 
 // Headline is the result in one line.
 type Headline struct {
@@ -72,7 +80,9 @@ func (p Part) shownFindings() []Finding { return append(p.Document.shownFindings
 type Entry struct {
 	Position spec.Position
 	Status   spec.Status
-	Title    string
+	// Label, if it has a text, stands for the status on the page.
+	Label Cell
+	Title string
 	// Uncut keeps the title whole, however long it is.
 	Uncut bool
 	// Topic names the group of entries that it belongs to.
@@ -84,7 +94,7 @@ type Entry struct {
 	Time time.Duration
 
 	// Folded says that it needs no reader: it passed, or another entry tells the same.
-	// Only JUnit, which lists every test, has it.
+	// Only JUnit, which lists every test, and the page have it.
 	Folded bool
 	// StandsFor is a sentence on the entries that were folded into this one.
 	StandsFor string
@@ -94,11 +104,25 @@ type Entry struct {
 type Detail struct {
 	// Listing holds lines of source, such as a request in YAML.
 	Listing []string
-	// Rows are a table with no header, such as each target's answer.
-	Rows [][]Cell
+	// Base is another listing, of which that one is a change. Only the page has it.
+	Base    []string
+	Answers []Answer
 	// Preformatted holds lines whose spacing is to be kept.
 	Preformatted []string
 	Remarks      []Remark
+}
+
+func (d Detail) isEmpty() bool {
+	return len(d.Listing)+len(d.Answers)+len(d.Preformatted)+len(d.Remarks) == 0
+}
+
+// Answer is what one target said.
+type Answer struct {
+	Target, Verdict string
+	// Status is the entry's on this target.
+	Status spec.Status
+	// Messages are a line each.
+	Messages []string
 }
 
 // Remark is a sentence or two about an entry, and may have a diff to show.
@@ -143,7 +167,7 @@ type Finding struct {
 	Target string
 	// Message may have several lines.
 	Message string
-	// Folded is as in [Entry].
+	// Folded says that it needs no reader. Only JUnit has it.
 	Folded bool
 }
 
@@ -169,6 +193,8 @@ type Table struct {
 type Cell struct {
 	Text string
 	Tone Tone
+	// Link names the first entry that the cell counts, if it counts any.
+	Link Link
 }
 
 // Cells returns a neutral cell for each text.
@@ -186,6 +212,9 @@ const (
 	Good
 	Caution
 	Bad
+	// Unseen is of what nothing tried, and Unclear of what was tried to no purpose.
+	Unseen
+	Unclear
 )
 
 // ToneOf returns the tone in which a status is told.

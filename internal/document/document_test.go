@@ -48,8 +48,12 @@ func sample(text func(word string) string) *document.Document {
 		Position: at, Status: spec.StatusFail, Title: text("entry"), Topic: text("topic"), Reason: text("reason"),
 		StandsFor: text("others"),
 		Detail: document.Detail{
-			Listing:      []string{text("listing")},
-			Rows:         [][]document.Cell{document.Cells(text("a"), text("b")), document.Cells("long", "c")},
+			Listing: []string{text("listing")},
+			Base:    []string{text("base")},
+			Answers: []document.Answer{
+				{Target: text("a"), Verdict: text("b"), Status: spec.StatusFail},
+				{Target: "long", Verdict: "c", Messages: []string{text("d"), text("e")}},
+			},
 			Preformatted: []string{text("preformatted")},
 			Remarks:      []document.Remark{{Text: text("remark"), Diff: diff}},
 		},
@@ -100,7 +104,8 @@ file:7: fail: target: absent
 file:7: entry
     | listing
     a     b
-    long  c
+    long  c  d
+             e
     preformatted
   remark
       --- from  +++ to

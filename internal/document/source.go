@@ -14,6 +14,8 @@ type Source struct {
 	// Counts sum the marks up, a line each. They are among the closing lines.
 	Counts []string
 	Lists  []MarkList
+	// Legend says what each label means.
+	Legend map[string]string
 	// Files has the text of the files that the marks are in, by name. Any may be lacking.
 	Files map[string]string
 }

@@ -90,7 +90,7 @@ func (t textWriter) entry(entry Entry) string {
 	}
 
 	out.WriteString(indented(listingIndent, entry.Detail.Listing...))
-	out.WriteString(t.columns("    ", entry.Detail.Rows, 0))
+	out.WriteString(t.columns("    ", answerRows(entry.Detail.Answers), 0))
 	out.WriteString(indented("    ", entry.Detail.Preformatted...))
 
 	for _, remark := range entry.Detail.Remarks {
@@ -104,6 +104,24 @@ func (t textWriter) entry(entry Entry) string {
 	}
 
 	return out.String()
+}
+
+// answerRows gives a row to each target, and more to its further messages.
+func answerRows(answers []Answer) [][]Cell {
+	var rows [][]Cell
+	for _, answer := range answers {
+		first := []Cell{{Text: answer.Target}, {Text: answer.Verdict, Tone: ToneOf(answer.Status)}, {}}
+		rows = append(rows, first)
+
+		for i, message := range answer.Messages {
+			if i == 0 {
+				first[2].Text = message
+			} else {
+				rows = append(rows, Cells("", "", message))
+			}
+		}
+	}
+	return rows
 }
 
 func (t textWriter) diff(diff Diff) string {
@@ -221,8 +239,8 @@ func indented(indent string, texts ...string) string {
 	return out.String()
 }
 
-// terminalCodes are bold, green, yellow and red.
-var terminalCodes = map[Tone]string{Heading: "1", Good: "32", Caution: "33", Bad: "31"}
+// terminalCodes are bold, green, yellow, red, magenta and cyan.
+var terminalCodes = map[Tone]string{Heading: "1", Good: "32", Caution: "33", Bad: "31", Unseen: "35", Unclear: "36"}
 
 // paint colours a text that is safe already.
 func (t textWriter) paint(tone Tone, text string) string {

@@ -18,6 +18,7 @@ const (
 	JUnit    Format = "junit"
 	Markdown Format = "markdown"
 	GitHub   Format = "github"
+	HTML     Format = "html"
 )
 
 // Options are what the writers need to know of the place where a document is read.
@@ -40,8 +41,10 @@ func Write(w io.Writer, format Format, d *Document, options Options) error {
 		content = annotations(d, options.Folder) + plain.ending(d)
 	case JUnit:
 		return writeJUnit(w, d)
+	case HTML:
+		return writePage(w, d)
 	default:
-		return fmt.Errorf("no report has the format %q; use text, json, junit, markdown or github", format)
+		return fmt.Errorf("no report has the format %q; use text, json, junit, markdown, github or html", format)
 	}
 
 	_, err := io.WriteString(w, content)

@@ -16,6 +16,8 @@ import (
 // judged is what the trials of some objects showed.
 type judged struct {
 	results []spec.Result
+	// asked has the case behind each result.
+	asked   []*spec.Case
 	changes []spec.Finding
 	failed  []casefile.Case
 }
@@ -51,7 +53,7 @@ func (a *auditor) judge(ctx context.Context, o object) judged {
 			c.Request.FieldValidation = "Ignore"
 			result = a.session.Try(ctx, c)
 		}
-		j.results = append(j.results, result)
+		j.results, j.asked = append(j.results, result), append(j.asked, &c)
 
 		if t.showsChanges {
 			changes = append(changes, a.changesTo(name, t.request, result, o.hasStatus)...)

@@ -14,19 +14,20 @@ import (
 	"github.com/unhook/unhook/spec"
 )
 
-// storedBudget bounds the bytes of stored objects in a report, so that it does not grow as the input does.
+// storedBudget bounds the bytes of stored objects in a report, and those of requests, so that
+// it does not grow as the input does.
 const storedBudget = 8 << 20
 
 // output is what has been judged so far, in the order of the input.
 type output struct {
 	judged
-	storedBytes int
+	storedBytes, askedBytes int
 	// bareAcceptances is shared by the results past the budget that have no more to say.
 	bareAcceptances map[string]spec.Outcome
 }
 
 func (o *output) keep(j judged) {
-	for _, result := range j.results {
+	for i, result := range j.results {
 		for _, outcome := range result.Outcomes {
 			o.storedBytes += len(outcome.Stored)
 		}
@@ -34,10 +35,21 @@ func (o *output) keep(j judged) {
 			result.Outcomes = o.withoutObjects(result.Outcomes)
 		}
 		o.results = append(o.results, result)
+		o.asked = append(o.asked, o.ifWorthKeeping(j.asked[i], result))
 	}
 
 	o.changes = append(o.changes, j.changes...)
 	o.failed = append(o.failed, j.failed...)
+}
+
+// ifWorthKeeping returns a case that did not pass, while there is room, and else nil.
+func (o *output) ifWorthKeeping(asked *spec.Case, result spec.Result) *spec.Case {
+	if result.Status == spec.StatusPass || o.askedBytes > storedBudget {
+		return nil
+	}
+
+	o.askedBytes += len(asked.Request.Object) + len(asked.Request.OldObject)
+	return asked
 }
 
 // withoutObjects returns the outcomes less what a long report cannot keep.
@@ -63,6 +75,7 @@ func (o *output) withoutObjects(outcomes map[string]spec.Outcome) map[string]spe
 // report adds the audit's own findings to the session's. whole is the suite with its recordings.
 func (a *auditor) report(whole *spec.Suite) *spec.Report {
 	report := a.session.Report(a.results)
+	report.Asked = a.asked
 	leftOut := a.leftOut(whole)
 
 	report.Findings = slices.Concat(

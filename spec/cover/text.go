@@ -24,7 +24,8 @@ const (
 // forTerminal shows the costs, and then each rule that has a weakening to look at.
 func (r *Report) forTerminal(verbose bool) *document.Document {
 	d := &document.Document{
-		Headline: document.Headline{Status: r.Status(), Summary: r.conclusion(), NoGate: r.Min == 0 && r.Check == nil},
+		Headline: r.headline(),
+		Notes:    r.advice(),
 		Preface:  []document.Table{r.costTable()},
 		Verbose:  verbose,
 	}
@@ -36,17 +37,28 @@ func (r *Report) forTerminal(verbose bool) *document.Document {
 		d.Entries = append(d.Entries, rule.entry(r.Status(), verbose))
 	}
 
-	if r.Summary.Rules[Unpinned] > 0 {
-		advice := "For each change that survived, add a case that would fail with it. " +
-			"If no input could, simplify the rule, or add a waiver to " + cmp.Or(r.Suite, "the suite") + "."
-		d.Notes = append(d.Notes, document.Note{Text: advice})
-	}
 	for _, finding := range lists.Map(r.Findings, describe.Finding) {
 		d.Notes = append(d.Notes, document.Note{Finding: &finding})
 	}
 
 	return d
 }
+
+func (r *Report) headline() document.Headline {
+	return document.Headline{Status: r.Status(), Summary: r.conclusion(), NoGate: r.Min == 0 && r.Check == nil}
+}
+
+// advice says what to do about the unpinned rules, if there are any.
+func (r *Report) advice() []document.Note {
+	if r.Summary.Rules[Unpinned] == 0 {
+		return nil
+	}
+
+	return []document.Note{{Text: "For each change that survived, add a case that would fail with it. " +
+		"If no input could, simplify the rule, or add a waiver to " + cmp.Or(r.Suite, "the suite") + "."}}
+}
+
+func (r Rule) targets() []string { return append([]string{r.Target}, r.SharedWith...) }
 
 // entry lists a rule's survivors. If it is unpinned, it has the status of the whole report.
 func (r Rule) entry(whole spec.Status, verbose bool) document.Entry {
@@ -61,7 +73,7 @@ func (r Rule) entry(whole spec.Status, verbose bool) document.Entry {
 		status = whole
 	}
 
-	targets := strings.Join(append([]string{r.Target}, r.SharedWith...), ", ")
+	targets := strings.Join(r.targets(), ", ")
 	return document.Entry{
 		Position: r.Position,
 		Status:   status,
@@ -141,7 +153,9 @@ func (r *Report) costTable() document.Table {
 	}
 	slices.SortStableFunc(rules, func(a, b Rule) int { return cmp.Compare(nearness(a), nearness(b)) })
 
-	table := document.Table{Header: []string{"estimated", "of budget", "highest", "of limit", "rule"}, Figures: 4}
+	table := document.Table{
+		Title: "Costs", Header: []string{"estimated", "of budget", "highest", "of limit", "rule"}, Figures: 4,
+	}
 	for _, rule := range rules {
 		estimated, highest := document.Cells("-", "-"), document.Cells("-", "-")
 		if rule.Cost.Budget > 0 {

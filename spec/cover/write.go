@@ -22,6 +22,8 @@ func Write(w io.Writer, format report.Format, r *Report, options report.Options)
 		return document.WriteJSON(w, r.forPrograms())
 	case report.Text:
 		return r.writeText(w, options)
+	case report.HTML:
+		return document.Write(w, document.HTML, r.forPage(options.Verbose), document.Options{})
 	}
 
 	tests := r.forCI(options.Verbose)
@@ -66,7 +68,7 @@ func (r *Report) forCI(verbose bool) *document.Document {
 	if r.Check != nil {
 		run := describe.RunOf(r.Check, verbose)
 		findings := append(lists.Map(r.Check.Findings, describe.Finding), own...)
-		return run.Document(r.Status(), run.Cases(r.Check.Cases), append(findings, conclusion))
+		return run.Document(r.Status(), run.Cases(r.Check), append(findings, conclusion))
 	}
 
 	var tests []describe.Case

@@ -10,6 +10,7 @@ import (
 	"github.com/unhook/unhook/internal/casefile"
 	"github.com/unhook/unhook/internal/document"
 	"github.com/unhook/unhook/internal/document/describe"
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/safetext"
 	"github.com/unhook/unhook/internal/wording"
@@ -32,6 +33,8 @@ func Write(w io.Writer, format report.Format, found *Report, options report.Opti
 		return document.WriteJSON(w, found.forPrograms())
 	case report.Text:
 		return document.Write(w, document.Text, found.forTerminal(options.Verbose), document.Options{})
+	case report.HTML:
+		return document.Write(w, document.HTML, found.forPage(), document.Options{})
 	}
 
 	tests := found.forCI(options.Verbose)
@@ -63,17 +66,17 @@ func (r *Report) forTerminal(verbose bool) *document.Document {
 
 	for _, finding := range r.Findings {
 		entry := run.Entry(finding.Result)
-		entry.Detail.Listing = firstLines(requestLines(finding.Base, finding.Request), maxRequestLines, verbose)
-		for _, also := range firstLines(finding.Also, maxAlsoLines, verbose) {
-			entry.Detail.Remarks = append(entry.Detail.Remarks, document.Remark{Text: "Also: " + also})
-		}
+		request := describe.RequestLines(finding.Base, finding.Request)
+		entry.Detail.Listing = firstLines(request, maxRequestLines, verbose)
+		also := alsoRemarks(firstLines(finding.Also, maxAlsoLines, verbose))
+		entry.Detail.Remarks = append(entry.Detail.Remarks, also...)
 		d.Entries = append(d.Entries, entry)
 	}
 
 	bases := lists.Map(r.Findings, func(finding Finding) string { return string(finding.Base) })
 	for _, base := range lists.Distinct(bases) {
 		if base != "" {
-			lines := requestLines(nil, spec.Request{Object: json.RawMessage(base)})
+			lines := describe.RequestLines(nil, spec.Request{Object: json.RawMessage(base)})
 			d.Notes = append(d.Notes, document.Note{
 				Text:    "The patches above are of this valid", // the listing goes on with "object:"
 				Listing: firstLines(lines, maxBaseLines, verbose),
@@ -86,6 +89,45 @@ func (r *Report) forTerminal(verbose bool) *document.Document {
 	}
 
 	return d
+}
+
+// forPage shows each finding with its request, and counts them by the target at fault.
+func (r *Report) forPage() *document.Document {
+	run := describe.Run{Suite: r.Suite, Targets: r.Targets, Account: r.Account, NotShown: r.NotShown, Page: true}
+	requests := describe.Requests{}
+
+	cases := lists.Map(r.Findings, func(finding Finding) describe.Case {
+		c := run.Case(finding.Result)
+		requests.Put(&c.Detail, spec.Case{Base: finding.Base, Request: finding.Request})
+		c.Detail.Remarks = append(c.Detail.Remarks, alsoRemarks(finding.Also)...)
+		c.Reason = "" // the title says it
+		return c
+	})
+
+	failing := lists.Map(lists.Filter(r.NotShown, fails), describe.Finding)
+	d := run.Document(r.Status(), cases, append(r.problemFindings(), failing...))
+
+	d.Subject, d.Headline.Summary = "hunt · "+d.Subject, r.summaryLine()
+	d.Summary = []document.Table{r.kindTable(run, cases)}
+	return d
+}
+
+// kindTable counts the findings on each kind of object, as a run's table does the cases of each file.
+func (r *Report) kindTable(run describe.Run, cases []describe.Case) document.Table {
+	kinds := lists.Map(r.Findings, func(finding Finding) string {
+		object := jsonval.Object(finding.Object)
+		if object == nil {
+			object = jsonval.Object(finding.OldObject)
+		}
+
+		kind, _ := object["kind"].(string)
+		return kind
+	})
+	return run.CountTable("kind", "findings", kinds, cases)
+}
+
+func alsoRemarks(titles []string) []document.Remark {
+	return lists.Map(titles, func(title string) document.Remark { return document.Remark{Text: "Also: " + title} })
 }
 
 // forCI shows each finding as a test that fails, with its request on one line.
@@ -149,10 +191,6 @@ func (r *Report) summaryLine() string {
 	}
 
 	return summary
-}
-
-func requestLines(base json.RawMessage, request spec.Request) []string {
-	return strings.Split(casefile.Request(base, request), "\n")
 }
 
 // firstLines cuts long lines and a long list of them, unless the report is verbose.

@@ -20,16 +20,17 @@ func WriteMatrix(w io.Writer, format Format, table *matrix.Table, options Option
 	if format == JSON {
 		return document.WriteJSON(w, matrixJSON(table))
 	}
-	return write(w, format, matrixDocument(table, options.Verbose), options)
+	return write(w, format, matrixDocument(table, format, options), options)
 }
 
-func matrixDocument(table *matrix.Table, verbose bool) *document.Document {
+func matrixDocument(table *matrix.Table, format Format, options Options) *document.Document {
 	d := &document.Document{Name: "versions", Summary: []document.Table{grid(table)}, Conclusions: conclusions(table)}
-	d.Source, d.NotShown, d.Verbose = joinedSource(table), joinedNotShown(table), verbose
+	d.Source, d.NotShown, d.Verbose = joinedSource(table), joinedNotShown(table), options.Verbose
 
 	cases := 0
 	for i, run := range table.Runs {
-		d.Parts = append(d.Parts, versionPart(table, i, verbose))
+		part := versionPart(table, i, runOf(run.Report, format, options))
+		d.Parts, d.Subject = append(d.Parts, part), part.Document.Subject
 		cases = max(cases, len(run.Report.Cases))
 	}
 
@@ -42,8 +43,8 @@ func matrixDocument(table *matrix.Table, verbose bool) *document.Document {
 
 // versionPart tells of one run. Unless it is verbose, a reader is shown only why targets did not
 // start and what fails, and none of the cases that only show again that rules were dropped.
-func versionPart(table *matrix.Table, index int, verbose bool) document.Part {
-	version, report := table.Runs[index].Kubernetes, table.Runs[index].Report
+func versionPart(table *matrix.Table, index int, run describe.Run) document.Part {
+	version, report, verbose := table.Runs[index].Kubernetes, table.Runs[index].Report, run.Verbose
 	part := document.Part{Title: "Kubernetes " + version, Label: version}
 
 	var enforcing []string
@@ -61,11 +62,9 @@ func versionPart(table *matrix.Table, index int, verbose bool) document.Part {
 	}
 
 	// What fails is told under its version, and not only at the end.
-	run := describe.RunOf(report, verbose)
-	run.Account = spec.Account{} // the whole tells it once
 	run.NotShown = lists.Filter(run.NotShown, func(finding spec.Finding) bool { return finding.Status.Holds() })
 
-	cases := run.Cases(report.Cases)
+	cases := run.Cases(report)
 	for i, result := range report.Cases {
 		fails := slices.ContainsFunc(enforcing, func(target string) bool { return !result.StatusOf(target).Holds() })
 		if !fails && !verbose {
@@ -79,6 +78,7 @@ func versionPart(table *matrix.Table, index int, verbose bool) document.Part {
 	}
 
 	part.Document = run.Document(report.Status(), cases, findings)
+	part.Document.Source = document.Source{} // the whole tells it once
 	return part
 }
 

@@ -59,12 +59,13 @@ func joinedNotShown(table *matrix.Table) []document.Finding {
 
 // joinedSource tells each count and each mark once, and says on which versions it holds, unless that is all.
 func joinedSource(table *matrix.Table) document.Source {
-	joined := document.Source{Files: map[string]string{}}
+	joined := document.Source{Legend: map[string]string{}, Files: map[string]string{}}
 	sources := map[*spec.Report]document.Source{}
 	for _, run := range table.Runs {
 		source := describe.RunOf(run.Report, false).Source()
 		sources[run.Report] = source
 
+		maps.Copy(joined.Legend, source.Legend)
 		maps.Copy(joined.Files, source.Files)
 		if joined.Lists == nil {
 			joined.Lists = slices.Clone(source.Lists)

@@ -25,15 +25,19 @@ const (
 	JUnit Format = "junit"
 	// Markdown is a summary that fits a comment on a pull request.
 	Markdown Format = "markdown"
-	// GitHub annotates the line of each failed case with a workflow command.
+	// GitHub annotates the line of each failed case, and of each rejection that is not accounted for.
 	GitHub Format = "github"
+	// HTML is one page to sign off on, in a file that needs no other. It has the webhook's
+	// source, and the request of each case that differs.
+	HTML Format = "html"
 )
 
 // Options change how a report reads.
 type Options struct {
 	// Color allows terminal colours in Text.
 	Color bool
-	// Verbose adds the cases that a gap excuses, and the manifests that were passed over.
+	// Verbose adds the cases that a gap excuses, the rejections that are accounted for,
+	// and the manifests that were passed over.
 	Verbose bool
 	// Folder is the working folder as seen from the repository's root, from which
 	// GitHub reads an annotation's path. Empty means that they are the same.
@@ -45,7 +49,7 @@ func Write(w io.Writer, format Format, report *spec.Report, options Options) err
 	if format == JSON {
 		return document.WriteJSON(w, describe.JSON(report))
 	}
-	return write(w, format, describe.Report(report, options.Verbose), options)
+	return write(w, format, runOf(report, format, options).Report(report), options)
 }
 
 // Case returns one case as Text shows it, starting with its file:line.
@@ -55,6 +59,12 @@ func Case(report *spec.Report, result spec.Result) string {
 
 // Finding returns one finding as Text shows it, with no line end.
 func Finding(finding spec.Finding) string { return document.FindingText(describe.Finding(finding)) }
+
+func runOf(report *spec.Report, format Format, options Options) describe.Run {
+	run := describe.RunOf(report, options.Verbose)
+	run.Page = format == HTML
+	return run
+}
 
 func write(w io.Writer, format Format, d *document.Document, options Options) error {
 	return document.Write(w, document.Format(format), d, document.Options{Color: options.Color, Folder: options.Folder})

@@ -1,8 +1,8 @@
 package describe
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/unhook/unhook/internal/document"
@@ -18,13 +18,16 @@ func (r Run) Source() document.Source {
 	}
 
 	counts := []string{r.rejectionCount()}
+	legend := maps.Clone(meanings)
 	if len(r.Targets) == 1 {
+		legend[string(spec.RejectionMatched)] = "It alone refused a request. No candidate was asked."
 		counts = append(counts, "With one target nothing was compared: "+
 			"matched means only that the rejection alone refused a request.")
 	}
 
 	return document.Source{
 		Counts: counts,
+		Legend: legend,
 		Files:  account.Sources,
 		Lists: []document.MarkList{
 			{Title: "Rejections", Name: "rejections", Marks: lists.Map(account.Rejections, rejectionMark)},
@@ -34,6 +37,18 @@ func (r Run) Source() document.Source {
 			},
 		},
 	}
+}
+
+const notCompared = "not compared"
+
+var meanings = map[string]string{
+	string(spec.RejectionMatched):   "It alone refused a request, and so did every candidate.",
+	string(spec.RejectionLost):      "It refused a request that a candidate accepts.",
+	string(spec.RejectionGap):       "It is lost, and a gap excuses that.",
+	string(spec.RejectionMasked):    "It ran only beside other faults, so nothing is known.",
+	string(spec.RejectionUnreached): "No request ran it.",
+	string(spec.RejectionWaived):    "A waiver says why no request can show it.",
+	notCompared:                     "A default in a branch that no request took.",
 }
 
 // rejectionCount returns such as "webhook: 41 of 178 rejections matched, 12 lost, 125 unreached".
@@ -54,8 +69,9 @@ func (r Run) rejectionCount() string {
 var toneOfRejection = map[spec.RejectionStatus]document.Tone{
 	spec.RejectionMatched:   document.Good,
 	spec.RejectionLost:      document.Bad,
-	spec.RejectionMasked:    document.Caution,
-	spec.RejectionUnreached: document.Caution,
+	spec.RejectionGap:       document.Caution,
+	spec.RejectionMasked:    document.Unclear,
+	spec.RejectionUnreached: document.Unseen,
 }
 
 func rejectionMark(rejection spec.Rejection) document.Mark {
@@ -65,17 +81,33 @@ func rejectionMark(rejection spec.Rejection) document.Mark {
 		Tone:     toneOfRejection[rejection.Status],
 		Function: rejection.Function,
 		Text:     rejection.Message,
-		Evidence: document.Link{Title: cmp.Or(rejection.Case, rejection.CaseAt.String()), Position: rejection.CaseAt},
+		Evidence: evidenceOf(rejection),
 		Reason:   oneLine(rejection.Reason),
 		Settled:  rejection.Status.Accounted(),
 	}
 }
 
+func evidenceOf(rejection spec.Rejection) document.Link {
+	return document.Link{Title: rejection.Case, Position: rejection.CaseAt}
+}
+
+// waiverTable lists the rejections that are waived.
+func (r Run) waiverTable() document.Table {
+	table := document.Table{Title: "Waivers", Header: []string{"rejection", "message", "reason"}}
+	for _, rejection := range r.Account.Rejections {
+		if rejection.Status == spec.RejectionWaived {
+			row := document.Cells(rejection.Position.String(), rejection.Message, oneLine(rejection.Reason))
+			table.Rows = append(table.Rows, row)
+		}
+	}
+	return table
+}
+
 func defaultMark(branch spec.Branch) document.Mark {
 	return document.Mark{
 		Position: branch.Position,
-		Label:    "not compared",
-		Tone:     document.Caution,
+		Label:    notCompared,
+		Tone:     document.Unseen,
 		Function: branch.Function,
 		Text:     oneLine(branch.Condition),
 	}

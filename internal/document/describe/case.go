@@ -29,21 +29,51 @@ func Passed(title string, at spec.Position) Case {
 	return Case{Entry: document.Entry{Position: at, Status: spec.StatusPass, Title: title, Folded: true}}
 }
 
-// Cases describes each result.
-func (r Run) Cases(results []spec.Result) []Case {
-	return lists.Map(results, func(result spec.Result) Case { return r.Case(result) })
+// Cases describes each case of a report.
+func (r Run) Cases(report *spec.Report) []Case {
+	cases := lists.Map(report.Cases, func(result spec.Result) Case { return r.Case(result) })
+	if r.Page {
+		r.addEvidence(cases, report)
+	}
+	return cases
 }
+
+// addEvidence gives the cases that pass and show a rejection their answers, and all that have answers their requests.
+func (r Run) addEvidence(cases []Case, report *spec.Report) {
+	isEvidence := map[document.Link]bool{}
+	for _, rejection := range report.Rejections {
+		isEvidence[evidenceOf(rejection)] = true
+	}
+
+	requests := Requests{}
+	for i, result := range report.Cases {
+		c := &cases[i]
+		if result.Status == spec.StatusPass {
+			c.Reason = string(result.Outcomes[r.baseline()].Verdict)
+			if !isEvidence[c.link()] {
+				continue
+			}
+			c.Detail.Answers = r.answers(result)
+		}
+
+		if len(report.Asked) == len(cases) && report.Asked[i] != nil {
+			requests.Put(&c.Detail, *report.Asked[i])
+		}
+	}
+}
+
+func (c Case) link() document.Link { return document.Link{Title: c.Title, Position: c.Position} }
 
 // Case describes a result. Further remarks follow the result's own.
 func (r Run) Case(result spec.Result, further ...Remark) Case {
 	c := Passed(result.Name, result.Position)
 	c.schemaOnly = result.SchemaOnly
 	if result.Status == spec.StatusPass {
-		return c // no format shows its answers, and an audit may have a great many such
+		return c // an audit may have a great many such
 	}
 
 	c.Entry = r.Entry(result, further...)
-	c.Folded = result.Status == spec.StatusGap && !r.Verbose
+	c.Folded = result.Status == spec.StatusGap && !r.Verbose && !r.Page
 	c.onlyErrors = r.onlyErrors(result)
 
 	c.statusOn = map[string]spec.Status{}
@@ -64,7 +94,7 @@ func (r Run) Entry(result spec.Result, further ...Remark) document.Entry {
 		Position: result.Position,
 		Status:   result.Status,
 		Title:    result.Name,
-		Detail:   document.Detail{Rows: r.answers(result), Remarks: sentences(remarks)},
+		Detail:   document.Detail{Answers: r.answers(result), Remarks: sentences(remarks)},
 	}
 	if len(remarks) > 0 {
 		entry.Reason = remarks[0].What
@@ -90,27 +120,16 @@ func (r Run) onlyErrors(result spec.Result) string {
 	return key.String()
 }
 
-// answers gives a row to each target, and more for its further errors and warnings.
-func (r Run) answers(result spec.Result) [][]document.Cell {
-	var rows [][]document.Cell
-	for _, target := range r.Targets {
+func (r Run) answers(result spec.Result) []document.Answer {
+	return lists.Map(r.Targets, func(target spec.TargetReport) document.Answer {
 		outcome := result.Outcomes[target.Name]
-		verdict := document.Cell{
-			Text: string(cmp.Or(outcome.Verdict, spec.Errored)),
-			Tone: document.ToneOf(result.StatusOf(target.Name)),
+		return document.Answer{
+			Target:   target.Name,
+			Verdict:  string(cmp.Or(outcome.Verdict, spec.Errored)),
+			Status:   result.StatusOf(target.Name),
+			Messages: messagesOf(outcome),
 		}
-
-		messages := messagesOf(outcome)
-		if len(messages) == 0 {
-			messages = []string{""}
-		}
-
-		rows = append(rows, []document.Cell{{Text: target.Name}, verdict, {Text: messages[0]}})
-		for _, message := range messages[1:] {
-			rows = append(rows, document.Cells("", "", message))
-		}
-	}
-	return rows
+	})
 }
 
 // messagesOf returns what a target said, a line for each error and warning.

@@ -1,6 +1,6 @@
 // Package describe puts the results of a run into words and tables, as a [document.Document].
 //
-// [Report] describes a whole report. A feature that has more or less to tell takes
+// [Run.Report] describes a whole report. A feature that has more or less to tell takes
 // the steps itself: it makes a [Case] of each result with [Run.Case], or with [Passed]
 // for a test that has no result, and hands them with its findings to [Run.Document].
 package describe
@@ -27,6 +27,9 @@ type Run struct {
 	NotShown []spec.Finding
 	// Verbose shows the cases that a gap excuses, the manifests that were skipped, and all that is not shown.
 	Verbose bool
+	// Page adds what only the page has room for: requests, the cases that a gap excuses, and those
+	// that pass and show a rejection.
+	Page bool
 }
 
 // RunOf returns the run of a report.
@@ -38,17 +41,15 @@ func RunOf(report *spec.Report, verbose bool) Run {
 }
 
 // Report describes all of a report.
-func Report(report *spec.Report, verbose bool) *document.Document {
-	run := RunOf(report, verbose)
-
-	cases := run.Cases(report.Cases)
+func (r Run) Report(report *spec.Report) *document.Document {
+	cases := r.Cases(report)
 	if len(report.Times) == len(cases) {
 		for i := range cases {
 			cases[i].Time = report.Times[i]
 		}
 	}
 
-	return run.Document(report.Status(), cases, lists.Map(report.Findings, Finding))
+	return r.Document(report.Status(), cases, lists.Map(report.Findings, Finding))
 }
 
 // Finding describes a finding.
@@ -81,17 +82,38 @@ func (r Run) Document(status spec.Status, cases []Case, findings []document.Find
 		entries[i].Topic = topics[entry.Position.File]
 	}
 
-	return &document.Document{
+	d := &document.Document{
 		Name:     "unhook",
+		Subject:  r.Subject(),
 		Headline: document.Headline{Status: status, Summary: r.summary(cases, findings)},
 		Entries:  entries,
 		Findings: findings,
 		Source:   r.Source(),
-		Summary:  []document.Table{r.topicTable(files, topics, cases), r.gapTable()},
+		Summary:  []document.Table{r.topicTable(files, topics, cases)},
 		Appendix: []document.Table{r.callTable(), r.skippedTable()},
 		NotShown: NotShown(r.NotShown),
 		Verbose:  r.Verbose,
 	}
+
+	if r.Page {
+		d.Excuses = []document.Table{r.gapTable(), r.waiverTable()}
+	} else {
+		d.Summary = append(d.Summary, r.gapTable())
+	}
+	return d
+}
+
+// Subject returns such as "unhook.yaml: cel, policy against webhook".
+func (r Run) Subject() string {
+	names := lists.Map(r.Targets, func(target spec.TargetReport) string { return target.Name })
+
+	switch len(names) {
+	case 0:
+		return r.Suite
+	case 1:
+		return wording.Join(": ", r.Suite, names[0]+" alone")
+	}
+	return wording.Join(": ", r.Suite, strings.Join(names[1:], ", ")+" against "+names[0])
 }
 
 // foldRepeatedErrors returns the entries of the cases, in which each error is told

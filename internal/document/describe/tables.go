@@ -47,6 +47,17 @@ func topicNames(suite string, files []string) map[string]string {
 type topicCount struct {
 	cases, schemaOnly int
 	byTarget          map[string]tally
+	// first holds, for each target, the first case that has each status on it.
+	first map[targetStatus]document.Link
+}
+
+type targetStatus struct {
+	target string
+	status spec.Status
+}
+
+func newTopicCount() *topicCount {
+	return &topicCount{byTarget: map[string]tally{}, first: map[targetStatus]document.Link{}}
 }
 
 func (t *topicCount) add(c Case) {
@@ -59,16 +70,19 @@ func (t *topicCount) add(c Case) {
 		if t.byTarget[target] == nil {
 			t.byTarget[target] = tally{}
 		}
+		if t.byTarget[target][status] == 0 {
+			t.first[targetStatus{target, status}] = c.link()
+		}
 		t.byTarget[target][status]++
 	}
 }
 
 // topicTable says how the cases of each file fared on each target.
 func (r Run) topicTable(files []string, topics map[string]string, cases []Case) document.Table {
-	total := &topicCount{byTarget: map[string]tally{}}
+	total := newTopicCount()
 	byFile := map[string]*topicCount{}
 	for _, file := range files {
-		byFile[file] = &topicCount{byTarget: map[string]tally{}}
+		byFile[file] = newTopicCount()
 	}
 	for _, c := range cases {
 		byFile[c.Position.File].add(c)
@@ -87,20 +101,37 @@ func (r Run) topicTable(files []string, topics map[string]string, cases []Case) 
 	return table
 }
 
+// CountTable says how each group of cases fared on each target. groups names the group of each case.
+func (r Run) CountTable(groupHeader, countHeader string, groups []string, cases []Case) document.Table {
+	counts := map[string]*topicCount{}
+	for i, c := range cases {
+		if counts[groups[i]] == nil {
+			counts[groups[i]] = newTopicCount()
+		}
+		counts[groups[i]].add(c)
+	}
+
+	targets := lists.Map(r.Targets, func(target spec.TargetReport) string { return target.Name })
+	table := document.Table{Header: append([]string{groupHeader, countHeader}, targets...)}
+	for _, group := range lists.Distinct(groups) {
+		row := document.Cells(group, strconv.Itoa(counts[group].cases))
+		table.Rows = append(table.Rows, append(row, lists.Map(targets, counts[group].cell)...))
+	}
+	return table
+}
+
 func (t *topicCount) row(topic string, targets []string) []document.Cell {
 	row := document.Cells(topic, strconv.Itoa(t.cases), strconv.Itoa(t.schemaOnly))
-	for _, target := range targets {
-		row = append(row, t.byTarget[target].cell())
-	}
-	return row
+	return append(row, lists.Map(targets, t.cell)...)
 }
 
 // cell says "ok", or counts what did not pass, in the tone of the worst.
-func (t tally) cell() document.Cell {
+func (t *topicCount) cell(target string) document.Cell {
 	worstFirst := []spec.Status{spec.StatusError, spec.StatusFail, spec.StatusGap}
 	for _, status := range worstFirst {
-		if t[status] > 0 {
-			return document.Cell{Text: t.list(worstFirst...), Tone: document.ToneOf(status)}
+		if first, occurs := t.first[targetStatus{target, status}]; occurs {
+			text := t.byTarget[target].list(worstFirst...)
+			return document.Cell{Text: text, Tone: document.ToneOf(status), Link: first}
 		}
 	}
 	return document.Cell{Text: "ok", Tone: document.Good}
