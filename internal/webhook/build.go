@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"strings"
 
 	"github.com/unhook/unhook/internal/gosource"
 	"github.com/unhook/unhook/internal/gosource/counters"
@@ -75,15 +76,28 @@ func (b *Build) build(ctx context.Context, command gosource.Command, patterns []
 	}
 
 	if b.source.Catalog == nil {
-		b.source.Catalog, err = scan.Read(ctx, command, patterns)
-	}
-	if err != nil {
-		return err
+		if b.source.Catalog, err = readCatalog(ctx, command, patterns); err != nil {
+			return err
+		}
 	}
 
 	_ = b.Close() // its guard tries again
 	b.binary, err = program.Build(ctx, b.source.Catalog)
 	return err
+}
+
+// readCatalog words a failure without go's own output, which names temporary folders and comes in any order.
+func readCatalog(ctx context.Context, command gosource.Command, patterns []string) (*gosource.Catalog, error) {
+	catalog, err := scan.Read(ctx, command, patterns)
+	if err == nil || errors.Is(err, scan.ErrNoPackage) {
+		return catalog, err
+	}
+
+	if _, isGo := errors.AsType[*exec.ExitError](err); isGo {
+		return nil, errors.New("go cannot list its packages; see what `go list -deps -export -mod=readonly` says")
+	}
+	reason, _, _ := strings.Cut(err.Error(), "\n")
+	return nil, fmt.Errorf("unhook cannot analyze it (%.200s); build unhook with a Go as new as the program's", reason)
 }
 
 // giveUp has this start, and all later ones, run the webhook's own command.

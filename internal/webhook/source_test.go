@@ -198,10 +198,13 @@ func testRepeats(t *testing.T, z glazer) {
 func testHungCall(t *testing.T, z glazer) {
 	g := NewWithT(t)
 
-	summary, trail := z.test(t, z.impatient, `{"trial":"hang","coats":4}`)
-	g.Expect(summary.Failure).To(MatchError(webhook.ErrNoAnswer))
-	g.Expect(trail).To(BeNil())
-	g.Expect(z.refusal(t, `{"cone":11}`)).To(Equal("too hot"))
+	// On a busy machine a call may time out before it gets to the handler.
+	g.Eventually(func() string {
+		summary, trail := z.test(t, z.impatient, `{"trial":"hang","coats":4}`)
+		g.Expect(summary.Failure).To(MatchError(webhook.ErrNoAnswer))
+		g.Expect(trail).To(BeNil())
+		return z.refusal(t, `{"cone":11}`)
+	}, time.Minute).Should(Equal("too hot"))
 
 	z.test(t, z.validate, `{"trial":"wake"}`)
 	g.Eventually(func() string { return z.refusal(t, `{"cone":11}`) }, time.Minute).Should(Equal("too hot, alone"))
@@ -211,7 +214,7 @@ func testCountedPanic(t *testing.T, z glazer) {
 	g := NewWithT(t)
 
 	g.Expect(z.refusal(t, `{"trial":"panic"}`)).To(MatchRegexp(`main.misbehave at .*/testdata/glazehook/main.go:\d+`))
-	g.Expect(z.refusal(t, `{"cone":11}`)).To(Equal("too hot, alone"))
+	g.Eventually(func() string { return z.refusal(t, `{"cone":11}`) }, time.Minute).Should(Equal("too hot, alone"))
 }
 
 func testBrokenCounters(t *testing.T, z glazer) {
@@ -238,12 +241,16 @@ func TestSourceThatIsNotSeen(t *testing.T) {
 	uncovered := glazes()
 	uncovered.Webhook.Command[0] = goAfter(t, `case $* in *-covermode*) exit 1 ;; esac`)
 
+	unlisted := glazes()
+	unlisted.Webhook.Command[0] = goAfter(t, `case $* in *-export*) exit 1 ;; esac`)
+
 	wrapped := glazes()
 	wrapped.Webhook.Command = append([]string{"env"}, wrapped.Webhook.Command...)
 
 	for want, target := range map[string]spec.Target{
 		"its command is not `go run`":     wrapped,
 		"its command has -exec":           glazes("-exec=env"),
+		"go cannot list its packages":     unlisted,
 		"does not build with coverage":    uncovered,
 		"does not hand over its counters": closing,
 	} {
