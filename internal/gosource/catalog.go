@@ -30,6 +30,9 @@ type Rejection struct {
 	// Follows are the rejections whose error leads here, to be wrapped or replaced. Beside one of
 	// those it is no second fault.
 	Follows []int
+	// MadeAt is nil for a rejection with a block of its own. Otherwise it is the place whose counter stands for it, and
+	// only Says tell whether it ran: the inside of a helper such as require(ok, "…"), or a block that others run too.
+	MadeAt *Place
 }
 
 // Branch is a block of a mutating webhook that only some requests run. Its place is within the block.

@@ -44,7 +44,9 @@ func (c *Catalog) Trace(calls []Call) *Trail {
 
 	for _, call := range calls {
 		for i := range call.Rejections {
-			ran[i] = true
+			if c.Rejections[i].MadeAt == nil {
+				ran[i] = true
+			}
 		}
 		for i := range call.Branches {
 			if call.Mutating && !call.Disturbed {
@@ -57,7 +59,7 @@ func (c *Catalog) Trace(calls []Call) *Trail {
 
 		behind := c.behind(call)
 		for _, i := range behind {
-			refused[i] = true
+			ran[i], refused[i] = true, true
 		}
 		trail.Unlisted = trail.Unlisted || !c.explain(behind, call)
 		disturbed = disturbed || call.Disturbed
@@ -82,6 +84,8 @@ func (c *Catalog) behind(call Call) []int {
 		}
 	}
 
+	behind = c.withoutEchoes(behind, call)
+
 	// The list grows as it is read, to take in those whose error was replaced by one that is told.
 	for next := 0; next < len(behind); next++ {
 		for _, earlier := range c.Rejections[behind[next]].Follows {
@@ -93,11 +97,32 @@ func (c *Catalog) behind(call Call) []int {
 	return behind
 }
 
+// withoutEchoes drops a rejection that seems told only because another's words hold its own, as "max is
+// required" holds "x is required", if the counter that they share did not rise often enough for both.
+func (c *Catalog) withoutEchoes(told []int, call Call) []int {
+	return slices.DeleteFunc(slices.Clone(told), func(i int) bool {
+		sharers := slices.DeleteFunc(slices.Clone(told), func(other int) bool { return !c.share(i, other) })
+
+		return len(sharers) > call.Rejections[i] && slices.ContainsFunc(sharers, func(other int) bool {
+			one, another := c.Rejections[i], c.Rejections[other]
+			return one.isTold(strings.Join(another.Says, " ")) && !another.isTold(strings.Join(one.Says, " "))
+		})
+	})
+}
+
+// share reports whether two rejections are made at one place.
+func (c *Catalog) share(i, j int) bool {
+	one, other := c.Rejections[i].MadeAt, c.Rejections[j].MadeAt
+	return one != nil && other != nil && *one == *other
+}
+
 // explain reports whether the rejections account for all of a call's denial.
 func (c *Catalog) explain(rejections []int, call Call) bool {
 	runs := 0
-	for _, i := range rejections {
-		runs += call.Rejections[i]
+	for at, i := range rejections {
+		if !slices.ContainsFunc(rejections[:at], func(earlier int) bool { return c.share(i, earlier) }) {
+			runs += call.Rejections[i]
+		}
 	}
 
 	isUntold := func(cause string) bool {

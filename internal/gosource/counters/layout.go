@@ -28,7 +28,7 @@ type watch struct{ unit, place int }
 func placesOf(catalog *gosource.Catalog) []gosource.Place {
 	var places []gosource.Place
 	for _, rejection := range catalog.Rejections {
-		places = append(places, rejection.Place)
+		places = append(places, *cmp.Or(rejection.MadeAt, &rejection.Place))
 	}
 	for _, branch := range catalog.Branches {
 		places = append(places, branch.Place)

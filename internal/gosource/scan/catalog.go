@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -53,7 +54,7 @@ func (f *flow) answers() (sites []*site, handoffs []foreign) {
 
 	for _, d := range f.denials {
 		for _, s := range f.sitesOf(making{denial: d, at: d.Instruction}, nil, nil) {
-			if !isBool(s.allowed.value, true) && (s.certain || s.text.String() != "" || isBool(s.allowed.value, false)) {
+			if !isBool(s.allowed.value, true) && (s.madeAt == nil || s.text.String() != "") {
 				sites = append(sites, s)
 			}
 		}
@@ -80,15 +81,55 @@ func (f *flow) delegated() []foreign {
 	return calls
 }
 
+// entries returns the rejection that each site stands for, without what it follows.
+func (f *flow) entries(sites []*site) map[*site]gosource.Rejection {
+	entries := map[*site]gosource.Rejection{}
+	for _, s := range sites {
+		entry := gosource.Rejection{Place: f.place(f.startOf(s)), Message: s.message(), Says: s.text.says()}
+		isNeighbour := func(other *site) bool {
+			return other.madeAt == s.at || other.at.Block() == s.at.Block() && other.text.String() != s.text.String()
+		}
+
+		switch {
+		case len(entry.Says) == 0:
+		case s.madeAt != nil && f.counts(s.madeAt.Parent()):
+			entry.MadeAt = new(f.place(f.startOf(&site{maker: s.maker, at: s.madeAt})))
+		case s.madeAt != nil || s.isShared() || slices.ContainsFunc(sites, isNeighbour):
+			entry.MadeAt = new(entry.Place)
+		}
+		entries[s] = entry
+	}
+
+	// Nothing tells apart the calls of a helper that give it the same words, so the first stands for all.
+	for _, s := range sites {
+		for _, other := range sites {
+			mine, theirs := entries[s], entries[other]
+			isTwin := mine.MadeAt != nil && theirs.MadeAt != nil && *mine.MadeAt == *theirs.MadeAt && slices.Equal(mine.Says, theirs.Says)
+			if isTwin && comparePlaces(theirs.Place, mine.Place) < 0 {
+				entries[s] = theirs
+			}
+		}
+	}
+	return entries
+}
+
+func (s *site) message() string {
+	message := strings.TrimSpace(s.text.String())
+	switch {
+	case strings.ContainsFunc(verb.ReplaceAllString(message, ""), unicode.IsLetter):
+		return message
+	case s.failed != nil:
+		return "the error of " + describe(s.failed)
+	case message != "":
+		return "a message that is only known at run time"
+	}
+	return "denied, with no message"
+}
+
 // rejections makes one entry of the sites that have the same place and words, as those of a generic function do.
 func (f *flow) rejections(sites []*site) []gosource.Rejection {
-	entries := map[*site]gosource.Rejection{}
-	var rejections []gosource.Rejection
-	for _, s := range sites {
-		message := cmp.Or(strings.TrimSpace(s.text.String()), "denied, with no message")
-		entries[s] = gosource.Rejection{Place: f.place(f.startOf(s)), Message: message, Says: s.text.says()}
-		rejections = append(rejections, entries[s])
-	}
+	entries := f.entries(sites)
+	rejections := lists.Map(sites, func(s *site) gosource.Rejection { return entries[s] })
 
 	order := func(a, b gosource.Rejection) int {
 		return cmp.Or(comparePlaces(a.Place, b.Place), cmp.Compare(a.Message, b.Message))

@@ -43,12 +43,7 @@ func isStatus(t types.Type) bool {
 
 // denialsIn returns a function's denials, and whether it makes any response.
 func (a *admission) denialsIn(function *ssa.Function) (denials []denial, responds bool) {
-	var writes []write
 	for instruction := range instructions(function) {
-		if w, ok := writeOf(instruction); ok {
-			writes = append(writes, w)
-		}
-
 		call, ok := instruction.(*ssa.Call)
 		if ok && len(a.callees[call]) == 0 && (isReview(call.Type()) || isRawResponse(call)) {
 			responds = true
@@ -58,19 +53,50 @@ func (a *admission) denialsIn(function *ssa.Function) (denials []denial, respond
 		}
 	}
 
+	writes := writesIn(function)
 	verdicts := lists.Filter(writes, isVerdict)
 	reasons := lists.Filter(writes, func(w write) bool { return isReason(w, verdicts) })
 	for _, reason := range reasons {
-		if !isPlaceholder(reason, reasons) {
-			denials = append(denials, denial{reason.Instruction, reason.value, verdictFor(reason, verdicts)})
+		if !isPlaceholder(reason, beside(reason, reasons)) {
+			denials = append(denials, denial{reason.Instruction, reason.value, verdictFor(reason, beside(reason, verdicts))})
 		}
 	}
 	for _, verdict := range verdicts {
-		if isUnexplained(verdict, verdicts, reasons) {
+		if isUnexplained(verdict, beside(verdict, verdicts), beside(verdict, reasons)) {
 			denials = append(denials, denial{verdict.Instruction, nil, verdict.value})
 		}
 	}
-	return denials, responds || len(verdicts)+len(reasons) > 0
+	for _, w := range writes {
+		if isSilent(w) {
+			denials = append(denials, denial{Instruction: w.Instruction})
+		}
+	}
+	return denials, responds || len(denials)+len(verdicts) > 0
+}
+
+// beside returns those of the writes that may be to the same response as one.
+func beside(one write, writes []write) []write {
+	mine := literalOf(rootOf(one.holder))
+	return lists.Filter(writes, func(w write) bool {
+		theirs := literalOf(rootOf(w.holder))
+		return mine == nil || theirs == nil || mine == theirs
+	})
+}
+
+// isSilent reports whether a write is all that is set of a response which is then returned, and so refuses.
+func isSilent(w write) bool {
+	made, ok := w.holder.(*ssa.Alloc)
+	if !ok || !isResponse(made.Type()) || w.key != "uid" || len(writesTo(made)) > 1 || alwaysRuns(w.Block()) {
+		return false
+	}
+
+	return !slices.ContainsFunc(uses(made), func(use ssa.Instruction) bool {
+		if load, ok := use.(*ssa.UnOp); ok && len(uses(load)) == 1 {
+			use = uses(load)[0]
+		}
+		exit, leaves := use.(*ssa.Return)
+		return !is[*ssa.FieldAddr](use) && (!leaves || len(exit.Results) > 1)
+	})
 }
 
 // denialBy recognises a library's constructor of responses that refuse.

@@ -163,8 +163,8 @@ func (s speller) fieldMaker(name string, signature *types.Signature, arguments [
 	if detail.hasWords() {
 		kind = kind.asAside()
 	}
-	if !field.hasWords() {
-		field = nil
+	for len(field) > 0 && (!field[:1].hasWords() || field[0].hole.value != nil) {
+		field = field[1:]
 	}
 	field = lists.Map(field, func(p part) part { return part{shown: p.shown, aside: true} })
 	return maker{kind: fieldError, text: append(sentence(field, kind, detail), rest...)}, true
@@ -305,7 +305,7 @@ func (s speller) fieldsText(writes []write, in *frame) text {
 		switch t := unboxed(w.value).Type(); {
 		case holdsErrors(t) || types.Identical(t, types.NewSlice(types.Typ[types.String])) && w.key != "paths":
 			result = sentence(result, text{{shown: "%v", hole: s.resolve(value)}})
-		case !isString(t) || w.key == "badvalue":
+		case !isString(t) || w.key == "badvalue" || nameOf(t) == "field.ErrorType":
 		case w.key == "message" || w.key == "msg" || w.key == "detail":
 			result = sentence(result, s.spell(value))
 		default:

@@ -12,6 +12,8 @@ import (
 // contents follows all that these uses put into a variable or a collection, which is the step's value.
 func (w *walk) contents(s step, users []ssa.Instruction) {
 	holder := s.value
+	w.optional = true
+
 	put := func(value ssa.Value, user ssa.Instruction) {
 		if w.carries(value.Type()) || is[*ssa.Const](value) {
 			w.from(s, s.to(value, user))

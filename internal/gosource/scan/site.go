@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -33,17 +34,20 @@ type siteKey struct {
 	making
 	frame *frame
 	moved string
+	bare  token.Pos
 }
 
 // site is a place that makes an error, a refusal or a reason: an expression, or a call of a helper that has it.
 type site struct {
 	maker
 	at ssa.Instruction
-	// certain says that it makes its error whenever at runs.
-	certain bool
+	// madeAt is where a helper makes the error, if it does so only sometimes.
+	madeAt ssa.Instruction
 
 	// The rest is filled in by explain.
 	explained bool
+	// failed is a library's call whose error it tells, or nil.
+	failed ssa.CallInstruction
 	// passes says that it only hands on its causes, and is no rejection itself.
 	passes bool
 	// causes are the sites that lead to it, and others those whose errors it only carries along.
@@ -56,7 +60,8 @@ type site struct {
 func (f *flow) sitesOf(m making, through []ssa.CallInstruction, in *frame) []*site {
 	here := f.siteOf(m, through)
 	function := here.at.Parent()
-	if !f.isHelper(here, m) || len(through) >= maxFrames-1 || slices.Contains(f.hooks, function) {
+	isHelper := here.isUnconditional(m) || here.kind != fieldError && !here.text.hasWords() && here.dependsOnCaller()
+	if !isHelper && !here.dependsOnCaller() || len(through) >= maxFrames-1 || slices.Contains(f.hooks, function) {
 		return []*site{here}
 	}
 
@@ -71,10 +76,17 @@ func (f *flow) sitesOf(m making, through []ssa.CallInstruction, in *frame) []*si
 		isWritten := call.Parent().Syntax() != nil || !f.reached[call.Parent()]
 		staysIn := f.counts(call.Parent()) || !f.counts(function) || !f.reached[call.Parent()]
 
-		if isDirect && isWritten && staysIn && f.namesCallee(call) {
-			sites = append(sites, f.sitesOf(m, append(slices.Clip(through), call), up)...)
-		} else {
+		if !isDirect || !isWritten || !staysIn || !f.namesCallee(call) {
 			sites = append(sites, here)
+			continue
+		}
+
+		// A call that gives a check its reason, as require(ok, "…") does, is a rule of its own.
+		for _, outer := range f.sitesOf(m, append(slices.Clip(through), call), up) {
+			if !isHelper && !outer.text.addsProseTo(here.text) {
+				outer = here
+			}
+			sites = append(sites, outer)
 		}
 	}
 	if len(calls) == 0 {
@@ -100,7 +112,7 @@ func (f *flow) siteOf(m making, through []ssa.CallInstruction) *site {
 		return f.known[key]
 	}
 
-	s := &site{at: m.at, certain: true}
+	s := &site{at: m.at}
 	if m.value != nil {
 		s.maker, _ = speller{flow: f}.makerOf(ref{m.value, in})
 		if earlier := accumulated(m.value); earlier != nil && len(s.text) > 0 {
@@ -112,7 +124,10 @@ func (f *flow) siteOf(m making, through []ssa.CallInstruction) *site {
 
 	if last := len(through) - 1; last >= 0 {
 		inner := f.siteOf(m, through[:last])
-		s.at, s.certain = through[last], inner.isUnconditional(m)
+		s.at, s.madeAt = through[last], inner.madeAt
+		if s.madeAt == nil && !inner.isUnconditional(m) && !isBool(s.allowed.value, false) {
+			s.madeAt = inner.at
+		}
 	}
 	f.known[key] = s
 	return s
@@ -132,7 +147,7 @@ func (f *flow) moved(made *site, at ssa.Instruction) *site {
 func (s *site) isUnconditional(m making) bool {
 	results := s.at.Parent().Signature.Results().Len()
 	switch {
-	case !s.certain || s.wraps || !alwaysRuns(s.at.Block()):
+	case s.madeAt != nil || s.wraps || !alwaysRuns(s.at.Block()):
 		return false
 	case s.kind == response:
 		return s.allowed.value == nil || is[*ssa.Const](s.allowed.value) || s.dependsOnCaller()
@@ -142,12 +157,24 @@ func (s *site) isUnconditional(m making) bool {
 	return (s.kind != reason || results <= 1) && alwaysLeaves(s.at)
 }
 
-// isHelper reports whether the rule is in the calls of the site's function: since it makes
-// the error whatever it is given, or since they give it its words, as in require(ok, "…").
-func (f *flow) isHelper(s *site, m making) bool {
-	return s.isUnconditional(m) || s.kind != fieldError && !s.text.hasWords() && s.dependsOnCaller()
+// isShared reports whether a site's block runs for requests that it does not refuse, as far as can be told.
+func (s *site) isShared() bool {
+	if s.wraps || s.allowed.value != nil && !is[*ssa.Const](s.allowed.value) || alwaysRuns(s.at.Block()) {
+		return true
+	}
+
+	switch at := s.at.(type) {
+	case *ssa.Call:
+		isNear := func(use ssa.Instruction) bool {
+			return is[*ssa.Phi](use) || use.Block() == at.Block() && !mayDrop(use, at)
+		}
+		return s.kind == reason && len(uses(at)) == 0 && mayDrop(at, nil) ||
+			len(uses(at)) > 0 && !slices.ContainsFunc(uses(at), isNear)
+	}
+	return false
 }
 
+// dependsOnCaller reports whether a site's words or verdict are among its function's parameters.
 func (s *site) dependsOnCaller() bool {
 	return slices.ContainsFunc(append(s.text.holes(), s.allowed), func(r ref) bool {
 		parameter, ok := r.value.(*ssa.Parameter)
@@ -245,7 +272,7 @@ func (f *flow) explain(s *site) {
 			slices.ContainsFunc(conditions, func(c condition) bool { return c.decides(found) })
 		if !isCause {
 			found = found.without(func(inner *site) bool { return inner.kind == reason })
-			isCause = is[*ssa.Parameter](hole.value)
+			isCause = is[*ssa.Parameter](hole.value) || !found.optional
 		}
 
 		switch {
@@ -272,6 +299,9 @@ func (f *flow) explain(s *site) {
 // settle gives a site its causes, and reports whether it is the only place that stands for some fault.
 func (f *flow) settle(s *site, causes origins) (isOwnRule bool) {
 	sites, unchecked := f.withBare(causes)
+	if len(causes.foreign) > 0 {
+		s.failed = causes.foreign[0].call
+	}
 
 	// One failed call in a helper needs no place of its own beside a site that has words for it.
 	if len(causes.sites) == 0 && (len(sites) == 0 || len(sites) == 1 && len(unchecked) == 0 && s.text.hasWords()) {
@@ -293,23 +323,25 @@ func (f *flow) settle(s *site, causes origins) (isOwnRule bool) {
 func (f *flow) withBare(o origins) (sites []*site, unchecked []foreign) {
 	sites = slices.Clone(o.sites)
 	for _, failure := range o.foreign {
-		if failure.checked == nil || f.isShared(failure.checked) {
+		if failure.checked != nil && slices.ContainsFunc(o.sites, func(s *site) bool { return s.at.Block() == failure.checked.Block() }) {
+			continue // the block has words of its own for it, as in errors.Join(err, errors.New("…"))
+		}
+		if failure.checked == nil || f.isMixed(failure.checked) {
 			unchecked = append(unchecked, failure)
 			continue
 		}
 
-		key := siteKey{making: making{at: failure.checked}}
+		key := siteKey{bare: positionOf(failure.checked)}
 		if f.known[key] == nil {
-			words := literal("the error of " + describe(failure.call)).asAside()
-			f.known[key] = &site{maker: maker{text: words}, at: failure.checked, explained: true}
+			f.known[key] = &site{at: failure.checked, failed: failure.call, explained: true}
 		}
 		sites = append(sites, f.known[key])
 	}
 	return lists.Distinct(sites), unchecked
 }
 
-// isShared reports whether the block that hands on a library's error runs for the program's own errors too.
-func (f *flow) isShared(use ssa.Instruction) bool {
+// isMixed reports whether the block that hands on a library's error runs for the program's own errors too.
+func (f *flow) isMixed(use ssa.Instruction) bool {
 	for _, g := range guardsOf(use.Block()) {
 		if value := g.present(); value != nil && f.carries(value.Type()) {
 			return len(f.originsOf(ref{value: value}, use).telling().sites) > 0

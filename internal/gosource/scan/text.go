@@ -57,6 +57,14 @@ func (t text) says() []string {
 
 func (t text) hasWords() bool { return len(t.says()) > 0 }
 
+// addsProseTo reports whether a text is another with a reason filled in, and not just a name or a value.
+func (t text) addsProseTo(other text) bool {
+	return slices.ContainsFunc(t, func(p part) bool {
+		isOld := func(old part) bool { return strings.Contains(old.shown, p.shown) }
+		return text{p}.isProse() && !slices.ContainsFunc(other, isOld)
+	})
+}
+
 // isProse reports whether a text reads as a reason, and not as a name or a value. Some scripts have no spaces.
 func (t text) isProse() bool {
 	isUnspaced := func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) }
@@ -294,7 +302,7 @@ func (s speller) print(list ref) text {
 // operand returns the text that a verb makes of a value.
 func (s speller) operand(verb string, value ref) text {
 	resolved := s.resolve(value)
-	hole := text{{shown: strings.Replace(verb, "w", "v", 1), hole: resolved}}
+	hole := text{{shown: verb, hole: resolved}}
 
 	t := resolved.value.Type()
 	if box, ok := value.value.(*ssa.MakeInterface); ok {

@@ -55,6 +55,8 @@ type origins struct {
 	verdicts map[verdict]bool
 	// opaque says that it may be something else too, such as a part of the request.
 	opaque bool
+	// optional says that it may be nil or empty.
+	optional bool
 }
 
 // foreign is an error that code outside the source makes.
@@ -135,6 +137,7 @@ func (w *walk) expand(s step) {
 
 	switch v := s.value.(type) {
 	case *ssa.Const:
+		w.optional = w.optional || isBlank(v)
 		if isBool(v, true) || isBool(v, false) {
 			w.verdicts[verdict{w.writer(s).Block(), isBool(v, true)}] = true
 		}
