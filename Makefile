@@ -19,7 +19,7 @@ help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 parity: build ## Compare the webhook, the CEL CRDs and the policies, in process and on a real server
-	bin/unhook check corpus
+	bin/unhook check corpus --min 100
 	bin/unhook check corpus --engine envtest
 
 test: ## Run the tests, real servers included
@@ -55,7 +55,8 @@ lint: ## Run go vet and golangci-lint on every module
 api: ## Fail on a change that breaks the released Go API
 	hack/check-api
 
-cover: build ## Fail unless a case pins every rule
+cover: build ## Fail unless every rejection of the webhook is accounted for, and a case pins every rule
+	bin/unhook check corpus --min 100
 	bin/unhook cover corpus --min 100
 
 hunt: build ## Search briefly for differences that the corpus lacks

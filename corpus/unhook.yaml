@@ -61,8 +61,24 @@ gaps:
     cases: [a stored fault beside a number that is resent as a float]
     only: extra
     reason: The API server takes 110.0 for a change from 110, so it does not ratchet the rules around it.
+  - &wrong-type
+    target: cel
+    kind: verdict
+    field: spec.template.metadata.labels
+    message: must be of type
+    legacy: true
+    only: missing
+    kubernetes: ">=1.30"
+    reason: The schema lets a stored value of the wrong type stay, and no rule looks at types again.
+  - {<<: *wrong-type, target: policy}
 
 waivers:
   - rule: sum() < 1e19
     change: use <= for <
     reason: This only keeps the exact sum that follows from overflowing, and that sum refuses 1e19 too.
+  - file: apis/internal/rules/change.go
+    message: is not JSON
+    reason: The API server sends a webhook only objects that it has decoded.
+  - file: apis/internal/rules/change.go
+    message: cannot be decoded
+    reason: A JSON object fails to decode into these types only by a field's wrong type, which is another rejection.

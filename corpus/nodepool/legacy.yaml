@@ -265,6 +265,13 @@ cases:
     patch: {spec: {template: {metadata: {labels: {team: blue}}}}}
     expect: rejected
     errors: [{field: spec.template.metadata.labels, message: "a key must be at most 63 letters"}]
+  - name: a label of the wrong type is judged again when its map changes
+    note: The schema passes over a stored value by its key, and the webhook's decoder does not say which key it failed at.
+    legacy: true
+    oldPatch: {spec: {template: {metadata: {labels: {tier: 1}}}}}
+    patch: {spec: {template: {metadata: {labels: {team: blue}}}}}
+    expect: rejected
+    errors: [{field: spec.template.metadata.labels, message: must be of type}]
   - name: a bad expireAfter does not block new budgets
     legacy: true
     oldPatch: {spec: {disruption: {expireAfter: "1hour"}}}

@@ -85,3 +85,14 @@ gaps:
     message: time zone is unknown
     reason: CEL cannot ask whether a time zone exists without crashing when it does not.
   - {<<: *time-zone, target: no-webhook-as-installed}
+
+  - &wrong-type
+    target: no-webhook
+    kind: verdict
+    field: spec.template.metadata.labels
+    message: must be of type
+    legacy: true
+    only: missing
+    kubernetes: ">=1.30"
+    reason: The schema lets a stored value of the wrong type stay, and no rule looks at types again.
+  - {<<: *wrong-type, target: no-webhook-as-installed}
