@@ -1,0 +1,78 @@
+// A webhook of the standard library alone, with review types of its own, that refuses with errors.
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log"
+	"net/http"
+)
+
+type review struct {
+	Request  struct{ Object loom }
+	Response *response `json:"response"`
+}
+
+type response struct {
+	UID      string   `json:"uid"`
+	Allowed  bool     `json:"allowed"`
+	Status   *status  `json:"status"`
+	Warnings []string `json:"warnings"`
+}
+
+type status struct {
+	Message string `json:"message"`
+}
+
+type loom struct {
+	Name, Pause string
+	Width       int
+	Yarns       []string
+}
+
+func serve(w http.ResponseWriter, r *http.Request) {
+	var asked review
+	if err := json.NewDecoder(r.Body).Decode(&asked); err != nil {
+		http.Error(w, fmt.Errorf("no review: %w", err).Error(), http.StatusBadRequest)
+		return
+	}
+
+	l := asked.Request.Object
+	asked.Response = judge(l)
+	if err := advice(l); err != nil {
+		asked.Response.Warnings = append(asked.Response.Warnings, err.Error())
+	}
+	_ = json.NewEncoder(w).Encode(asked)
+}
+
+func judge(l loom) *response {
+	err := errors.Join(made(l), sentinels(l), ownTypes(l), helpers(l), wrapped(l), libraries(l), tables(l), indirect(l))
+	if err != nil {
+		return &response{Status: &status{Message: "refused: " + err.Error()}}
+	}
+	return &response{Allowed: true}
+}
+
+func advice(l loom) error {
+	if l.Width == 1 {
+		return errors.New("only a warning")
+	}
+	return nil
+}
+
+func unused(l loom) *response {
+	return &response{Status: &status{Message: "nothing calls this"}}
+}
+
+func ready(w http.ResponseWriter, r *http.Request) {
+	if err := retry(func() error { return errors.New("still warming up") }); err != nil {
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+	}
+}
+
+func main() {
+	http.HandleFunc("/", serve)
+	http.HandleFunc("/ready", ready)
+	log.Fatal(fmt.Errorf("serving: %w", http.ListenAndServe("127.0.0.1:0", nil)))
+}

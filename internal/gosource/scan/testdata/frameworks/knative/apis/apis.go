@@ -1,0 +1,15 @@
+package apis
+
+type FieldError struct {
+	Message string
+	Paths   []string
+}
+
+func (e *FieldError) Error() string                   { return e.Message }
+func (e *FieldError) Also(...*FieldError) *FieldError { return e }
+func (e *FieldError) ViaField(...string) *FieldError  { return e }
+
+func ErrMissingField(fieldPaths ...string) *FieldError                           { return nil }
+func ErrGeneric(diagnostic string, fieldPaths ...string) *FieldError             { return nil }
+func ErrInvalidValue(value any, fieldPath string, details ...string) *FieldError { return nil }
+func ValidateObjectMetadata(meta any) *FieldError                                { return nil }

@@ -1,0 +1,3 @@
+module github.com/slok/kubewebhook
+
+go 1.22

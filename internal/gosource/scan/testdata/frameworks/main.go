@@ -1,0 +1,87 @@
+// A program with the hooks of knative, of kubewebhook, and of a controller-runtime in which objects check themselves.
+package main
+
+import (
+	"context"
+	"strconv"
+
+	"example.com/rules"
+	"example.com/rules/errors"
+	"github.com/slok/kubewebhook/validating"
+	"knative.dev/pkg/apis"
+	"knative.dev/pkg/unstructured"
+	"knative.dev/pkg/webhook"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+)
+
+type Loom struct {
+	Name  string
+	Width int
+}
+
+func (l *Loom) Validate(context.Context) (errs *apis.FieldError) {
+	switch l.Width {
+	case 1:
+		errs = errs.Also(apis.ErrMissingField("reed")) // want reed: {missing field(s)}
+	case 2:
+		errs = errs.Also(apis.ErrGeneric("is even", "width").ViaField("spec")) // want width: {is even}
+	case 3:
+		errs = errs.Also(&apis.FieldError{Message: "is a literal"}) // want {is a literal}
+	}
+	if l.Name == "" {
+		errs = errs.Also(apis.ErrInvalidValue(errs, "name")) // want name: {invalid value}: %v
+	}
+	return errs.Also(apis.ValidateObjectMetadata(l)) // want handoff knative.dev/pkg/apis
+}
+
+func (l *Loom) SetDefaults(context.Context) {
+	if l.Width == 0 { // want branch if l.Width == 0
+		l.Width = 10
+	}
+}
+
+func callback(_ context.Context, object *unstructured.Unstructured) error {
+	if len(object.Object) == 0 {
+		return errors.Errorf("has %d fields", len(object.Object)) // want {has} %d {fields}
+	}
+	return nil
+}
+
+type Spool struct{ Name string }
+
+func (s *Spool) ValidateCreate() (admission.Warnings, error) {
+	if _, err := strconv.Atoi(s.Name); err != nil {
+		return nil, errors.Wrap(err, "is no number") // want {is no number:} %v (shared)
+	}
+	return nil, errors.Wrap(rules.Name(s.Name), "spool") // want {spool:} %v (shared)
+}
+
+func (s *Spool) Default() {
+	if s.Name == "" { // want branch if s.Name == ""
+		s.Name = "1"
+	}
+}
+
+// Bobbin is in the scheme, and has no webhook.
+type Bobbin struct{}
+
+func (*Bobbin) ValidateCreate() (admission.Warnings, error) {
+	return nil, errors.Errorf("is not served")
+}
+
+func (*Bobbin) Validate(context.Context) *apis.FieldError { return apis.ErrGeneric("is not served") }
+
+func init() { builder.AddToScheme(&Spool{}, &Bobbin{}) }
+
+func main() {
+	webhook.Serve(map[string]webhook.GenericCRD{"Loom": &Loom{}}, webhook.NewCallback(callback))
+	new(builder.WebhookBuilder).For(&Spool{})
+
+	validating.NewWebhook(func(_ context.Context, review *validating.AdmissionReview) (*validating.ValidatorResult, error) {
+		if review.Name == "a" {
+			return &validating.ValidatorResult{Valid: false, Message: "is not valid"}, nil // want {is not valid}
+		}
+		return &validating.ValidatorResult{Valid: true}, rules.Name(review.Name) // want handoff example.com/rules
+	})
+}

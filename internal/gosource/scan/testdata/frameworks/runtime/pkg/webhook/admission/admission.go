@@ -1,0 +1,7 @@
+package admission
+
+type Warnings []string
+
+type Validator interface{ ValidateCreate() (Warnings, error) }
+
+func ValidatingWebhookFor(Validator) {}
