@@ -41,6 +41,8 @@ type Branch struct {
 	// Condition is the source of what leads into it, such as `if spec.Size == 0`, which starts at ConditionLine.
 	Condition     string
 	ConditionLine int
+	// LastLine is the one on which the block's last statement ends.
+	LastLine int
 }
 
 // Handoff is a call that leaves validation to a package outside the source, so that its rejections are not listed.

@@ -15,6 +15,8 @@ type admission struct {
 	hooks []*ssa.Function
 	// defaulters are the hooks that change the object.
 	defaulters []*ssa.Function
+	// decoders are the unmarshalers that a framework runs before it calls a hook.
+	decoders []*ssa.Function
 	// denials are where the program itself makes a response that may refuse.
 	denials []denial
 	reached map[*ssa.Function]bool
@@ -38,7 +40,7 @@ func newAdmission(g *graph) *admission {
 		}
 	}
 
-	a.reached = g.below(append(roots, a.hooks...), func(ssa.CallInstruction, *ssa.Function) bool { return true })
+	a.reached = g.below(slices.Concat(roots, a.hooks, a.decoders), func(ssa.CallInstruction, *ssa.Function) bool { return true })
 	return a
 }
 
@@ -98,11 +100,20 @@ func (a *admission) findMethods() {
 				continue
 			}
 			a.hooks = append(a.hooks, method)
+			a.decoders = append(a.decoders, a.unmarshalers(objectOf(method.Signature))...)
 			if !strings.HasPrefix(name, "Validate") {
 				a.defaulters = append(a.defaulters, method)
 			}
 		}
 	}
+}
+
+// objectOf returns the type of the object that a hook judges: its parameter after the context, or else its receiver.
+func objectOf(hook *types.Signature) types.Type {
+	if hook.Params().Len() > 1 {
+		return hook.Params().At(1).Type()
+	}
+	return hook.Recv().Type()
 }
 
 func (a *admission) isHook(box *ssa.MakeInterface, name string, signature *types.Signature) bool {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/unhook/unhook/internal/gosource"
 	"github.com/unhook/unhook/internal/lists"
@@ -25,11 +26,12 @@ func (f *flow) branches(rejections []*site) []gosource.Branch {
 
 		file := f.fileAt(function.Syntax().Pos())
 		for _, a := range armsOf(function.Syntax()) {
-			if !a.isIdle(file.info) && !a.rejects(rejected) && a.isDecidedIn(blocks) {
+			if !a.isIdle(file.info) && !a.rejects(rejected) && a.leadsTo(blocks, len(function.Blocks)) {
 				branches = append(branches, gosource.Branch{
 					Place:         f.place(a.body[0].Pos()),
-					Condition:     f.source(a.from, a.to),
+					Condition:     f.conditionOf(a),
 					ConditionLine: f.place(a.from).Line,
+					LastLine:      f.place(a.body[len(a.body)-1].End() - 1).Line,
 				})
 			}
 		}
@@ -37,6 +39,25 @@ func (f *flow) branches(rejections []*site) []gosource.Branch {
 
 	slices.SortFunc(branches, func(a, b gosource.Branch) int { return comparePlaces(a.Place, b.Place) })
 	return slices.Compact(branches)
+}
+
+// conditionOf returns the source that leads into an arm. An else or a default says what it belongs to.
+func (p *program) conditionOf(a arm) string {
+	condition := p.source(a.from, a.to)
+	if condition != "else" && condition != "default" {
+		return condition
+	}
+
+	var body *ast.BlockStmt
+	switch s := a.statement.(type) {
+	case *ast.IfStmt:
+		body = s.Body
+	case *ast.SwitchStmt:
+		body = s.Body
+	case *ast.TypeSwitchStmt:
+		body = s.Body
+	}
+	return condition + " of " + p.source(a.statement.Pos(), body.Lbrace)
 }
 
 // source returns a stretch of a file on one line.
@@ -86,12 +107,14 @@ func casesOf(statement ast.Stmt, body *ast.BlockStmt) []arm {
 	})
 }
 
-// isIdle reports whether an arm is empty, or only deals with an error.
+// isIdle reports whether an arm only logs, or only deals with an error.
 func (a arm) isIdle(info *types.Info) bool {
-	if len(a.body) == 0 {
+	if !slices.ContainsFunc(a.body, func(s ast.Stmt) bool { return !isLogging(s, info) }) {
 		return true
 	}
-	isFailure := func(e ast.Expr) bool { return info.TypeOf(e) != nil && holdsErrors(info.TypeOf(e)) && !info.Types[e].IsNil() }
+	isFailure := func(e ast.Expr) bool {
+		return info.TypeOf(e) != nil && holdsErrors(info.TypeOf(e)) && !info.Types[e].IsNil()
+	}
 
 	exit, leaves := a.body[len(a.body)-1].(*ast.ReturnStmt)
 	if leaves && len(a.body) == 1 && slices.ContainsFunc(exit.Results, func(e ast.Expr) bool {
@@ -103,6 +126,17 @@ func (a arm) isIdle(info *types.Info) bool {
 	// A branch that goes on after a failure, with some value in the result's stead, is a default.
 	test, ok := a.condition.(*ast.BinaryExpr)
 	return ok && test.Op == token.NEQ && isFailure(test.X) && (leaves || !slices.ContainsFunc(a.body, isNode[*ast.AssignStmt]))
+}
+
+func isLogging(statement ast.Stmt, info *types.Info) bool {
+	alone, ok := statement.(*ast.ExprStmt)
+	if !ok || !isNode[*ast.CallExpr](alone.X) {
+		return false
+	}
+
+	callee := typeutil.Callee(info, alone.X.(*ast.CallExpr))
+	loggers := []string{"log", "slog", "klog", "glog", "logr", "logrus", "zap", "zerolog", "logging"}
+	return callee != nil && callee.Pkg() != nil && slices.Contains(loggers, callee.Pkg().Name())
 }
 
 func isNode[T ast.Node, N ast.Node](node N) bool {
@@ -117,11 +151,14 @@ func (a arm) rejects(rejections []token.Pos) bool {
 	})
 }
 
-// isDecidedIn reports whether one of the blocks has a part of the arm's statement.
-func (a arm) isDecidedIn(blocks []*ssa.BasicBlock) bool {
-	return slices.ContainsFunc(blocks, func(block *ssa.BasicBlock) bool {
-		return slices.ContainsFunc(block.Instrs, func(i ssa.Instruction) bool {
-			return a.statement.Pos() <= i.Pos() && i.Pos() < a.statement.End()
-		})
+// leadsTo reports whether an arm is on the way to a patch, or is a plain way out of it.
+func (a arm) leadsTo(way []*ssa.BasicBlock, all int) bool {
+	from, to := a.body[0].Pos(), a.body[len(a.body)-1].End()
+	if isNode[*ast.IfStmt](a.statement) && len(armsOf(&ast.BlockStmt{List: a.body})) == 0 {
+		from = a.statement.Pos()
+	}
+
+	return len(way) == all || slices.ContainsFunc(way, func(block *ssa.BasicBlock) bool {
+		return slices.ContainsFunc(block.Instrs, func(i ssa.Instruction) bool { return from <= i.Pos() && i.Pos() < to })
 	})
 }

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/tools/go/ssa"
-
 	"github.com/unhook/unhook/internal/gosource"
 	"github.com/unhook/unhook/internal/lists"
 )
@@ -28,9 +26,9 @@ func (f *flow) catalog() *gosource.Catalog {
 		}
 	}
 
-	sites = lists.Filter(sites, func(s *site) bool { return !s.passes && f.counts(s.at.Parent()) })
+	sites = lists.Filter(sites, func(s *site) bool { return f.counts(s.at.Parent()) })
 	catalog := &gosource.Catalog{
-		Rejections: f.rejections(sites),
+		Rejections: f.rejections(lists.Filter(sites, func(s *site) bool { return !s.passes })),
 		Branches:   f.branches(sites),
 		Handoffs:   f.handoffs(handoffs),
 	}
@@ -52,6 +50,12 @@ func (f *flow) answers() (sites []*site, handoffs []foreign) {
 		sites, handoffs = append(sites, found...), append(handoffs, unchecked...)
 	}
 
+	for _, method := range f.decoders {
+		w := f.newWalk()
+		w.unmarshaled(method)
+		sites = append(sites, w.sites...)
+	}
+
 	for _, d := range f.denials {
 		for _, s := range f.sitesOf(making{denial: d, at: d.Instruction}, nil, nil) {
 			if !isBool(s.allowed.value, true) && (s.madeAt == nil || s.text.String() != "") {
@@ -59,26 +63,7 @@ func (f *flow) answers() (sites []*site, handoffs []foreign) {
 			}
 		}
 	}
-	return lists.Distinct(sites), append(handoffs, f.delegated()...)
-}
-
-// delegated returns the calls that have a library answer a request.
-func (f *flow) delegated() []foreign {
-	var calls []foreign
-	for function := range f.reached {
-		for instruction := range instructions(function) {
-			call, ok := instruction.(*ssa.Call)
-			if !ok || len(f.callees[call]) > 0 || !isReview(call.Type()) {
-				continue
-			}
-
-			takesRequest := slices.ContainsFunc(typesOf(call.Call.Signature().Params()), isReview)
-			if to, _ := calledName(call); takesRequest && to != "" {
-				calls = append(calls, foreign{call: call, to: to})
-			}
-		}
-	}
-	return calls
+	return lists.Distinct(sites), handoffs
 }
 
 // entries returns the rejection that each site stands for, without what it follows.
@@ -167,20 +152,6 @@ func nearestCauses(s *site, listed map[*site]gosource.Rejection, seen map[*site]
 		}
 	}
 	return found
-}
-
-func (f *flow) handoffs(calls []foreign) []gosource.Handoff {
-	var handoffs []gosource.Handoff
-	for _, call := range calls {
-		if f.counts(call.call.Parent()) {
-			handoffs = append(handoffs, gosource.Handoff{Place: f.place(f.startOf(&site{at: call.call})), To: call.to})
-		}
-	}
-
-	slices.SortFunc(handoffs, func(a, b gosource.Handoff) int {
-		return cmp.Or(comparePlaces(a.Place, b.Place), cmp.Compare(a.To, b.To))
-	})
-	return slices.Compact(handoffs)
 }
 
 func comparePlaces(a, b gosource.Place) int {

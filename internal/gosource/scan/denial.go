@@ -20,7 +20,7 @@ type denial struct {
 // isResponse reports whether a struct has the shape of an AdmissionResponse, or is kubewebhook's result.
 func isResponse(t types.Type) bool {
 	if allowed := member(t, "allowed"); allowed != nil {
-		return isBasic(pointee(allowed), types.IsBoolean) && member(t, "uid", "status") != nil
+		return isBasic(pointee(allowed), types.IsBoolean) && member(t, "uid", "status", "result") != nil
 	}
 	return strings.HasSuffix(nameOf(t), ".ValidatorResult") && member(t, "valid") != nil
 }

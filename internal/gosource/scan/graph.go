@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"iter"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/callgraph/vta"
 	"golang.org/x/tools/go/ssa"
@@ -80,6 +81,9 @@ func (g *graph) findLive() {
 			if seen.Set(box.X.Type(), true) != nil {
 				continue
 			}
+			for _, method := range g.unmarshalers(box.X.Type()) {
+				g.enliven(method)
+			}
 			for method := range g.MethodSets.MethodSet(box.X.Type()).Methods() {
 				if name := method.Obj().Name(); asked[name] || isHookName(name) {
 					g.enliven(g.MethodValue(method))
@@ -133,6 +137,9 @@ func (g *graph) index(instruction ssa.Instruction, asked map[string]bool) {
 		if i.Common().IsInvoke() {
 			asked[i.Common().Method.Name()] = true
 		}
+		for _, method := range g.unmarshalersOf(i) {
+			g.enliven(method)
+		}
 	}
 
 	var space [8]*ssa.Value
@@ -171,6 +178,7 @@ func (g *graph) findCalls() {
 			if len(callees) == 0 || isAsserted(call.Common().Value) {
 				callees = append(callees, g.guess(call.Common())...)
 			}
+			slices.SortFunc(callees, func(a, b *ssa.Function) int { return strings.Compare(a.String(), b.String()) })
 			for _, callee := range callees {
 				if g.isLive[callee] && !slices.Contains(g.callees[call], callee) {
 					g.callees[call], g.callers[callee] = append(g.callees[call], callee), append(g.callers[callee], call)
@@ -251,7 +259,7 @@ func (g *graph) below(roots []*ssa.Function, follow func(ssa.CallInstruction, *s
 // runs returns the functions that a call may run. A function that is written as an argument runs on behalf
 // of the call that passes it: a helper such as retry(func() error) does not lead to what others pass to it.
 func (g *graph) runs(call ssa.CallInstruction, inRoot bool) []*ssa.Function {
-	var functions []*ssa.Function
+	functions := g.unmarshalersOf(call)
 	for _, argument := range call.Common().Args {
 		if function := functionOf(argument); g.isLive[function] {
 			functions = append(functions, function)

@@ -23,6 +23,7 @@ type program struct {
 	main      *ssa.Package
 	parsed    map[*types.Package]*listed
 	libraries []*types.Package
+	listed    map[string]*listed
 	files     map[*token.File]*file
 }
 
@@ -38,8 +39,7 @@ type file struct {
 
 type loader struct {
 	*program
-	listed map[string]*listed
-	types  map[string]*types.Package
+	types map[string]*types.Package
 }
 
 func load(ctx context.Context, packages []*listed) (*program, error) {
@@ -49,9 +49,9 @@ func load(ctx context.Context, packages []*listed) (*program, error) {
 			Program: ssa.NewProgram(token.NewFileSet(), ssa.InstantiateGenerics|ssa.GlobalDebug),
 			parsed:  map[*types.Package]*listed{},
 			files:   map[*token.File]*file{},
+			listed:  map[string]*listed{},
 		},
-		listed: map[string]*listed{},
-		types:  map[string]*types.Package{},
+		types: map[string]*types.Package{},
 	}
 
 	for _, p := range packages {

@@ -49,7 +49,7 @@ func (s speller) makerOf(r ref) (maker, bool) {
 		return maker{kind: reason, text: s.spell(r)}, v.Op == token.ADD && isString(v.Type())
 	case *ssa.ChangeType:
 		if isError(v.Type()) && isString(v.Type()) {
-			return maker{text: s.spell(r.to(v.X))}, true
+			return maker{text: s.stringError(v.Type(), s.spell(r.to(v.X)))}, true
 		}
 	case *ssa.Const:
 		return s.constantMaker(v)
@@ -70,7 +70,7 @@ func (s speller) constantMaker(c *ssa.Const) (maker, bool) {
 	case !isError(c.Type()):
 		return maker{kind: reason, text: literal(constant)}, isText
 	case isText:
-		return maker{text: literal(constant).asAside()}, true
+		return maker{text: s.stringError(c.Type(), literal(constant))}, true
 	}
 	return maker{text: s.errorText(c.Type(), nil, nil)}, true
 }
@@ -318,9 +318,8 @@ func (s speller) fieldsText(writes []write, in *frame) text {
 // errorText returns the text of one of the program's own errors, by reading its Error method.
 func (s speller) errorText(t types.Type, writes []write, in *frame) text {
 	fields := s.fieldsText(writes, in)
-	found, _, _ := types.LookupFieldOrMethod(t, true, nil, "Error")
-	method := s.FuncValue(found.(*types.Func).Origin())
-	if len(returnsOf(method)) != 1 || s.fields != nil {
+	result := s.errorResult(t)
+	if result == nil || s.fields != nil {
 		return orName(fields, t)
 	}
 
@@ -330,13 +329,13 @@ func (s speller) errorText(t types.Type, writes []write, in *frame) text {
 		field, _ := fieldOf(address.X.Type(), address.Field)
 		s.fields[field] = ref{w.value, in}
 	}
-	printed := s.spell(ref{value: returnsOf(method)[0].Results[0]})
+	printed := s.spell(ref{value: result})
 
 	// The program may print the fields by other means, so the method's own words are only a last resort.
 	given := lists.Filter(fields, func(p part) bool { return p.hole.value == nil && text{{shown: p.shown}}.isProse() })
 	for i, p := range printed {
 		isGiven := slices.ContainsFunc(given, func(g part) bool { return g.shown == p.shown })
-		if p.hole.value != nil && p.hole.value.Parent() == method {
+		if p.hole.value != nil && p.hole.value.Parent() == result.Parent() {
 			printed[i] = part{shown: p.shown, aside: true}
 		} else if len(given) > 0 && !isGiven {
 			printed[i].aside = true
@@ -346,6 +345,24 @@ func (s speller) errorText(t types.Type, writes []write, in *frame) text {
 		return orName(fields, t)
 	}
 	return append(printed, unseen(fields.holes()...)...)
+}
+
+// errorResult returns what a type's Error method returns, or nil if that is not one expression of the program.
+func (p *program) errorResult(t types.Type) ssa.Value {
+	found, _, _ := types.LookupFieldOrMethod(t, true, nil, "Error")
+	method := p.FuncValue(found.(*types.Func).Origin())
+	if method == nil || len(returnsOf(method)) != 1 {
+		return nil
+	}
+	return returnsOf(method)[0].Results[0]
+}
+
+// stringError returns the text of an error that is a string, which its Error method may or may not print.
+func (s speller) stringError(t types.Type, value text) text {
+	if result := s.errorResult(t); result != nil && is[*ssa.Parameter](unboxed(result)) {
+		return value
+	}
+	return value.asAside()
 }
 
 func orName(t text, of types.Type) text {

@@ -66,7 +66,7 @@ func (w *walk) lent(s step, call ssa.CallInstruction) {
 		return
 	}
 	for _, callee := range w.callees[call] {
-		w.alias(s, callee.Params[at], w.enter(s.frame, call, callee))
+		w.alias(s, callee.Params[at], w.descend(s.frame, call, callee))
 	}
 
 	switch from, name := calledName(call); {

@@ -24,7 +24,7 @@ func positionOf(instruction ssa.Instruction) token.Pos {
 			return near.Pos()
 		}
 	}
-	return instruction.Parent().Syntax().Pos()
+	return instruction.Parent().Pos()
 }
 
 // startOf returns where a site's expression starts. Package ssa points at a parenthesis, a brace or an operator.

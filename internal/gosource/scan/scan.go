@@ -33,9 +33,13 @@ func Read(ctx context.Context, command gosource.Command, patterns []string) (cat
 		return nil, err
 	}
 
-	catalog = newFlow(newAdmission(newGraph(program))).catalog()
-	if ctx.Err() != nil {
+	flow := newFlow(ctx, newAdmission(newGraph(program)))
+	catalog = flow.catalog()
+	switch {
+	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
+	case flow.steps > maxSteps:
+		return nil, errors.New("its errors take more paths than can be followed")
 	}
 	return catalog, nil
 }

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"context"
 	"go/token"
 	"go/types"
 	"slices"
@@ -15,12 +16,22 @@ type flow struct {
 	*admission
 	frames map[frame]*frame
 	known  map[siteKey]*site
-	// open are the joints that are being followed.
-	open map[*site]bool
+	// open are the joints that are being followed, and decoding the unmarshalers.
+	open       map[*site]bool
+	decoding   map[*ssa.Function]bool
+	steps      int
+	isCanceled func() bool
 }
 
-func newFlow(a *admission) *flow {
-	return &flow{a, map[frame]*frame{}, map[siteKey]*site{}, map[*site]bool{}}
+func newFlow(ctx context.Context, a *admission) *flow {
+	return &flow{
+		admission:  a,
+		frames:     map[frame]*frame{},
+		known:      map[siteKey]*site{},
+		open:       map[*site]bool{},
+		decoding:   map[*ssa.Function]bool{},
+		isCanceled: func() bool { return ctx.Err() != nil },
+	}
 }
 
 // making is an expression that makes something, or a denial.
@@ -184,12 +195,20 @@ func (s *site) dependsOnCaller() bool {
 
 // telling returns the origins without texts that are mere names or values, and so no reasons.
 func (o origins) telling() origins {
-	isReason := func(s *site) bool { return s.kind == reason }
-	if !slices.ContainsFunc(o.sites, func(s *site) bool { return isReason(s) && s.text.isProse() }) {
-		return o.without(isReason)
+	isProse := func(s *site) bool { return s.isReason() && s.text.isProse() }
+	if !slices.ContainsFunc(o.sites, isProse) {
+		return o.without((*site).isReason)
 	}
+
+	// A word among reasons is one too, unless it only labels another, as a field's name does.
+	o.sites = lists.Filter(o.sites, func(s *site) bool {
+		isLabelled := func(other *site) bool { return isProse(other) && other.at.Block() == s.at.Block() }
+		return !s.isReason() || isProse(s) || !slices.ContainsFunc(o.sites, isLabelled)
+	})
 	return o
 }
+
+func (s *site) isReason() bool { return s.kind == reason }
 
 func (o origins) without(drop func(*site) bool) origins {
 	o.opaque = o.opaque || slices.ContainsFunc(o.sites, drop)
@@ -208,18 +227,22 @@ func (o origins) overlaps(other origins) bool {
 type condition struct {
 	guard
 	examined origins
-	verdicts map[verdict]bool
+	verdicts map[verdict]ssa.Instruction
 }
 
 // decides reports whether a condition is about these origins: it tests them, or a flag that is set with them.
 func (c condition) decides(o origins) bool {
 	return o.overlaps(c.examined) ||
-		slices.ContainsFunc(o.sites, func(s *site) bool { return c.verdicts[verdict{s.at.Block(), c.truth}] })
+		slices.ContainsFunc(o.sites, func(s *site) bool { return c.isSetBeside(s, c.truth) })
+}
+
+func (c condition) isSetBeside(s *site, truth bool) bool {
+	return c.verdicts[verdict{s.at.Block(), truth}] != nil
 }
 
 // excludes reports whether a text goes with the flag's other value, as "fine" does in return true, "fine".
 func (c condition) excludes(s *site) bool {
-	return s.kind == reason && c.verdicts[verdict{s.at.Block(), !c.truth}] && !c.verdicts[verdict{s.at.Block(), c.truth}]
+	return s.isReason() && c.isSetBeside(s, !c.truth) && !c.isSetBeside(s, c.truth)
 }
 
 func (f *flow) conditionsOf(s *site) []condition {
@@ -245,6 +268,22 @@ func (f *flow) conditionsOf(s *site) []condition {
 	for _, g := range guardsOf(s.at.Block()) {
 		add(g, nil)
 	}
+
+	// What a function is given may have been tested by its callers.
+	for _, call := range f.reachedCallers(s.at.Parent()) {
+		guards := guardsOf(call.Block())
+		for _, g := range guardsOf(s.at.Block()) {
+			if flag, ok := g.condition.(*ssa.Parameter); ok {
+				guards = append(guards, newGuard(argumentFor(call, flag), g.truth, false))
+			}
+		}
+
+		for _, g := range guards {
+			if g.nearest = false; g.present() != nil && slices.Contains(argumentsOf(call), g.present()) {
+				add(g, nil)
+			}
+		}
+	}
 	return conditions
 }
 
@@ -266,12 +305,15 @@ func (f *flow) explain(s *site) {
 		for _, c := range conditions {
 			found.sites = slices.DeleteFunc(found.sites, c.excludes)
 		}
-		found = found.telling()
+		// What is all of a response's message is its reason, however terse.
+		if s.kind != response || len(s.text) > 1 || found.opaque {
+			found = found.telling()
+		}
 
 		isCause := s.wraps || s.kind != fieldError && !s.text.hasWords() ||
 			slices.ContainsFunc(conditions, func(c condition) bool { return c.decides(found) })
 		if !isCause {
-			found = found.without(func(inner *site) bool { return inner.kind == reason })
+			found = found.without((*site).isReason)
 			isCause = is[*ssa.Parameter](hole.value) || !found.optional
 		}
 
@@ -285,6 +327,10 @@ func (f *flow) explain(s *site) {
 		}
 	}
 
+	if len(s.text) == 0 && s.allowed.value != nil && !is[*ssa.Const](s.allowed.value) {
+		causes = f.refusals(s)
+	}
+
 	isOwnRule := f.settle(s, causes)
 	s.passes = !isOwnRule && s.kind != fieldError
 
@@ -294,6 +340,19 @@ func (f *flow) explain(s *site) {
 			f.settle(s, c.examined)
 		}
 	}
+}
+
+// refusals returns the places that make a response with no message refuse, such as each return false.
+func (f *flow) refusals(s *site) origins {
+	g := newGuard(s.allowed.value, false, true)
+	found := f.originsOf(s.allowed.to(g.condition), s.at)
+
+	for v, at := range found.verdicts {
+		if v.truth == g.truth {
+			found.sites = append(found.sites, f.moved(&site{}, at))
+		}
+	}
+	return found
 }
 
 // settle gives a site its causes, and reports whether it is the only place that stands for some fault.

@@ -29,13 +29,28 @@ func refs(values []ssa.Value, in *frame) []ref {
 	return lists.Map(values, func(value ssa.Value) ref { return ref{value, in} })
 }
 
-const maxFrames = 6
+const (
+	maxFrames = 6
+	// maxEntries is how often one walk enters a function with all the calls that led there.
+	maxEntries = 16
+	// maxSteps is a hundred times what the largest operators take.
+	maxSteps = 10_000_000
+)
+
+// descend returns the frame in which a walk follows a call. Validators that call each other from many
+// places have more paths than can be followed, so after a while it keeps only the call itself.
+func (w *walk) descend(up *frame, call ssa.CallInstruction, callee *ssa.Function) *frame {
+	if w.entries[callee]++; w.entries[callee] > maxEntries {
+		up = nil
+	}
+	return w.enter(up, call, callee)
+}
 
 // enter returns the one frame for a call. One that is too deep forgets how it came about.
 func (f *flow) enter(up *frame, call ssa.CallInstruction, callee *ssa.Function) *frame {
 	depth := 0
 	for outer := up; outer != nil; outer = outer.up {
-		if depth++; depth >= maxFrames || outer.call == call {
+		if depth++; depth >= maxFrames || outer.callee == callee {
 			up = nil
 		}
 	}
@@ -51,8 +66,8 @@ func (f *flow) enter(up *frame, call ssa.CallInstruction, callee *ssa.Function) 
 type origins struct {
 	sites   []*site
 	foreign []foreign
-	// verdicts are the blocks in which it is set to a constant bool.
-	verdicts map[verdict]bool
+	// verdicts are where it is set to a constant bool.
+	verdicts map[verdict]ssa.Instruction
 	// opaque says that it may be something else too, such as a part of the request.
 	opaque bool
 	// optional says that it may be nil or empty.
@@ -80,6 +95,7 @@ type walk struct {
 	origins
 	// seen are the values that were followed back, and filled those whose contents were.
 	seen, filled map[step]bool
+	entries      map[*ssa.Function]int
 }
 
 // step is a value on the way back.
@@ -126,7 +142,7 @@ func (w *walk) expand(s step) {
 	if !is[*ssa.Const](s.value) && !is[*ssa.Global](s.value) {
 		key.user = nil
 	}
-	if w.seen[key] {
+	if w.steps++; w.seen[key] || w.steps > maxSteps || w.isCanceled() {
 		return
 	}
 	w.seen[key] = true
@@ -139,7 +155,7 @@ func (w *walk) expand(s step) {
 	case *ssa.Const:
 		w.optional = w.optional || isBlank(v)
 		if isBool(v, true) || isBool(v, false) {
-			w.verdicts[verdict{w.writer(s).Block(), isBool(v, true)}] = true
+			w.verdicts[verdict{w.writer(s).Block(), isBool(v, true)}] = w.writer(s)
 		}
 	case *ssa.Phi:
 		for i, edge := range v.Edges {
@@ -217,7 +233,7 @@ func (w *walk) result(s step, call *ssa.Call, index int) {
 	}
 	for _, callee := range callees {
 		if w.reached[callee] || !w.reached[call.Parent()] {
-			w.returned(s, callee, w.enter(s.frame, call, callee), index)
+			w.returned(s, callee, w.descend(s.frame, call, callee), index)
 		}
 	}
 }
@@ -248,9 +264,16 @@ func (w *walk) library(s step, call *ssa.Call) {
 		handed = arguments[:1]
 	}
 
-	s.gathered = s.gathered || len(arguments) > 1
 	for _, argument := range handed {
-		w.from(s, s.to(argument, call))
+		next := s.to(argument, call)
+		next.gathered = s.gathered || len(arguments) > 1
+		w.from(s, next)
+	}
+
+	if isError(result) {
+		for _, method := range w.unmarshalersOf(call) {
+			w.unmarshaled(method)
+		}
 	}
 
 	isList := types.Identical(result.Underlying(), types.NewSlice(types.Typ[types.String]))
@@ -345,7 +368,7 @@ func (w *walk) through(s step, joint *site) {
 func (w *walk) leave(s step, outside *site) bool {
 	for f := s.frame; f != nil && outside.kind != reason; f = f.up {
 		if w.counts(f.call.Parent()) {
-			to := w.fileAt(outside.at.Parent().Syntax().Pos()).owner.ImportPath
+			to := w.fileAt(positionOf(outside.at)).owner.ImportPath
 			w.foreign = append(w.foreign, foreign{f.call, to, s.checked, s.gathered})
 			return true
 		}
@@ -390,5 +413,5 @@ func startsBlank(value ssa.Value, seen map[ssa.Value]bool) bool {
 }
 
 func (f *flow) newWalk() *walk {
-	return &walk{f, origins{verdicts: map[verdict]bool{}}, map[step]bool{}, map[step]bool{}}
+	return &walk{f, origins{verdicts: map[verdict]ssa.Instruction{}}, map[step]bool{}, map[step]bool{}, map[*ssa.Function]int{}}
 }

@@ -27,7 +27,7 @@ func defaults(l *loom) (patch []string, err error) {
 		patch = append(patch, "width")
 	} else if l.Width < 0 {
 		return nil, errors.New("is negative") // want {is negative}
-	} else { // want branch else
+	} else { // want branch else of if l.Width < 0
 		patch = append(patch, "wide")
 	}
 

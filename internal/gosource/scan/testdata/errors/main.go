@@ -10,7 +10,7 @@ import (
 )
 
 type review struct {
-	Request  struct{ Object loom }
+	Request  struct{ Object json.RawMessage }
 	Response *response `json:"response"`
 }
 
@@ -29,6 +29,19 @@ type loom struct {
 	Name, Pause string
 	Width       int
 	Yarns       []string
+	Weaves      []weave
+}
+
+type weave string
+
+func (w *weave) UnmarshalJSON(data []byte) error {
+	if err := json.Unmarshal(data, (*string)(w)); err != nil {
+		return err
+	}
+	if *w != "plain" {
+		return errors.New("is no weave") // want {is no weave}
+	}
+	return nil
 }
 
 func serve(w http.ResponseWriter, r *http.Request) {
@@ -38,8 +51,13 @@ func serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 
-	l := asked.Request.Object
-	asked.Response = judge(l)
+	var l loom
+	if err := json.Unmarshal(asked.Request.Object, &l); err != nil {
+		why := "unreadable: " + err.Error()
+		asked.Response = &response{Status: &status{Message: why}} // want {unreadable:} %s after "is no weave"
+	} else {
+		asked.Response = judge(l)
+	}
 	if err := advice(l); err != nil {
 		asked.Response.Warnings = append(asked.Response.Warnings, err.Error())
 	}

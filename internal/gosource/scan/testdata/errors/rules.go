@@ -249,8 +249,21 @@ func collect(l loom, into *[]error) {
 	}
 }
 
+// nested has more paths through it than could be followed one by one.
+func nested(l loom, errs []error) []error {
+	if l.Width == 0 {
+		return append(errs, errors.New("at any depth")) // want {at any depth}
+	}
+
+	l.Width--
+	errs = nested(l, nested(l, nested(l, nested(l, nested(l, nested(l, errs))))))
+	return slices.Concat(errs, around(l), around(l), around(l), around(l), around(l), around(l), around(l))
+}
+
+func around(l loom) []error { return nested(l, nested(l, nested(l, nested(l, nested(l, nil))))) }
+
 func indirect(l loom) error {
-	errs := []error{rule(used{}).check(l), among(l.Width, 1, 2), among(l.Name, "a")}
+	errs := []error{errors.Join(around(l)...), rule(used{}).check(l), among(l.Width, 1, 2), among(l.Name, "a")}
 	collect(l, &errs)
 
 	done := make(chan error, 1)

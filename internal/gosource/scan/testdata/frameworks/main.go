@@ -76,7 +76,9 @@ func init() { builder.AddToScheme(&Spool{}, &Bobbin{}) }
 
 func main() {
 	webhook.Serve(map[string]webhook.GenericCRD{"Loom": &Loom{}}, webhook.NewCallback(callback))
+	webhook.Serve(map[string]webhook.GenericCRD{"Reed": &rules.Reed{}}) // want handoff example.com/rules
 	new(builder.WebhookBuilder).For(&Spool{})
+	rules.SetUpWebhook() // want handoff example.com/rules
 
 	validating.NewWebhook(func(_ context.Context, review *validating.AdmissionReview) (*validating.ValidatorResult, error) {
 		if review.Name == "a" {

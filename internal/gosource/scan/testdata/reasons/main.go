@@ -171,8 +171,24 @@ func printed(w http.ResponseWriter, l loom) {
 	fmt.Fprintf(w, `{"response":{"uid":%q,"allowed":%t,"status":{"message":%q}}}`, l.Name, why == "", why)
 }
 
+func explained(w http.ResponseWriter, l loom) {
+	var reasons []string
+	if l.Width == 1 {
+		reasons = append(reasons, "is tested by the caller") // want {is tested by the caller}
+	}
+	reply(w, len(reasons) == 0, reasons)
+}
+
+func reply(w http.ResponseWriter, ok bool, reasons []string) {
+	response := map[string]any{"uid": "", "allowed": ok}
+	if !ok {
+		response["status"] = map[string]any{"message": "refused: " + strings.Join(reasons, "; ")}
+	}
+	_ = json.NewEncoder(w).Encode(response)
+}
+
 func main() {
-	for i, answer := range []func(http.ResponseWriter, loom){gathered, paired, chosen, built, printed} {
+	for i, answer := range []func(http.ResponseWriter, loom){gathered, paired, chosen, built, printed, explained} {
 		http.HandleFunc("/"+strconv.Itoa(i), func(w http.ResponseWriter, r *http.Request) {
 			var l loom
 			_ = json.NewDecoder(r.Body).Decode(&l)

@@ -1,7 +1,21 @@
 // Package rules is a library of validation, in a module of its own.
 package rules
 
-import "errors"
+import (
+	"context"
+	"errors"
+
+	"knative.dev/pkg/apis"
+)
+
+type Reed struct{}
+
+func (*Reed) Validate(context.Context) *apis.FieldError {
+	return apis.ErrGeneric("the library's own hook")
+}
+func (*Reed) SetDefaults(context.Context) {}
+
+func SetUpWebhook() {}
 
 func Name(name string) error {
 	if name == "" {
