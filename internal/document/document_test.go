@@ -74,6 +74,9 @@ func sample(text func(word string) string) *document.Document {
 
 	return &document.Document{
 		Name:     text("name"),
+		Subject:  text("subject"),
+		Headings: document.Headings{Shown: text("shown"), Folded: text("others")},
+		Excuses:  []document.Table{table("excused")},
 		Headline: document.Headline{Status: spec.StatusFail, Summary: text("summary")},
 		Parts: []document.Part{
 			{Title: text("Part"), Label: text("label"), Document: part, Absences: absences},

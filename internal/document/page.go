@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
@@ -14,7 +15,6 @@ import (
 
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/safetext"
-	"github.com/unhook/unhook/internal/wording"
 )
 
 //go:embed page
@@ -191,7 +191,7 @@ func tableViews(d *Document, entries *pageEntries, tablesOf func(*Document) []Ta
 		}
 	}
 	for i, view := range ofParts {
-		view.Title = wording.Join(" · ", view.Title, short(strings.Join(labels[i], ", ")))
+		view.Title = cmp.Or(view.Title, "Results") + " on " + short(strings.Join(labels[i], ", "))
 		views = append(views, view)
 	}
 

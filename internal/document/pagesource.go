@@ -83,6 +83,7 @@ func (s *sourceView) badges() []badge {
 func newSourceView(source Source, entries *pageEntries) *sourceView {
 	view := &sourceView{}
 	byFile := map[string][]*markView{}
+	meanings := map[string]string{}
 	var major []badge
 
 	for _, list := range source.Lists {
@@ -90,6 +91,7 @@ func newSourceView(source Source, entries *pageEntries) *sourceView {
 			each := newMarkView(mark, len(view.marks)+1, entries)
 			view.marks = append(view.marks, each)
 			byFile[mark.Position.File] = append(byFile[mark.Position.File], each)
+			meanings[each.Label] = short(source.Legend[mark.Label])
 
 			if !list.Minor {
 				major = append(major, each.badge)
@@ -102,7 +104,7 @@ func newSourceView(source Source, entries *pageEntries) *sourceView {
 
 	view.Shares = shares(major)
 	for _, status := range tally(view.badges()) {
-		view.Legend = append(view.Legend, termView{status, short(source.Legend[status.Label])})
+		view.Legend = append(view.Legend, termView{status, meanings[status.Label]})
 	}
 
 	room := foldedBytes

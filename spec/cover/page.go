@@ -54,7 +54,8 @@ func (r Rule) pageEntry() document.Entry {
 
 			because := weakening.Reason
 			if weakening.Case != nil {
-				because = wording.Join("; ", fmt.Sprintf("by %q at %s", weakening.Case.Name, weakening.Case.Position), because)
+				by := fmt.Sprintf("by %q at %s", weakening.Case.Name, weakening.Case.Position)
+				because = wording.Join("; ", by, because)
 			}
 			if because != "" {
 				lines = append(lines, fmt.Sprintf("%-8s  %s", "", shorten(because, true, 0)))
@@ -62,16 +63,18 @@ func (r Rule) pageEntry() document.Entry {
 		}
 	}
 
+	remarks := []document.Remark{{Text: "In " + strings.Join(r.targets(), ", ") + "."}}
+	if r.title(true) != r.title(false) {
+		remarks = append(remarks, document.Remark{Text: "The whole rule: " + shorten(r.Rule, true, 0)})
+	}
+
 	return document.Entry{
 		Position: r.Position,
 		Status:   spec.StatusPass,
 		Label:    document.Cell{Text: string(r.Status), Tone: toneOfStatus[r.Status]},
 		Title:    r.title(false),
-		Detail: document.Detail{
-			Preformatted: lines,
-			Remarks:      []document.Remark{{Text: "In " + strings.Join(r.targets(), ", ") + "."}},
-		},
-		Folded: r.Status != Unpinned,
+		Detail:   document.Detail{Preformatted: lines, Remarks: remarks},
+		Folded:   r.Status != Unpinned,
 	}
 }
 

@@ -3,6 +3,7 @@ package cover_test
 import (
 	"encoding/json"
 	"fmt"
+	"html"
 	"strings"
 	"testing"
 
@@ -101,6 +102,10 @@ func TestWhatEachFormatTells(t *testing.T) {
 		{"an error below it", report.GitHub, halfPinned(51), false, "::error file=crd.yaml,line=9,"},
 		{"a test for the pinned rule", report.JUnit, halfPinned(50), false, `tests="1" failures="0"`},
 		{"failures for the unpinned rule and the gate", report.JUnit, halfPinned(51), false, `tests="3" failures="2"`},
+		{"every survivor on the page", report.HTML, halfPinned(0), false, "survived  change 14</pre>"},
+		{"the whole rule on the page", report.HTML, halfPinned(0), false, html.EscapeString(wholeRule)},
+		{"no verdict on the page without a minimum", report.HTML, halfPinned(0), false, "<h1><span>1 of 2 rules"},
+		{"the failed check on the page", report.HTML, withFailedCheck(), false, "<p>remove the gap</p>"},
 		{"the failed check in Text", report.Text, withFailedCheck(), false, "fail: remove the gap"},
 		{"the failed check in Markdown", report.Markdown, withFailedCheck(), false, "fail: remove the gap"},
 	} {

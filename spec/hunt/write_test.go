@@ -55,6 +55,10 @@ func TestWhatEachFormatTells(t *testing.T) {
 		{"a rejection", report.Text, failed, false, "\nloom.go:9: lost: validate: no width; case \"too narrow\"\n", 1},
 		{"their count", report.Text, failed, false, "\nwebhook: 0 of 1 rejections matched, 1 lost\n\nFAIL", 1},
 		{"a rejection's line", report.GitHub, failed, false, "::error file=loom.go,line=9,", 1},
+		{"each request on the page", report.HTML, failed, false, "<pre>patch: {spec: {width: -1}}</pre>", 2},
+		{"all like faults on the page", report.HTML, failed, false, "<p>Also: price</p>", 2},
+		{"a link to a rejection's finding", report.HTML, failed, false, `<a href="#case-1">case: too narrow</a>`, 1},
+		{"a problem on the page", report.HTML, broken, false, "<p>the webhook died</p>", 1},
 		{"empty lists", report.JSON, passed, false, "\"rejections\": [],\n  \"defaults\": [],", 1},
 		{"the status", report.JSON, broken, false, "{\n  \"status\": \"error\",", 1},
 	} {

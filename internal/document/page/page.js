@@ -49,7 +49,7 @@
 
     /** @type {Set<Element>} */
     const inUse = new Set();
-    /** @param {HTMLElement | null} element */
+    /** @param {Element | null} element */
     const use = (element) => {
       for (let at = element; at && !inUse.has(at); at = at.parentElement) inUse.add(at);
     };
@@ -62,7 +62,11 @@
         use(item);
       }
     }
-    use(kept);
+
+    // A section in which nothing matches is shown whole, and not as a bare heading.
+    if (kept && !inUse.has(kept)) {
+      [kept, ...kept.querySelectorAll("[data-status]")].forEach((element) => use(element));
+    }
 
     for (const element of [...items, ...groups]) {
       const hidden = isOn && !inUse.has(element);
@@ -70,7 +74,7 @@
     }
 
     clear.hidden = !isOn;
-    matches.value = isOn ? `${count || "nothing"} of ${items.length} shown` : "";
+    matches.value = !isOn ? "" : count > 0 ? `${count} of ${items.length} shown` : "Nothing matches";
   }
 
   /**
