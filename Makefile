@@ -13,7 +13,7 @@ export GOFLAGS := $(shell go env GOFLAGS) -tags=$(TAGS)
 RACE := ./spec ./spec/audit/... ./spec/spectest ./spec/specginkgo ./envtest/... \
 	./internal/adapter ./internal/enginetest ./internal/pace ./internal/parallel ./internal/webhook/...
 
-.PHONY: help parity test test-all test-slow test-race test-modules build generate lint api cover hunt matrix exact bench dist
+.PHONY: help parity test test-all test-slow test-race test-modules test-browser picture build generate lint api cover hunt matrix exact bench dist
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -39,6 +39,13 @@ test-race: ## Run the concurrent code under the race detector; it needs a C comp
 
 test-modules: ## Run the tests of the side modules
 	go -C corpus/karpenterv1 test -vet=off ./...
+
+# The test cache does not see the command that these tests build.
+test-browser: ## Test the HTML report in headless Chromium, from PATH or $CHROMIUM
+	go -C hack/browser test -vet=off -count 1 .
+
+picture: ## Take the README's picture of the HTML report
+	go -C hack/browser test -vet=off -count 1 -run ThePicture . -picture $(CURDIR)/docs/page.png
 
 build: ## Build bin/unhook
 	go build -o bin/unhook ./hack/unhook
