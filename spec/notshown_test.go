@@ -50,8 +50,9 @@ func answering(response string) *spec.Webhook {
 	})}
 }
 
-func TestASoundSuiteShowsEverything(t *testing.T) {
-	NewWithT(t).Expect(run(t, kilns(t)).NotShown).To(And(BeEmpty(), Not(BeNil())))
+func TestASoundSuiteLeavesOnlyItsUnreachedRejectionsNotShown(t *testing.T) {
+	NewWithT(t).Expect(run(t, strict(t, valid, overheated, changedFuel)).NotShown).To(
+		ConsistOf(HaveField("Kind", spec.FindingRejections)))
 }
 
 func TestARunOfSomeCasesSaysSo(t *testing.T) {

@@ -34,7 +34,7 @@ type Rejection struct {
 	// Case names the first case that shows the status, and CaseAt is where it is. Both are empty if none does.
 	Case   string   `json:"case"`
 	CaseAt Position `json:"caseAt,omitzero"`
-	// Reason is that of the gap or the waiver, if the status rests on one.
+	// Reason is that of the gap or the waiver, if the status rests on one, or says why the case leaves it masked.
 	Reason string `json:"reason,omitempty"`
 }
 
@@ -54,7 +54,7 @@ const (
 	RejectionWaived RejectionStatus = "waived"
 	// RejectionLost refused a request that a candidate accepts.
 	RejectionLost RejectionStatus = "lost"
-	// RejectionMasked ran, but never as the only fault of a request, so nothing is known of it.
+	// RejectionMasked ran, but only beside other faults, so nothing is known of it.
 	RejectionMasked RejectionStatus = "masked"
 	// RejectionUnreached ran in no request.
 	RejectionUnreached RejectionStatus = "unreached"

@@ -52,13 +52,21 @@ func (s *Suite) comparesErrorsOf(c Case) bool {
 	return s.CompareErrors && c.Errors != nil && !slices.ContainsFunc(c.Errors, ExpectedError.isVague)
 }
 
-// namesOtherFields reports whether two rejections name a field in every cause, and neither speaks of the other's.
+// namesOtherFields reports whether two rejections name a field in every cause, and have nothing in common.
 func (o Outcome) namesOtherFields(other Outcome) bool {
 	namesNone := func(cause Cause) bool { return cause.leaf() == "" }
 	nameFields := func(causes []Cause) bool { return len(causes) > 0 && !slices.ContainsFunc(causes, namesNone) }
-	isShared := func(cause Cause) bool { return o.seemsToHave(cause, "") }
+	isShared := func(cause Cause) bool {
+		return o.seemsToHave(cause, "") || slices.ContainsFunc(o.Errors, cause.resembles)
+	}
 
 	return nameFields(o.Errors) && nameFields(other.Errors) && !slices.ContainsFunc(other.Errors, isShared)
+}
+
+// resembles allows for a webhook that misnames a field, as many do.
+func (c Cause) resembles(other Cause) bool {
+	return slices.Contains(wordsOf(c.Field), other.leaf()) || slices.Contains(wordsOf(other.Field), c.leaf()) ||
+		len(lists.Distinct(sharedWords(c.Message, other.Message))) > 1
 }
 
 // isVague reports whether nearly any cause would match, as with {field: spec}.

@@ -53,8 +53,8 @@ func (s *Suite) openRejections(account Account) []Finding {
 	}
 
 	add(RejectionUnreached, "no request reached %d of the %s in its source; give each a case, or a waiver")
-	add(RejectionMasked, "%d of the %s in its source ran, but never as a request's only fault; "+
-		"give each a case that breaks nothing else")
+	add(RejectionMasked, "%d of the %s in its source ran, but no case shows that they are ported; "+
+		"give each a case in which every target sees that fault alone")
 	add(RejectionWaived, "waivers excuse %d of the %s in its source")
 
 	switch {

@@ -40,7 +40,7 @@ func (a *Asker) Ask(ctx context.Context, stage Stage, request spec.Request) spec
 func (a *Asker) Send(ctx context.Context, stage Stage, call Call) spec.Outcome {
 	outcome, response := a.send(ctx, stage, call)
 	if outcome.Answered() {
-		outcome.Trail = a.relay.Trail(response.Webhooks)
+		outcome.Trail = a.relay.Trail(response.Webhooks, countErrors)
 	}
 	return outcome
 }

@@ -43,6 +43,25 @@ func webhookCauses(message string, given []metav1.StatusCause) []spec.Cause {
 	return lists.Map(splitErrors(message), func(text string) spec.Cause { return withField(spec.Cause{Message: text}) })
 }
 
+// countErrors returns how many errors a webhook's message joins. It counts those that name no field too.
+func countErrors(message string) int {
+	if causes := knativeCauses(message); causes != nil {
+		return len(lists.Distinct(lists.Map(causes, func(cause spec.Cause) string { return cause.Message })))
+	}
+
+	// A line that ends in a colon is a heading.
+	lines := lists.Filter(strings.Split(message, "\n"), func(line string) bool {
+		return strings.TrimSpace(line) != "" && !strings.HasSuffix(line, ":")
+	})
+	count := max(len(lines), len(splitErrors(message)))
+
+	// Kubernetes puts brackets around several errors, and never around one.
+	if strings.HasPrefix(message, "[") && strings.HasSuffix(message, "]") && strings.Contains(message, ", ") {
+		return max(count, 2)
+	}
+	return count
+}
+
 // splitErrors takes apart a message that joins several errors, each of which starts with its field.
 func splitErrors(message string) []string {
 	list, opened := strings.CutPrefix(message, "[")

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/unhook/unhook/internal/lists"
 )
 
 // Call is one call of a webhook: what ran in it, and how it ended.
@@ -23,6 +25,8 @@ type Denial struct {
 	Message string
 	// Causes are the messages of its status's causes, if it lists any.
 	Causes []string
+	// Joins is how many errors the message seems to join, if there are no causes.
+	Joins int
 }
 
 // Trail is what one request did in the source. Its lists hold a catalog's indexes, in order.
@@ -40,7 +44,7 @@ type Trail struct {
 // Trace returns the trail of a request that made these calls.
 func (c *Catalog) Trace(calls []Call) *Trail {
 	ran, refused, taken := map[int]bool{}, map[int]bool{}, map[int]bool{}
-	trail, disturbed := &Trail{}, false
+	trail, inDoubt := &Trail{}, false
 
 	for _, call := range calls {
 		for i := range call.Rejections {
@@ -62,11 +66,14 @@ func (c *Catalog) Trace(calls []Call) *Trail {
 			ran[i], refused[i] = true, true
 		}
 		trail.Unlisted = trail.Unlisted || !c.explain(behind, call)
-		disturbed = disturbed || call.Disturbed
+
+		// An error from outside the source has no counter, and is seen only by the length of the denial.
+		mayJoinOthers := len(c.Handoffs) > 0 && call.Denial.Joins > c.runs(c.faults(behind), call)
+		inDoubt = inDoubt || call.Disturbed || mayJoinOthers
 	}
 
 	trail.Ran, trail.Refused, trail.Taken = sorted(ran), sorted(refused), sorted(taken)
-	trail.Alone = c.faults(trail.Refused) == 1 && !trail.Unlisted && !disturbed
+	trail.Alone = len(c.faults(trail.Refused)) == 1 && !trail.Unlisted && !inDoubt
 	return trail
 }
 
@@ -118,29 +125,31 @@ func (c *Catalog) share(i, j int) bool {
 
 // explain reports whether the rejections account for all of a call's denial.
 func (c *Catalog) explain(rejections []int, call Call) bool {
+	isUntold := func(cause string) bool {
+		return !slices.ContainsFunc(rejections, func(i int) bool { return c.Rejections[i].isTold(cause) })
+	}
+
+	causes := call.Denial.Causes
+	return c.runs(rejections, call) >= max(len(causes), 1) && !slices.ContainsFunc(causes, isUntold)
+}
+
+// runs returns how many errors the rejections made in a call.
+func (c *Catalog) runs(rejections []int, call Call) int {
 	runs := 0
 	for at, i := range rejections {
 		if !slices.ContainsFunc(rejections[:at], func(earlier int) bool { return c.share(i, earlier) }) {
 			runs += call.Rejections[i]
 		}
 	}
-
-	isUntold := func(cause string) bool {
-		return !slices.ContainsFunc(rejections, func(i int) bool { return c.Rejections[i].isTold(cause) })
-	}
-	return runs >= max(len(call.Denial.Causes), 1) && !slices.ContainsFunc(call.Denial.Causes, isUntold)
+	return runs
 }
 
-// faults counts the rejections that follow no other among them.
-func (c *Catalog) faults(rejections []int) int {
-	count := 0
-	for _, i := range rejections {
+// faults returns the rejections that follow no other among them.
+func (c *Catalog) faults(rejections []int) []int {
+	return lists.Filter(rejections, func(i int) bool {
 		isAmong := func(earlier int) bool { return earlier != i && slices.Contains(rejections, earlier) }
-		if !slices.ContainsFunc(c.Rejections[i].Follows, isAmong) {
-			count++
-		}
-	}
-	return count
+		return !slices.ContainsFunc(c.Rejections[i].Follows, isAmong)
+	})
 }
 
 // isTold reports whether text may hold the rejection's error.

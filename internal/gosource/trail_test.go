@@ -17,7 +17,7 @@ const (
 	anything
 )
 
-var catalog = &gosource.Catalog{Rejections: []gosource.Rejection{
+var catalog = &gosource.Catalog{Handoffs: []gosource.Handoff{{To: "example.com/labels"}}, Rejections: []gosource.Rejection{
 	hot:        {Says: []string{`the heat of "`, `" is too high`}},
 	wet:        {Says: []string{"Wood must be dry."}},
 	noSuchCone: {Says: []string{"no such cone"}},
@@ -80,6 +80,10 @@ func TestTrace(t *testing.T) {
 		"more causes than a rejection with no words can have made": {
 			[]gosource.Call{{Counts: ran(anything), Denial: denied("invalid", "one", "two")}},
 			gosource.Trail{Ran: []int{anything}, Refused: []int{anything}, Unlisted: true},
+		},
+		"a library's error joined to the rejection's": {
+			[]gosource.Call{{Counts: ran(wet), Denial: &gosource.Denial{Message: tooWet + "\nbad label", Joins: 2}}},
+			gosource.Trail{Ran: []int{wet}, Refused: []int{wet}},
 		},
 		"an error that another replaces": {
 			[]gosource.Call{{Counts: ran(noSuchCone, badCone), Denial: denied("the cone cannot be read")}},

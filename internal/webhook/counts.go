@@ -61,8 +61,9 @@ func interestIn(to route, as role) counters.Interest {
 	}
 }
 
-// Trail returns what a request under test ran in the webhook's source, or nil if that is not known. r may be nil.
-func (r *Relay) Trail(summary Summary) *gosource.Trail {
+// Trail returns what a request under test ran in the webhook's source, or nil if that is not known.
+// countErrors says how many errors a denial's message joins. r may be nil.
+func (r *Relay) Trail(summary Summary, countErrors func(message string) int) *gosource.Trail {
 	if r == nil || summary.uncounted {
 		return nil
 	}
@@ -70,6 +71,12 @@ func (r *Relay) Trail(summary Summary) *gosource.Trail {
 	backend := r.backend.Load()
 	if backend.meter() == nil {
 		return nil
+	}
+
+	for _, call := range summary.counted {
+		if denial := call.Denial; denial != nil && denial.Causes == nil {
+			denial.Joins = countErrors(denial.Message)
+		}
 	}
 	return backend.Source().Catalog.Trace(summary.counted)
 }

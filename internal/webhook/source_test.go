@@ -93,7 +93,7 @@ func (z glazer) test(t *testing.T, path, glazeSpec string) (webhook.Summary, *go
 	z.send(t.Context(), trace, path, glazeSpec, "")
 
 	summary := z.End(trace)
-	return summary, z.Trail(summary)
+	return summary, z.Trail(summary, oneError)
 }
 
 // refusal returns what refused a request, and "alone" if it was.
@@ -192,7 +192,7 @@ func testRepeats(t *testing.T, z glazer) {
 	trace.UnderTest = true
 	z.send(t.Context(), trace, mutate, `{"colour":"red"}`, "")
 	z.send(t.Context(), trace, mutate, `{}`, fmt.Sprintf(`,%q:[%q]`, webhook.ProbeKey, webhook.TraceProbe))
-	g.Expect(z.Trail(z.End(trace))).To(Equal(coloured))
+	g.Expect(z.Trail(z.End(trace), oneError)).To(Equal(coloured))
 }
 
 func testHungCall(t *testing.T, z glazer) {
@@ -314,3 +314,5 @@ func TestStartsThatFail(t *testing.T) {
 		NewWithT(t).Expect(start(ctx, glazes())).To(MatchError(reason))
 	})
 }
+
+func oneError(string) int { return 1 }

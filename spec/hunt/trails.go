@@ -1,6 +1,7 @@
 package hunt
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/unhook/unhook/internal/lists"
@@ -51,9 +52,12 @@ func sightingsOf(suite *spec.Suite, w triage.Witness) []sighting {
 		return lists.Map(indexes, func(index int) sighting { return sighting{what, index} })
 	}
 
-	sightings := slices.Concat(all("ran", trail.Ran), all(string(suite.Shows(spec.Case{}, w.Result)), trail.Refused))
+	// Whether an error that was made and not told masks the others is only known at the end.
+	shows := fmt.Sprint(suite.Shows(spec.Case{}, w.Result), len(trail.Ran) > len(trail.Refused))
+
+	sightings := slices.Concat(all("ran", trail.Ran), all(shows, trail.Refused))
 	if w.Baseline().Verdict == spec.Accepted {
-		sightings = append(sightings, all("taken", trail.Taken)...)
+		sightings = slices.Concat(sightings, all("harmless", trail.Ran), all("taken", trail.Taken))
 	}
 	if trail.Unlisted {
 		sightings = append(sightings, sighting{what: "unlisted"})

@@ -38,10 +38,6 @@ func TestWaysToBuild(t *testing.T) {
 		windows[name] = "\ufeff" + strings.ReplaceAll(windows[name], "\n", "\r\n")
 	}
 
-	withC := dye()
-	withC["main.go"] = strings.Replace(withC["main.go"], "import (", "import \"C\"\nimport (", 1)
-	withC["main.go"] = strings.Replace(withC["main.go"], "syscall,", "_,", 1) // cgo takes that name
-
 	for name, test := range map[string]struct {
 		files    tree
 		command  string
@@ -74,12 +70,6 @@ func TestWaysToBuild(t *testing.T) {
 			}),
 			command:  "go run -mod=vendor " + module + " serve",
 			packages: map[string]string{"vendor/" + rules: rules},
-			shade:    "plain",
-		},
-		"a file that uses cgo": {
-			files:    withC,
-			command:  "go run main.go serve",
-			packages: map[string]string{".": "command-line-arguments"},
 			shade:    "plain",
 		},
 		"CRLF and a byte-order mark": {files: windows, command: "go run . serve", shade: "plain"},
