@@ -55,7 +55,8 @@ func (r *runner) untakenBranches(results []Result) []gosource.Branch {
 
 	var untaken []gosource.Branch
 	for i, branch := range r.setup.Source.Catalog.Branches {
-		if !taken[i] {
+		// One that lies within another untaken one is no news.
+		if !taken[i] && !slices.ContainsFunc(untaken, branch.LiesIn) {
 			untaken = append(untaken, branch)
 		}
 	}

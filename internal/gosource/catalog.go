@@ -45,6 +45,11 @@ type Branch struct {
 	LastLine int
 }
 
+// LiesIn reports whether a branch is within the block of another.
+func (b Branch) LiesIn(outer Branch) bool {
+	return b.File == outer.File && b.ConditionLine >= outer.Line && b.LastLine <= outer.LastLine
+}
+
 // Handoff is a call that leaves validation to a package outside the source, so that its rejections are not listed.
 type Handoff struct {
 	Place

@@ -37,6 +37,50 @@ func denied(message string, causes ...string) *gosource.Denial {
 	return &gosource.Denial{Message: message, Causes: causes}
 }
 
+func TestCallsOfOneHelperAreToldApartByTheirWords(t *testing.T) {
+	const x, top = 0, 1
+	helper := &gosource.Place{Line: 9}
+	shared := &gosource.Catalog{Rejections: []gosource.Rejection{
+		x: {Says: []string{"x is required"}, MadeAt: helper}, top: {Says: []string{"max is required"}, MadeAt: helper},
+	}}
+
+	for _, test := range []struct {
+		counts gosource.Counts
+		denial *gosource.Denial
+		want   gosource.Trail
+	}{
+		{ran(x, top), nil, gosource.Trail{}},
+		{ran(x, top), denied("x is required"), gosource.Trail{Ran: []int{x}, Refused: []int{x}, Alone: true}},
+		{ran(x, top), denied("max is required"), gosource.Trail{Ran: []int{top}, Refused: []int{top}, Alone: true}},
+		{
+			ran(x, top, x, top), denied("x is required, max is required"),
+			gosource.Trail{Ran: []int{x, top}, Refused: []int{x, top}},
+		},
+	} {
+		got := shared.Trace([]gosource.Call{{Counts: test.counts, Denial: test.denial}})
+		if diff := cmp.Diff(&test.want, got); diff != "" {
+			t.Errorf("%+v: %s", test.denial, diff)
+		}
+	}
+}
+
+func TestABranchLiesInAnother(t *testing.T) {
+	branch := func(file string, condition, last int) gosource.Branch {
+		return gosource.Branch{Place: gosource.Place{File: file, Line: condition + 1}, ConditionLine: condition, LastLine: last}
+	}
+
+	outer := branch("a.go", 10, 20)
+	for inner, want := range map[gosource.Branch]bool{
+		branch("a.go", 11, 20): true,
+		branch("a.go", 21, 22): false, // its else
+		branch("b.go", 11, 19): false,
+	} {
+		if inner.LiesIn(outer) != want {
+			t.Errorf("of %+v: want %t", inner, want)
+		}
+	}
+}
+
 func TestTrace(t *testing.T) {
 	const tooHot, tooWet = `the heat of \"north\" is too high`, "wood must be dry"
 	branch := gosource.Counts{Branches: map[int]int{3: 1}}
