@@ -127,16 +127,6 @@ func isVerdict(w write) bool {
 	return (w.key == "allowed" || w.key == "valid") && isResponse(w.holder.Type())
 }
 
-func writesIn(function *ssa.Function) []write {
-	var writes []write
-	for instruction := range instructions(function) {
-		if w, ok := writeOf(instruction); ok {
-			writes = append(writes, w)
-		}
-	}
-	return writes
-}
-
 // isReason reports whether a write sets a response's status, or the message in it.
 func isReason(w write, verdicts []write) bool {
 	switch {
@@ -194,35 +184,4 @@ func isUnexplained(verdict write, verdicts, reasons []write) bool {
 			return isComputed || block.Dominates(w.Block()) || w.Block().Dominates(block) && !isPlaceholder(w, reasons)
 		}) &&
 		!slices.ContainsFunc(verdicts, func(w write) bool { return w.Block() != block && block.Dominates(w.Block()) })
-}
-
-// isRawResponse reports whether a call prints a response's JSON from a format.
-func isRawResponse(call *ssa.Call) bool {
-	_, _, ok := rawResponse(call)
-	return ok
-}
-
-// rawResponse returns the format that a call prints a response from, cut at its verdict.
-func rawResponse(call *ssa.Call) (before, after string, ok bool) {
-	if path, _ := calledName(call); path != "fmt" {
-		return "", "", false
-	}
-	for _, argument := range call.Call.Args {
-		if format, ok := stringOf(argument); ok {
-			return strings.Cut(format, `"allowed":`)
-		}
-	}
-	return "", "", false
-}
-
-func rawDenial(call *ssa.Call) (denial, bool) {
-	before, after, _ := rawResponse(call)
-	after = strings.TrimSpace(after)
-	d := denial{Instruction: call, reason: call}
-
-	values, _ := itemsOf(call.Call.Args[len(call.Call.Args)-1])
-	if at := len(verb.FindAllString(before, -1)); strings.HasPrefix(after, "%") && at < len(values) {
-		d.allowed = values[at]
-	}
-	return d, !strings.HasPrefix(after, "true")
 }

@@ -4,100 +4,13 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
-	"reflect"
+	"iter"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/unhook/unhook/internal/lists"
 )
-
-var errorInterface = types.Universe.Lookup("error").Type().Underlying().(*types.Interface)
-
-func pointee(t types.Type) types.Type {
-	if pointer, ok := t.Underlying().(*types.Pointer); ok {
-		return pointer.Elem()
-	}
-	return t
-}
-
-// named returns the named type that t is or points to, or nil.
-func named(t types.Type) *types.Named {
-	name, _ := types.Unalias(pointee(t)).(*types.Named)
-	return name
-}
-
-// nameOf returns the names of a type's package and of the type, such as "field.Error".
-func nameOf(t types.Type) string {
-	name := named(t)
-	if name == nil || name.Obj().Pkg() == nil {
-		return ""
-	}
-	return name.Obj().Pkg().Name() + "." + name.Obj().Name()
-}
-
-func isBasic(t types.Type, kind types.BasicInfo) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&kind != 0
-}
-
-func isString(t types.Type) bool { return isBasic(t, types.IsString) }
-
-func isError(t types.Type) bool {
-	return types.Implements(t, errorInterface) || named(t) != nil && types.Implements(types.NewPointer(t), errorInterface)
-}
-
-// element returns the type of the items of a collection, or nil.
-func element(t types.Type) types.Type {
-	if collection, ok := t.Underlying().(interface{ Elem() types.Type }); ok {
-		return collection.Elem()
-	}
-	return nil
-}
-
-// holds reports whether a type, or that of its items at some depth, passes a test.
-func holds(t types.Type, test func(types.Type) bool) bool {
-	for depth := 0; t != nil && depth < 4; depth, t = depth+1, element(t) {
-		if test(t) {
-			return true
-		}
-	}
-	return false
-}
-
-func holdsErrors(t types.Type) bool { return holds(t, isError) }
-
-func typesOf(tuple *types.Tuple) []types.Type {
-	return lists.Map(slices.Collect(tuple.Variables()), (*types.Var).Type)
-}
-
-// fieldOf returns a field of a struct, or of the one that t points to, and its name in JSON if it is tagged.
-func fieldOf(t types.Type, index int) (field *types.Var, tag string) {
-	fields := pointee(t).Underlying().(*types.Struct)
-	tag, _, _ = strings.Cut(reflect.StructTag(fields.Tag(index)).Get("json"), ",")
-	return fields.Field(index).Origin(), tag
-}
-
-// keyOf returns a field's name in JSON or else in Go, in lower case.
-func keyOf(t types.Type, index int) string {
-	field, tag := fieldOf(t, index)
-	if tag == "" || tag == "-" {
-		tag = field.Name()
-	}
-	return strings.ToLower(tag)
-}
-
-// member returns the type of the field that has one of the keys, or nil.
-func member(t types.Type, keys ...string) types.Type {
-	fields, ok := pointee(t).Underlying().(*types.Struct)
-	for i := 0; ok && i < fields.NumFields(); i++ {
-		if slices.Contains(keys, keyOf(t, i)) {
-			return fields.Field(i).Type()
-		}
-	}
-	return nil
-}
 
 // uses returns the instructions that do something with a value.
 func uses(value ssa.Value) []ssa.Instruction {
@@ -233,45 +146,25 @@ func returnsOf(function *ssa.Function) []*ssa.Return {
 
 func lastOf(block *ssa.BasicBlock) ssa.Instruction { return block.Instrs[len(block.Instrs)-1] }
 
-// write is the setting of a struct's field, or of a map's item with a constant key.
-type write struct {
-	ssa.Instruction
-	holder, value ssa.Value
-	key           string
-}
-
-func writeOf(instruction ssa.Instruction) (write, bool) {
-	switch i := instruction.(type) {
-	case *ssa.Store:
-		if field, ok := i.Addr.(*ssa.FieldAddr); ok {
-			return write{i, field.X, i.Val, keyOf(field.X.Type(), field.Field)}, true
-		}
-	case *ssa.MapUpdate:
-		if key, ok := stringOf(i.Key); ok {
-			return write{i, i.Map, i.Value, key}, true
-		}
+// rootOf returns the variable or pointer that an address lies within.
+func rootOf(address ssa.Value) ssa.Value {
+	switch a := address.(type) {
+	case *ssa.FieldAddr:
+		return rootOf(a.X)
+	case *ssa.IndexAddr:
+		return rootOf(a.X)
 	}
-	return write{}, false
+	return address
 }
 
-// writesTo returns the writes to a struct or map, and to the structs within it, in the function that has it.
-func writesTo(holder ssa.Value) []write {
-	var writes []write
-	for _, use := range uses(holder) {
-		if w, ok := writeOf(use); ok && w.holder == holder {
-			writes = append(writes, w)
-		}
-
-		field, ok := use.(*ssa.FieldAddr)
-		if !ok {
-			continue
-		}
-		for _, use := range uses(field) {
-			if w, ok := writeOf(use); ok && w.holder == holder {
-				writes = append(writes, w)
+func instructions(function *ssa.Function) iter.Seq[ssa.Instruction] {
+	return func(yield func(ssa.Instruction) bool) {
+		for _, block := range function.Blocks {
+			for _, instruction := range block.Instrs {
+				if !yield(instruction) {
+					return
+				}
 			}
 		}
-		writes = append(writes, writesTo(field)...)
 	}
-	return writes
 }

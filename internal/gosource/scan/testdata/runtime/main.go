@@ -130,6 +130,10 @@ func (h *handler) Handle(ctx context.Context, request admission.Request) admissi
 		return admission.Denied(err.Error())
 	}
 
+	if err := lenient(pod); err != nil {
+		return admission.Denied(err.Error())
+	}
+
 	switch pod.Name {
 	case "a":
 		return admission.Denied("is denied").WithWarnings("and warned") // want {is denied}
@@ -142,6 +146,8 @@ func (h *handler) Handle(ctx context.Context, request admission.Request) admissi
 	}
 	return h.next.Handle(ctx, request) // want handoff sigs.k8s.io/controller-runtime/pkg/webhook/admission
 }
+
+func lenient(*corev1.Pod) error { return nil }
 
 func shared(name string) error {
 	if name == "" {

@@ -1,0 +1,105 @@
+package scan
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/unhook/unhook/internal/lists"
+)
+
+func isFieldPackage(call *ssa.Call) bool {
+	from, _ := calledName(call)
+	return from == "k8s.io/apimachinery/pkg/util/validation/field" || from == "knative.dev/pkg/apis"
+}
+
+// openings are the words that the constructors of package field and of knative put first.
+var openings = map[string]string{
+	"Invalid": "Invalid value", "TypeInvalid": "Invalid value", "Required": "Required value",
+	"Duplicate": "Duplicate value", "NotSupported": "Unsupported value", "NotFound": "Not found",
+	"Forbidden": "Forbidden", "InternalError": "Internal error",
+	"TooLong": "Too long", "TooLongMaxLength": "Too long", "TooLongCharacters": "Too long",
+	"TooShort": "Too short", "TooMany": "Too many", "TooFew": "Too few",
+
+	"ErrMissingField": "missing field(s)", "ErrDisallowedFields": "must not set the field(s)",
+	"ErrInvalidValue": "invalid value", "ErrInvalidArrayValue": "invalid value", "ErrInvalidKeyName": "invalid key name",
+	"ErrMissingOneOf": "expected exactly one, got neither", "ErrMultipleOneOf": "expected exactly one, got both",
+	"ErrOutOfBoundsValue": "expected", "ErrGeneric": "",
+	"ErrDisallowedUpdateDeprecatedFields": "must not update deprecated field(s)",
+}
+
+// fieldMaker spells a constructor of package field or of knative, by the names of its parameters.
+func (s speller) fieldMaker(name string, signature *types.Signature, arguments []ref) (maker, bool) {
+	opening, ok := openings[name]
+	isKnative := strings.HasPrefix(name, "Err")
+	if !ok && isKnative != (nameOf(signature.Results().At(0).Type()) != "field.Error") {
+		return maker{}, false
+	}
+
+	var field, detail, rest text
+	for i, argument := range arguments {
+		switch parameter := signature.Params().At(i).Name(); {
+		case parameter == "field" || strings.HasPrefix(parameter, "fieldPath"):
+			field = s.listed(argument)
+		case parameter == "detail" || parameter == "details" || parameter == "diagnostic" || parameter == "err":
+			detail = sentence(detail, s.listed(argument))
+		case parameter == "value" && isKnative:
+			detail = s.operand("%v", argument)
+		case holdsErrors(s.resolve(argument).value.Type()):
+			rest = append(rest, unseen(argument)...)
+		}
+	}
+
+	// A cause has no field in its message, and a program may print the detail alone.
+	kind := literal(opening)
+	if detail.hasWords() {
+		kind = kind.asAside()
+	}
+	for len(field) > 0 && (!field[:1].hasWords() || field[0].hole.value != nil) {
+		field = field[1:]
+	}
+	field = lists.Map(field, func(p part) part { return part{shown: p.shown, aside: true} })
+	return maker{kind: fieldError, text: append(sentence(field, kind, detail), rest...)}, true
+}
+
+// listed returns the text of a value, or of the items of a list.
+func (s speller) listed(r ref) text {
+	items, ok := s.items(r)
+	if !ok || element(r.value.Type()) == nil || isPath(r.value.Type()) {
+		return s.spell(r)
+	}
+
+	var result text
+	for i, item := range items {
+		if i > 0 {
+			result = append(result, part{shown: ", ", aside: true})
+		}
+		result = append(result, s.spell(item)...)
+	}
+	return result
+}
+
+// path returns the text of a call that makes a field.Path.
+func (s speller) path(method string, arguments []ref) (text, bool) {
+	var result text
+	if method != "NewPath" && len(arguments) > 0 {
+		result, arguments = s.spell(arguments[0]), arguments[1:]
+	}
+
+	switch method {
+	case "Index", "Key":
+		return slices.Concat(result, literal("["), s.operand("%v", arguments[0]), literal("]")), true
+	case "NewPath", "Child":
+		more, _ := s.items(arguments[1])
+		for _, name := range append(arguments[:1:1], more...) {
+			if len(result) > 0 {
+				result = append(result, part{shown: "."})
+			}
+			result = append(result, s.spell(name)...)
+		}
+		return result, true
+	}
+	return nil, false
+}
