@@ -40,7 +40,8 @@ func newAdmission(g *graph) *admission {
 		}
 	}
 
-	a.reached = g.below(slices.Concat(roots, a.hooks, a.decoders), func(ssa.CallInstruction, *ssa.Function) bool { return true })
+	anyCall := func(ssa.CallInstruction, *ssa.Function) bool { return true }
+	a.reached = g.below(slices.Concat(roots, a.hooks, a.decoders), anyCall)
 	return a
 }
 
@@ -51,8 +52,7 @@ func (a *admission) above(function *ssa.Function, roots []*ssa.Function) []*ssa.
 	}
 	roots = append(roots, function)
 
-	parameters := typesOf(function.Signature.Params())
-	if len(parameters) == 2 && nameOf(parameters[0]) == "http.ResponseWriter" && nameOf(parameters[1]) == "http.Request" {
+	if takes(function, "http.ResponseWriter", "http.Request") {
 		return roots
 	}
 	for _, call := range a.callers[function] {

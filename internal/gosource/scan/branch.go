@@ -125,7 +125,8 @@ func (a arm) isIdle(info *types.Info) bool {
 
 	// A branch that goes on after a failure, with some value in the result's stead, is a default.
 	test, ok := a.condition.(*ast.BinaryExpr)
-	return ok && test.Op == token.NEQ && isFailure(test.X) && (leaves || !slices.ContainsFunc(a.body, isNode[*ast.AssignStmt]))
+	recovers := !leaves && slices.ContainsFunc(a.body, isNode[*ast.AssignStmt])
+	return ok && test.Op == token.NEQ && isFailure(test.X) && !recovers
 }
 
 func isLogging(statement ast.Stmt, info *types.Info) bool {
@@ -147,7 +148,8 @@ func isNode[T ast.Node, N ast.Node](node N) bool {
 // rejects reports whether one of an arm's own statements holds a rejection.
 func (a arm) rejects(rejections []token.Pos) bool {
 	return slices.ContainsFunc(a.body, func(s ast.Stmt) bool {
-		return len(armsOf(s)) == 0 && slices.ContainsFunc(rejections, func(pos token.Pos) bool { return s.Pos() <= pos && pos < s.End() })
+		isWithin := func(pos token.Pos) bool { return s.Pos() <= pos && pos < s.End() }
+		return len(armsOf(s)) == 0 && slices.ContainsFunc(rejections, isWithin)
 	})
 }
 
@@ -158,7 +160,8 @@ func (a arm) leadsTo(way []*ssa.BasicBlock, all int) bool {
 		from = a.statement.Pos()
 	}
 
+	isWithin := func(i ssa.Instruction) bool { return from <= i.Pos() && i.Pos() < to }
 	return len(way) == all || slices.ContainsFunc(way, func(block *ssa.BasicBlock) bool {
-		return slices.ContainsFunc(block.Instrs, func(i ssa.Instruction) bool { return from <= i.Pos() && i.Pos() < to })
+		return slices.ContainsFunc(block.Instrs, isWithin)
 	})
 }

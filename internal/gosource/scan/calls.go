@@ -31,7 +31,8 @@ func (g *graph) findCalls() {
 			slices.SortFunc(callees, func(a, b *ssa.Function) int { return strings.Compare(a.String(), b.String()) })
 			for _, callee := range callees {
 				if g.isLive[callee] && !slices.Contains(g.callees[call], callee) {
-					g.callees[call], g.callers[callee] = append(g.callees[call], callee), append(g.callers[callee], call)
+					g.callees[call] = append(g.callees[call], callee)
+					g.callers[callee] = append(g.callers[callee], call)
 				}
 			}
 		}
@@ -79,7 +80,9 @@ func (g *graph) guess(call *ssa.CallCommon) []*ssa.Function {
 }
 
 // below returns the roots and all that they may call, at the calls that pass a test.
-func (g *graph) below(roots []*ssa.Function, follow func(ssa.CallInstruction, *ssa.Function) bool) map[*ssa.Function]bool {
+func (g *graph) below(
+	roots []*ssa.Function, follow func(ssa.CallInstruction, *ssa.Function) bool,
+) map[*ssa.Function]bool {
 	reached := map[*ssa.Function]bool{}
 
 	var visit func(*ssa.Function)

@@ -5,6 +5,8 @@ import (
 	"os"
 	"slices"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/unhook/unhook/internal/gosource"
 	"github.com/unhook/unhook/internal/lists"
 )
@@ -57,11 +59,31 @@ func (f *flow) answers() (sites []*site, handoffs []foreign) {
 	for _, d := range f.denials {
 		for _, s := range f.sitesOf(making{denial: d, at: d.Instruction}, nil, nil) {
 			if !isBool(s.allowed.value, true) && (s.madeAt == nil || s.text.String() != "") {
-				sites = append(sites, s)
+				sites = append(sites, f.usesOfPrepared(s)...)
 			}
 		}
 	}
 	return lists.Distinct(sites), handoffs
+}
+
+// usesOfPrepared returns the uses of a response that is a package's variable, or else the site itself.
+func (f *flow) usesOfPrepared(s *site) []*site {
+	made, _ := s.at.(ssa.Value)
+	if w, ok := writeOf(s.at); ok {
+		made = rootOf(w.holder)
+	}
+	for _, use := range uses(made) {
+		if store, ok := use.(*ssa.Store); ok {
+			made = store.Addr
+		}
+	}
+
+	global, ok := made.(*ssa.Global)
+	if !ok || f.reached[s.at.Parent()] {
+		return []*site{s}
+	}
+	asked := lists.Filter(f.globals[global], func(use ssa.Instruction) bool { return f.reached[use.Parent()] })
+	return lists.Map(asked, func(use ssa.Instruction) *site { return f.moved(s, use) })
 }
 
 func comparePlaces(a, b gosource.Place) int {

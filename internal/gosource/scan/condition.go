@@ -10,50 +10,65 @@ import (
 type condition struct {
 	guard
 	examined origins
+	// isNil says that it tests an error which can only be nil.
+	isNil bool
+	// verdicts are where it is set, if it is a flag.
 	verdicts map[verdict]ssa.Instruction
 }
 
+// conditionsOf returns the conditions under which a site refuses.
 func (f *flow) conditionsOf(s *site) []condition {
 	var conditions []condition
-	add := func(g guard, in *frame) {
-		c := condition{guard: g}
-		for _, value := range g.examined() {
-			if f.carries(value.Type()) {
-				found := f.originsOf(ref{value, in}, s.at).telling()
-				c.examined.sites = append(c.examined.sites, found.sites...)
-				c.examined.foreign = append(c.examined.foreign, found.foreign...)
-			}
-		}
-		if !is[*ssa.BinOp](g.condition) {
-			c.verdicts = f.originsOf(ref{g.condition, in}, s.at).verdicts
-		}
-		conditions = append(conditions, c)
+	if s.isUndecided() {
+		conditions = append(conditions, f.examine(newGuard(s.allowed.value, false, true), s.allowed.frame, s))
 	}
 
-	if s.allowed.value != nil && !is[*ssa.Const](s.allowed.value) {
-		add(newGuard(s.allowed.value, false, true), s.allowed.frame)
+	guards := guardsOf(s.at.Block())
+	for _, g := range append(guards, f.callersGuards(s.at.Parent(), guards)...) {
+		conditions = append(conditions, f.examine(g, nil, s))
 	}
-	for _, g := range guardsOf(s.at.Block()) {
-		add(g, nil)
-	}
+	return conditions
+}
 
-	// What a function is given may have been tested by its callers.
-	for _, call := range f.reachedCallers(s.at.Parent()) {
+// callersGuards returns the tests that a function's callers make of what they pass it,
+// around the call or for one of its own guards, as in reply(len(reasons) == 0, reasons).
+func (f *flow) callersGuards(function *ssa.Function, own []guard) []guard {
+	var found []guard
+	for _, call := range f.reachedCallers(function) {
 		guards := guardsOf(call.Block())
-		for _, g := range guardsOf(s.at.Block()) {
+		for _, g := range own {
 			if flag, ok := g.condition.(*ssa.Parameter); ok {
 				guards = append(guards, newGuard(argumentFor(call, flag), g.truth, false))
 			}
 		}
 
 		for _, g := range guards {
-			if g.nearest = false; g.present() != nil && slices.Contains(argumentsOf(call), g.present()) {
-				add(g, nil)
+			if slices.Contains(argumentsOf(call), g.present()) {
+				found = append(found, guard{condition: g.condition, truth: g.truth})
 			}
 		}
 	}
-	return conditions
+	return found
 }
+
+func (f *flow) examine(g guard, in *frame, s *site) condition {
+	c := condition{guard: g}
+	for _, value := range g.subjects() {
+		if f.carries(value.Type()) {
+			found := f.originsOf(ref{value, in}, s.at).telling()
+			c.examined.add(found)
+			c.isNil = found.isEmpty() && found.optional && !found.opaque && !found.indirect && isError(value.Type())
+		}
+	}
+
+	if !is[*ssa.BinOp](g.condition) {
+		c.verdicts = f.originsOf(ref{g.condition, in}, s.at).verdicts
+	}
+	return c
+}
+
+// isNeverMet reports whether the one way into a block needs an error that nothing makes.
+func (c condition) isNeverMet() bool { return c.isNil && c.sole && c.present() != nil }
 
 // decides reports whether a condition is about these origins: it tests them, or a flag that is set with them.
 func (c condition) decides(o origins) bool {

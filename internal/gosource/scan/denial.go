@@ -58,7 +58,8 @@ func (a *admission) denialsIn(function *ssa.Function) (denials []denial, respond
 	reasons := lists.Filter(writes, func(w write) bool { return isReason(w, verdicts) })
 	for _, reason := range reasons {
 		if !isPlaceholder(reason, beside(reason, reasons)) {
-			denials = append(denials, denial{reason.Instruction, reason.value, verdictFor(reason, beside(reason, verdicts))})
+			allowed := verdictFor(reason, beside(reason, verdicts))
+			denials = append(denials, denial{reason.Instruction, reason.value, allowed})
 		}
 	}
 	for _, verdict := range verdicts {

@@ -60,8 +60,8 @@ func (f *flow) entries(sites []*site) map[*site]gosource.Rejection {
 	for _, s := range sites {
 		for _, other := range sites {
 			mine, theirs := entries[s], entries[other]
-			isTwin := mine.MadeAt != nil && theirs.MadeAt != nil && *mine.MadeAt == *theirs.MadeAt && slices.Equal(mine.Says, theirs.Says)
-			if isTwin && comparePlaces(theirs.Place, mine.Place) < 0 {
+			isShared := mine.MadeAt != nil && theirs.MadeAt != nil && *mine.MadeAt == *theirs.MadeAt
+			if isShared && slices.Equal(mine.Says, theirs.Says) && comparePlaces(theirs.Place, mine.Place) < 0 {
 				entries[s] = theirs
 			}
 		}

@@ -16,51 +16,84 @@ func (f *flow) explain(s *site) {
 	s.explained = true
 
 	conditions := f.conditionsOf(s)
+	if slices.ContainsFunc(conditions, condition.isNeverMet) {
+		s.passes = true
+		return
+	}
+
+	causes := f.causesOf(s, conditions)
+	isOwnRule := f.settle(s, causes)
+	if !isOwnRule && s.kind != fieldError {
+		s.passes = true
+		return
+	}
+
+	// An error that is replaced by the site's leads to it as much as one that is wrapped.
+	for _, c := range conditions {
+		if c.nearest && c.present() != nil && !c.examined.overlaps(causes) {
+			f.settle(s, c.examined)
+		}
+	}
+
+	// A text that is set and then added to, as in msg += " and more", is one fault with the addition.
+	if s.extends != nil {
+		for _, opening := range f.originsOf(ref{value: s.extends}, s.at).sites {
+			if opening != s && opening.at.Parent() == s.at.Parent() && opening.at.Block().Dominates(s.at.Block()) {
+				opening.causes = append(opening.causes, s)
+			}
+		}
+	}
+}
+
+// causesOf returns the origins of what fills a site's holes, if it is there because of them.
+// An error that it mentions under a condition of its own is only carried along.
+func (f *flow) causesOf(s *site, conditions []condition) origins {
+	if len(s.text) == 0 && s.isUndecided() {
+		return f.refusals(s)
+	}
+
 	var causes origins
 	for _, hole := range s.text.holes() {
-		if !f.carries(hole.value.Type()) {
-			continue
-		}
+		found := f.fillersOf(s, hole, conditions)
 
-		found := f.originsOf(hole, s.at)
-		for _, c := range conditions {
-			found.sites = slices.DeleteFunc(found.sites, c.excludes)
-		}
-		// What is all of a response's message is its reason, however terse.
-		if s.kind != response || len(s.text) > 1 || found.opaque {
-			found = found.telling()
-		}
-
-		isCause := s.wraps || s.kind != fieldError && !s.text.hasWords() ||
+		isCause := s.wraps || s.isWordless() ||
 			slices.ContainsFunc(conditions, func(c condition) bool { return c.decides(found) })
 		if !isCause {
 			found = found.without((*site).isReason)
 			isCause = is[*ssa.Parameter](hole.value) || !found.optional
 		}
 
-		switch {
-		case len(found.sites)+len(found.foreign) == 0:
-		case isCause:
-			causes.sites, causes.foreign = append(causes.sites, found.sites...), append(causes.foreign, found.foreign...)
-			causes.opaque = causes.opaque || found.opaque
-		default:
+		if isCause {
+			causes.add(found)
+		} else {
 			s.others = append(s.others, found.sites...)
 		}
 	}
+	return causes
+}
 
-	if len(s.text) == 0 && s.allowed.value != nil && !is[*ssa.Const](s.allowed.value) {
-		causes = f.refusals(s)
+// fillersOf returns the errors and reasons that may be in one of a site's holes.
+func (f *flow) fillersOf(s *site, hole ref, conditions []condition) origins {
+	if !f.carries(hole.value.Type()) {
+		return origins{}
 	}
 
-	isOwnRule := f.settle(s, causes)
-	s.passes = !isOwnRule && s.kind != fieldError
-
-	// An error that is replaced by the site's leads to it as much as one that is wrapped.
+	found := f.originsOf(hole, s.at)
 	for _, c := range conditions {
-		if c.nearest && c.present() != nil && !s.passes && !c.examined.overlaps(causes) {
-			f.settle(s, c.examined)
-		}
+		found.sites = slices.DeleteFunc(found.sites, c.excludes)
 	}
+
+	// A copy of another error's field makes nothing new, whatever else that error holds.
+	if field, ok := addressOf(hole.value).(*ssa.FieldAddr); ok && isError(field.X.Type()) {
+		found = found.without((*site).isReason)
+		found.opaque = false
+	}
+
+	// What is all of a response's message is its reason, however terse.
+	if s.kind == response && len(s.text) == 1 && !found.opaque {
+		return found
+	}
+	return found.telling()
 }
 
 // refusals returns the places that make a response with no message refuse, such as each return false.
@@ -99,11 +132,13 @@ func (f *flow) settle(s *site, causes origins) (isOwnRule bool) {
 	return isOwnRule || causes.opaque
 }
 
-// withBare returns the origins' sites, with one for each block that hands on a library's error, and the errors left over.
+// withBare returns the origins' sites, with one more for each block that
+// hands on a library's error. The errors that have no such block are left over.
 func (f *flow) withBare(o origins) (sites []*site, unchecked []foreign) {
 	sites = slices.Clone(o.sites)
 	for _, failure := range o.foreign {
-		if failure.checked != nil && slices.ContainsFunc(o.sites, func(s *site) bool { return s.at.Block() == failure.checked.Block() }) {
+		isBeside := func(s *site) bool { return s.at.Block() == failure.checked.Block() }
+		if failure.checked != nil && slices.ContainsFunc(o.sites, isBeside) {
 			continue // the block has words of its own for it, as in errors.Join(err, errors.New("…"))
 		}
 		if failure.checked == nil || f.isMixed(failure.checked) {

@@ -24,8 +24,9 @@ var openings = map[string]string{
 	"TooShort": "Too short", "TooMany": "Too many", "TooFew": "Too few",
 
 	"ErrMissingField": "missing field(s)", "ErrDisallowedFields": "must not set the field(s)",
-	"ErrInvalidValue": "invalid value", "ErrInvalidArrayValue": "invalid value", "ErrInvalidKeyName": "invalid key name",
-	"ErrMissingOneOf": "expected exactly one, got neither", "ErrMultipleOneOf": "expected exactly one, got both",
+	"ErrInvalidValue": "invalid value", "ErrInvalidArrayValue": "invalid value",
+	"ErrInvalidKeyName": "invalid key name",
+	"ErrMissingOneOf":   "expected exactly one, got neither", "ErrMultipleOneOf": "expected exactly one, got both",
 	"ErrOutOfBoundsValue": "expected", "ErrGeneric": "",
 	"ErrDisallowedUpdateDeprecatedFields": "must not update deprecated field(s)",
 }
@@ -57,7 +58,7 @@ func (s speller) fieldMaker(name string, signature *types.Signature, arguments [
 	if detail.hasWords() {
 		kind = kind.asAside()
 	}
-	for len(field) > 0 && (!field[:1].hasWords() || field[0].hole.value != nil) {
+	for len(field) > 0 && (!field[:1].hasWords() || field[0].isHole()) {
 		field = field[1:]
 	}
 	field = lists.Map(field, func(p part) part { return part{shown: p.shown, aside: true} })

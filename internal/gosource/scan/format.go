@@ -30,7 +30,7 @@ func (s speller) format(format, list ref) text {
 
 	var result text
 	for _, p := range joined(pattern) {
-		if p.hole.value != nil {
+		if p.isHole() {
 			// It may hold verbs too, so nobody knows which value goes to those after it.
 			result, isKnown = append(result, p), isKnown && len(values) == 0
 			continue
@@ -82,13 +82,14 @@ func (s speller) operand(verb string, value ref) text {
 	if !isError(t) && (asks(t, "String") || asks(t, "Format")) && !isPath(t) {
 		return hole
 	}
-	if number := constantOf(resolved.value, constant.Int); number != nil && !isError(t) && (verb == "%d" || verb == "%v") {
+	number := constantOf(resolved.value, constant.Int)
+	if number != nil && !isError(t) && (verb == "%d" || verb == "%v") {
 		return literal(number.ExactString())
 	}
 
 	spelled := s.spell(resolved)
 	switch {
-	case len(spelled) == 1 && spelled[0].hole.value != nil && len(verb) == 2:
+	case len(spelled) == 1 && spelled[0].isHole() && len(verb) == 2:
 		return text{{shown: hole[0].shown, hole: spelled[0].hole}}
 	case verb == "%s" || verb == "%v" || verb == "%w":
 		return spelled

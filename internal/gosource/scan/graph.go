@@ -101,7 +101,9 @@ func addMethods(names map[string]bool, t types.Type) {
 func (g *graph) index(instruction ssa.Instruction, asked map[string]bool) {
 	switch i := instruction.(type) {
 	case *ssa.DebugRef:
-		if constant, ok := i.X.(*ssa.Const); ok && (g.constants[constant] == nil || i.Pos() < g.constants[constant].Pos()) {
+		// The first mention of a constant is where it is assigned.
+		constant, ok := i.X.(*ssa.Const)
+		if first := g.constants[constant]; ok && (first == nil || i.Pos() < first.Pos()) {
 			g.constants[constant] = i
 		}
 		return

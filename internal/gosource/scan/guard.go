@@ -14,6 +14,8 @@ type guard struct {
 	truth     bool
 	// nearest says that no other condition lies between it and the block.
 	nearest bool
+	// sole says that it must hold, and is not one of several ways in.
+	sole bool
 }
 
 // guardsOf returns the conditions under which a block runs. Of the nearest, as in a || b, one is enough.
@@ -23,7 +25,9 @@ func guardsOf(block *ssa.BasicBlock) []guard {
 		var ways []guard
 		for _, before := range block.Preds {
 			if branch, ok := lastOf(before).(*ssa.If); ok {
-				ways = append(ways, newGuard(branch.Cond, before.Succs[0] == block, len(guards) == 0))
+				way := newGuard(branch.Cond, before.Succs[0] == block, len(guards) == 0)
+				way.sole = len(block.Preds) == 1
+				ways = append(ways, way)
 			}
 		}
 		if len(ways) == len(block.Preds) {
@@ -37,7 +41,7 @@ func newGuard(condition ssa.Value, truth, nearest bool) guard {
 	if not, ok := condition.(*ssa.UnOp); ok && not.Op == token.NOT {
 		return newGuard(not.X, !truth, nearest)
 	}
-	return guard{condition, truth, nearest}
+	return guard{condition: condition, truth: truth, nearest: nearest}
 }
 
 var (
@@ -94,8 +98,8 @@ func measured(value ssa.Value) ssa.Value {
 	return nil
 }
 
-// examined returns the values that the guard asks something of, as errors.Is(err, …) and errs.Any() do.
-func (g guard) examined() []ssa.Value {
+// subjects returns the values that the guard asks something of, as errors.Is(err, …) and errs.Any() do.
+func (g guard) subjects() []ssa.Value {
 	if value := g.present(); value != nil {
 		return []ssa.Value{value}
 	}

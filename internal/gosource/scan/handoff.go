@@ -49,7 +49,8 @@ func (a *admission) delegate(instruction ssa.Instruction) string {
 	case *ssa.Call:
 		to, name := calledName(i)
 		answers := isReview(i.Type()) && slices.ContainsFunc(typesOf(i.Call.Signature().Params()), isReview)
-		setsUp := strings.Contains(name, "Webhook") && a.hasRules(to) && slices.ContainsFunc(a.listed[to].Imports, isFrameworkPath)
+		setsUp := strings.Contains(name, "Webhook") && a.hasRules(to) &&
+			slices.ContainsFunc(a.listed[to].Imports, isFrameworkPath)
 
 		if len(a.callees[i]) == 0 && (answers && a.reached[i.Parent()] || setsUp) {
 			return to
@@ -65,6 +66,8 @@ func (p *program) hasRules(path string) bool {
 }
 
 func isFrameworkPath(path string) bool {
-	frameworks := []string{"sigs.k8s.io/controller-runtime", "knative.dev/pkg", "k8s.io/api/admission/", "github.com/slok/kubewebhook"}
+	frameworks := []string{
+		"sigs.k8s.io/controller-runtime", "knative.dev/pkg", "k8s.io/api/admission/", "github.com/slok/kubewebhook",
+	}
 	return slices.ContainsFunc(frameworks, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
 }

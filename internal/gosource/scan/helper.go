@@ -9,33 +9,31 @@ import (
 	"github.com/unhook/unhook/internal/lists"
 )
 
-// sitesOf returns the sites of a making, which was reached in a frame. If it is in a helper, they are the helper's calls.
-// The calls that it has been lifted through come innermost first.
+// sitesOf returns the sites of a making, which was reached in a frame. If it is in a helper, they are the
+// helper's calls. Those that it has been lifted through so far come innermost first.
 func (f *flow) sitesOf(m making, through []ssa.CallInstruction, in *frame) []*site {
 	here := f.siteOf(m, through)
 	function := here.at.Parent()
-	isHelper := here.isUnconditional(m) || here.kind != fieldError && !here.text.hasWords() && here.dependsOnCaller()
-	if !isHelper && !here.dependsOnCaller() || len(through) >= maxFrames-1 || slices.Contains(f.hooks, function) {
-		return []*site{here}
-	}
 
 	calls, up := f.reachedCallers(function), (*frame)(nil)
 	if in != nil && in.callee == function {
 		calls, up = []ssa.CallInstruction{in.call}, in.up
 	}
 
+	isHelper := here.isUnconditional(m) || here.isWordless() && here.dependsOnCaller()
+	isTop := len(calls) == 0 || len(through) >= maxFrames-1 || slices.Contains(f.hooks, function)
+	if isTop || !isHelper && !here.dependsOnCaller() {
+		return []*site{here}
+	}
+
 	var sites []*site
 	for _, call := range calls {
-		isDirect := !call.Common().IsInvoke() && len(f.callees[call]) == 1 && call.Parent() != function
-		isWritten := call.Parent().Syntax() != nil || !f.reached[call.Parent()]
-		staysIn := f.counts(call.Parent()) || !f.counts(function) || !f.reached[call.Parent()]
-
-		if !isDirect || !isWritten || !staysIn || !f.namesCallee(call) {
+		if !f.standsFor(call, function) {
 			sites = append(sites, here)
 			continue
 		}
 
-		// A call that gives a check its reason, as require(ok, "…") does, is a rule of its own.
+		// A call that gives a check its reason, as require(ok, "…") does, is a rule of its own too.
 		for _, outer := range f.sitesOf(m, append(slices.Clip(through), call), up) {
 			if !isHelper && !outer.text.addsProseTo(here.text) {
 				outer = here
@@ -43,16 +41,20 @@ func (f *flow) sitesOf(m making, through []ssa.CallInstruction, in *frame) []*si
 			sites = append(sites, outer)
 		}
 	}
-	if len(calls) == 0 {
-		return []*site{here}
-	}
 	return lists.Distinct(sites)
 }
 
-// namesCallee reports whether a call goes to a function or to a variable that holds one, and not to a table's entry.
-func (f *flow) namesCallee(call ssa.CallInstruction) bool {
-	address := addressOf(call.Common().Value)
-	return call.Common().StaticCallee() != nil || address != nil && rootOf(address) == address
+// standsFor reports whether a call can be listed in the stead of a helper's inside.
+func (f *flow) standsFor(call ssa.CallInstruction, helper *ssa.Function) bool {
+	// A call through an interface or of a table's entry runs for other functions too.
+	variable := addressOf(call.Common().Value)
+	namesHelper := call.Common().StaticCallee() != nil || variable != nil && rootOf(variable) == variable
+	if !namesHelper || call.Common().IsInvoke() || len(f.callees[call]) > 1 || call.Parent() == helper {
+		return false
+	}
+
+	caller := call.Parent()
+	return !f.reached[caller] || caller.Syntax() != nil && (f.counts(caller) || !f.counts(helper))
 }
 
 // isUnconditional reports whether every call of its function makes the site's error.
@@ -62,7 +64,7 @@ func (s *site) isUnconditional(m making) bool {
 	case s.madeAt != nil || s.wraps || !alwaysRuns(s.at.Block()):
 		return false
 	case s.kind == response:
-		return s.allowed.value == nil || is[*ssa.Const](s.allowed.value) || s.dependsOnCaller()
+		return !s.isUndecided() || s.dependsOnCaller()
 	case is[*ssa.Const](m.value) && s.at == m.at:
 		return is[*ssa.Return](s.at) && results == 1
 	}
@@ -77,27 +79,29 @@ func (s *site) dependsOnCaller() bool {
 	})
 }
 
-// isShared reports whether a site's block runs for requests that it does not refuse, as far as can be told.
+// isShared reports whether a site's block may run for requests that it does not refuse.
 func (s *site) isShared() bool {
-	if s.wraps || s.allowed.value != nil && !is[*ssa.Const](s.allowed.value) || alwaysRuns(s.at.Block()) {
+	if s.wraps || s.isUndecided() || alwaysRuns(s.at.Block()) {
 		return true
 	}
 
-	switch at := s.at.(type) {
-	case *ssa.Call:
-		isNear := func(use ssa.Instruction) bool {
-			return is[*ssa.Phi](use) || use.Block() == at.Block() && !mayDrop(use, at)
-		}
-		return s.kind == reason && len(uses(at)) == 0 && mayDrop(at, nil) ||
-			len(uses(at)) > 0 && !slices.ContainsFunc(uses(at), isNear)
+	call, ok := s.at.(*ssa.Call)
+	switch {
+	case !ok:
+		return false
+	case len(uses(call)) == 0: // a text is written as its argument
+		return s.isReason() && mayDrop(call, nil)
 	}
-	return false
+	return !slices.ContainsFunc(uses(call), func(use ssa.Instruction) bool {
+		return is[*ssa.Phi](use) || use.Block() == call.Block() && !mayDrop(use, call)
+	})
 }
 
 // alwaysRuns reports whether every call of its function that returns runs a block.
 func alwaysRuns(block *ssa.BasicBlock) bool {
 	returns := returnsOf(block.Parent())
-	return len(returns) > 0 && !slices.ContainsFunc(returns, func(r *ssa.Return) bool { return !block.Dominates(r.Block()) })
+	avoids := func(exit *ssa.Return) bool { return !block.Dominates(exit.Block()) }
+	return len(returns) > 0 && !slices.ContainsFunc(returns, avoids)
 }
 
 // alwaysLeaves reports whether what an instruction makes is returned or kept by every call of its function.

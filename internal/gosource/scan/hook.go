@@ -111,11 +111,7 @@ func isFramework(call ssa.CallInstruction) bool {
 
 // isCallback reports whether a function is one of knative's callbacks: given an object, and handed to the framework.
 func (a *admission) isCallback(function *ssa.Function) bool {
-	parameters, results := typesOf(function.Signature.Params()), typesOf(function.Signature.Results())
-	if len(parameters) != 2 || len(results) != 1 || !isError(results[0]) {
-		return false
-	}
-	if nameOf(parameters[0]) != "context.Context" || nameOf(parameters[1]) != "unstructured.Unstructured" {
+	if !takes(function, "context.Context", "unstructured.Unstructured") {
 		return false
 	}
 

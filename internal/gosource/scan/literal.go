@@ -91,10 +91,10 @@ func (s speller) errorText(t types.Type, writes []write, in *frame) text {
 	printed := s.spell(ref{value: result})
 
 	// The program may print the fields by other means, so the method's own words are only a last resort.
-	given := lists.Filter(fields, func(p part) bool { return p.hole.value == nil && text{{shown: p.shown}}.isProse() })
+	given := lists.Filter(fields, func(p part) bool { return !p.isHole() && text{{shown: p.shown}}.isProse() })
 	for i, p := range printed {
 		isGiven := slices.ContainsFunc(given, func(g part) bool { return g.shown == p.shown })
-		if p.hole.value != nil && p.hole.value.Parent() == result.Parent() {
+		if p.isHole() && p.hole.value.Parent() == result.Parent() {
 			printed[i] = part{shown: p.shown, aside: true}
 		} else if len(given) > 0 && !isGiven {
 			printed[i].aside = true

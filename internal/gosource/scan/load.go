@@ -106,8 +106,10 @@ func (l loader) parse(p *listed) error {
 	}
 
 	config := types.Config{
-		Importer: importer(func(path string) (*types.Package, error) { return l.imported(cmp.Or(p.ImportMap[path], path)) }),
-		Sizes:    types.SizesFor("gc", runtime.GOARCH),
+		Importer: importer(func(path string) (*types.Package, error) {
+			return l.imported(cmp.Or(p.ImportMap[path], path))
+		}),
+		Sizes: types.SizesFor("gc", runtime.GOARCH),
 	}
 	if p.Module != nil && p.Module.GoVersion != "" {
 		config.GoVersion = "go" + p.Module.GoVersion

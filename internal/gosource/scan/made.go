@@ -12,7 +12,7 @@ func (w *walk) made(s step) bool {
 	if !ok {
 		return false
 	}
-	if earlier := accumulated(s.value); earlier != nil {
+	if earlier := extended(s.value); earlier != nil {
 		w.operand(s, earlier)
 	}
 
@@ -50,12 +50,12 @@ func (w *walk) through(s step, joint *site) {
 	w.open[joint] = true
 	defer delete(w.open, joint)
 
-	isTelling := false
+	isTelling := len(joint.text.holes()) == 0 // a separator
 	for _, hole := range joint.text.holes() {
 		inner := w.newWalk()
 		inner.from(s, s.to(hole.value, joint.at).in(hole.frame))
 
-		if found := inner.telling(); len(found.sites)+len(found.foreign) > 0 {
+		if found := inner.telling(); !found.isEmpty() {
 			w.sites, w.foreign = append(w.sites, found.sites...), append(w.foreign, found.foreign...)
 			isTelling = true
 		}
@@ -75,38 +75,39 @@ func (w *walk) leave(s step, outside *site) bool {
 	return false
 }
 
-// accumulated returns the text so far, if a value adds to one as problems += "…" does.
-func accumulated(value ssa.Value) ssa.Value {
-	first := leftmost(value)
-	if first == value {
-		return nil
+// extended returns the text so far, if a value adds to a variable as problems += "…" does. Otherwise it returns nil.
+func extended(value ssa.Value) ssa.Value {
+	first := value
+	for is[*ssa.BinOp](first) && first.(*ssa.BinOp).Block() == value.(*ssa.BinOp).Block() {
+		first = first.(*ssa.BinOp).X
 	}
 
-	isStoredBack := slices.ContainsFunc(uses(value), func(use ssa.Instruction) bool {
-		store, ok := use.(*ssa.Store)
-		return ok && addressOf(first) != nil && same(store.Addr, addressOf(first))
+	// The variable is in memory, or else a Phi chooses between its old value and its new one.
+	isKept := slices.ContainsFunc(uses(value), func(use ssa.Instruction) bool {
+		if store, ok := use.(*ssa.Store); ok {
+			return addressOf(first) != nil && same(store.Addr, addressOf(first))
+		}
+		choice, ok := use.(*ssa.Phi)
+		return ok && (choice == first || slices.Contains(choice.Edges, first))
 	})
-	if isStoredBack || startsBlank(first, map[ssa.Value]bool{}) {
+	if first != value && (isKept || startsBlank(first, map[ssa.Value]bool{})) {
 		return first
 	}
 	return nil
 }
 
-func leftmost(value ssa.Value) ssa.Value {
-	if sum, ok := value.(*ssa.BinOp); ok {
-		return leftmost(sum.X)
-	}
-	return value
-}
-
+// startsBlank reports whether a text was "" before anything was added to it.
 func startsBlank(value ssa.Value, seen map[ssa.Value]bool) bool {
-	choice, ok := value.(*ssa.Phi)
-	if !ok || seen[value] {
+	if seen[value] {
 		return false
 	}
 	seen[value] = true
 
-	return slices.ContainsFunc(choice.Edges, func(edge ssa.Value) bool {
-		return isBlank(edge) || startsBlank(leftmost(edge), seen)
-	})
+	switch v := value.(type) {
+	case *ssa.BinOp:
+		return startsBlank(v.X, seen)
+	case *ssa.Phi:
+		return slices.ContainsFunc(v.Edges, func(edge ssa.Value) bool { return startsBlank(edge, seen) })
+	}
+	return isBlank(value)
 }

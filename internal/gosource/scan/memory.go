@@ -2,6 +2,7 @@ package scan
 
 import (
 	"go/token"
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -12,7 +13,7 @@ import (
 // contents follows all that these uses put into a variable or a collection, which is the step's value.
 func (w *walk) contents(s step, users []ssa.Instruction) {
 	holder := s.value
-	w.optional = true
+	w.optional, w.indirect = true, true
 
 	put := func(value ssa.Value, user ssa.Instruction) {
 		if w.carries(value.Type()) || is[*ssa.Const](value) {
@@ -72,6 +73,12 @@ func (w *walk) lent(s step, call ssa.CallInstruction) {
 	switch from, name := calledName(call); {
 	case from == "errors" && name == "As" && at == 1:
 		w.from(s, s.to(arguments[0], call))
+	case len(w.callees[call]) == 0 && isPointerToErrors(s.value.Type()): // as in multierr.AppendInto(&all, err)
+		for _, argument := range arguments {
+			if argument != s.value && holdsErrors(argument.Type()) {
+				w.from(s, s.to(argument, call))
+			}
+		}
 	case at > 0 || !isBuffer(unboxed(s.value).Type()):
 	case from == "fmt" && call.Value() != nil:
 		w.from(s, s.to(call.Value(), call))
@@ -83,6 +90,8 @@ func (w *walk) lent(s step, call ssa.CallInstruction) {
 		}
 	}
 }
+
+func isPointerToErrors(t types.Type) bool { return pointee(t) != t && holdsErrors(pointee(t)) }
 
 // usesBefore returns a variable's uses, without the stores whose value cannot be there when it is loaded.
 func usesBefore(variable *ssa.Alloc, load *ssa.UnOp) []ssa.Instruction {
@@ -117,13 +126,13 @@ func usesBefore(variable *ssa.Alloc, load *ssa.UnOp) []ssa.Instruction {
 func (w *walk) field(s step, holder ssa.Value, index int) {
 	t := holder.Type()
 	field, tag := fieldOf(t, index)
-	isTold := slices.Contains([]string{"message", "reason", "causes"}, tag) && !isReview(t)
+	isDecoded := tag != "" && !holdsErrors(field.Type()) && member(t, "message", "reason", "causes") == nil
 
 	switch {
 	case isError(t) || isStatus(t) && !w.declares(field):
 		w.operand(s, holder)
-	case !w.declares(field) || tag != "" && !isTold && !holdsErrors(field.Type()) && member(t, "message", "reason") == nil:
-		w.opaque = true // it is decoded from the request
+	case !w.declares(field) || isDecoded:
+		w.opaque = true
 	default:
 		for _, address := range w.fields[field] {
 			w.alias(s, address, nil)

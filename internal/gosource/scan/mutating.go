@@ -3,6 +3,7 @@ package scan
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -132,7 +133,8 @@ func (a *admission) changes(function *ssa.Function, seen map[*ssa.Function]bool)
 				return true
 			}
 		case ssa.CallInstruction:
-			if isSetter(i) || slices.ContainsFunc(a.callees[i], func(callee *ssa.Function) bool { return a.changes(callee, seen) }) {
+			changes := func(callee *ssa.Function) bool { return a.changes(callee, seen) }
+			if isSetter(i) || slices.ContainsFunc(a.callees[i], changes) {
 				return true
 			}
 		}
@@ -143,6 +145,7 @@ func (a *admission) changes(function *ssa.Function, seen map[*ssa.Function]bool)
 // isSetter reports whether a call is one such as SetLabels, AddFinalizer, Merge or delete.
 func isSetter(call ssa.CallInstruction) bool {
 	_, name := calledName(call)
-	return call.Common().Value.Name() == "delete" || slices.ContainsFunc([]string{"Set", "Add", "Remove", "Merge", "Default"},
-		func(verb string) bool { return len(name) >= len(verb) && name[:len(verb)] == verb })
+	verbs := []string{"Set", "Add", "Remove", "Merge", "Default"}
+	return call.Common().Value.Name() == "delete" ||
+		slices.ContainsFunc(verbs, func(verb string) bool { return strings.HasPrefix(name, verb) })
 }

@@ -18,6 +18,8 @@ type origins struct {
 	opaque bool
 	// optional says that it may be nil or empty.
 	optional bool
+	// indirect says that it has been in memory or behind an interface, so that there may be origins which were not found.
+	indirect bool
 }
 
 // foreign is an error that code outside the source makes.
@@ -55,6 +57,16 @@ func (o origins) telling() origins {
 		return !s.isReason() || isProse(s) || !slices.ContainsFunc(o.sites, isLabelled)
 	})
 	return o
+}
+
+func (o origins) isEmpty() bool { return len(o.sites)+len(o.foreign) == 0 }
+
+// add takes in other origins, unless they hold no error or reason at all.
+func (o *origins) add(other origins) {
+	if !other.isEmpty() {
+		o.sites, o.foreign = append(o.sites, other.sites...), append(o.foreign, other.foreign...)
+		o.opaque = o.opaque || other.opaque
+	}
 }
 
 func (o origins) without(drop func(*site) bool) origins {

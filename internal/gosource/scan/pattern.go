@@ -35,7 +35,8 @@ func choose(packages []*listed, dir string, patterns []string) error {
 
 	parsed := map[string]bool{}
 	for _, p := range packages {
-		p.parsed = p.counted || inModuleOf(main, p) || slices.ContainsFunc(p.Imports, func(i string) bool { return parsed[i] })
+		leadsThere := slices.ContainsFunc(p.Imports, func(path string) bool { return parsed[path] })
+		p.parsed = p.counted || leadsThere || inModuleOf(main, p)
 		parsed[p.ImportPath] = p.parsed
 	}
 	return nil

@@ -17,9 +17,12 @@ func (w *walk) result(s step, call *ssa.Call, index int) {
 		return
 	}
 
-	if passed := functionOf(speller{flow: w.flow}.resolve(s.ref.to(call.Call.Value)).value); slices.Contains(callees, passed) {
+	// A function that is a parameter is the one that this frame's call passed.
+	passed := functionOf(speller{flow: w.flow}.resolve(s.ref.to(call.Call.Value)).value)
+	if slices.Contains(callees, passed) {
 		callees = []*ssa.Function{passed}
 	}
+	w.indirect = w.indirect || call.Call.StaticCallee() == nil
 	for _, callee := range callees {
 		if w.reached[callee] || !w.reached[call.Parent()] {
 			w.returned(s, callee, w.descend(s.frame, call, callee), index)
@@ -38,24 +41,43 @@ func (w *walk) returned(s step, function *ssa.Function, in *frame, index int) {
 	}
 }
 
-// library follows the result of a call whose code is not read. Given errors, it is taken to hand them on.
-func (w *walk) library(s step, call *ssa.Call) {
+// handedOn returns the arguments that a library is taken to give back in a result: errors,
+// as errors.Join does, and texts, if it works on strings or on collections of any type.
+func (f *flow) handedOn(call *ssa.Call, result types.Type) []ssa.Value {
 	from, name := calledName(call)
-	arguments, result := argumentsOf(call), s.value.Type()
+	arguments := argumentsOf(call)
+
+	isEncoding := from == "encoding/json" && name == "Marshal" && !isError(result)
+	if len(arguments) > 0 && (from == "strings" || isBuffer(arguments[0].Type()) || isEncoding) {
+		return arguments[:1]
+	}
 
 	callee := call.Call.StaticCallee()
 	isGeneric := is[*ssa.Builtin](call.Call.Value) || callee != nil && len(callee.TypeArgs()) > 0
-	handed := lists.Filter(arguments, func(argument ssa.Value) bool {
+	return lists.Filter(arguments, func(argument ssa.Value) bool {
 		t := unboxed(argument).Type()
-		return holdsErrors(t) || isGeneric && w.carries(t) || functionOf(argument) != nil && holdsErrors(result)
+		if holdsErrors(result) {
+			return holdsErrors(t) || isFailing(t)
+		}
+		return holdsErrors(t) || isGeneric && f.carries(t)
 	})
-	if len(arguments) > 0 && (from == "strings" || isBuffer(arguments[0].Type()) || from == "encoding/json" && name == "Marshal" && !isError(result)) {
-		handed = arguments[:1]
-	}
+}
 
+// isFailing reports whether a type is that of a function which returns errors, or of an iterator.
+func isFailing(t types.Type) bool {
+	signature, ok := t.Underlying().(*types.Signature)
+	return ok && (slices.ContainsFunc(typesOf(signature.Results()), holdsErrors) || nameOf(t) == "iter.Seq")
+}
+
+// library follows the result of a call whose code is not read.
+func (w *walk) library(s step, call *ssa.Call) {
+	from, _ := calledName(call)
+	result := s.value.Type()
+
+	handed := w.handedOn(call, result)
 	for _, argument := range handed {
 		next := s.to(argument, call)
-		next.gathered = s.gathered || len(arguments) > 1
+		next.gathered = s.gathered || len(argumentsOf(call)) > 1
 		w.from(s, next)
 	}
 

@@ -16,6 +16,8 @@ type making struct {
 	at     ssa.Instruction
 }
 
+// siteKey tells sites apart: by their making and its helpers' calls, or by the words of one that was moved,
+// or by the place that hands on a library's error.
 type siteKey struct {
 	making
 	frame *frame
@@ -29,6 +31,8 @@ type site struct {
 	at ssa.Instruction
 	// madeAt is where a helper makes the error, if it does so only sometimes.
 	madeAt ssa.Instruction
+	// extends is the text so far, if the site adds to one.
+	extends ssa.Value
 
 	// The rest is filled in by explain.
 	explained bool
@@ -55,8 +59,9 @@ func (f *flow) siteOf(m making, through []ssa.CallInstruction) *site {
 	s := &site{at: m.at}
 	if m.value != nil {
 		s.maker, _ = speller{flow: f}.makerOf(ref{m.value, in})
-		if earlier := accumulated(m.value); earlier != nil && len(s.text) > 0 {
-			s.text = s.text[1:]
+		s.extends = extended(m.value)
+		if s.extends != nil {
+			s.text = s.text[len(speller{flow: f}.spell(ref{s.extends, in})):]
 		}
 	} else {
 		s.maker = speller{flow: f}.denialMaker(m.denial, in)
@@ -77,10 +82,16 @@ func (f *flow) siteOf(m making, through []ssa.CallInstruction) *site {
 func (f *flow) moved(made *site, at ssa.Instruction) *site {
 	key := siteKey{making: making{at: at}, moved: made.text.String()}
 	if f.known[key] == nil {
-		words := lists.Map(made.text, func(p part) part { return part{shown: p.shown, aside: p.aside || p.hole.value != nil} })
+		words := lists.Map(made.text, func(p part) part { return part{shown: p.shown, aside: p.aside || p.isHole()} })
 		f.known[key] = &site{maker: maker{kind: made.kind, text: words}, at: at}
 	}
 	return f.known[key]
 }
 
 func (s *site) isReason() bool { return s.kind == reason }
+
+// isWordless reports whether all that a site has to say is in its holes.
+func (s *site) isWordless() bool { return s.kind != fieldError && !s.text.hasWords() }
+
+// isUndecided reports whether a site is a response whose verdict is worked out at run time.
+func (s *site) isUndecided() bool { return s.allowed.value != nil && !is[*ssa.Const](s.allowed.value) }

@@ -47,7 +47,7 @@ func (s speller) spell(r ref) text {
 		}
 	}
 
-	if made, ok := r.value.(ssa.Instruction); s.isSentinel(r) || ok && s.nested && len(uses(r.value)) == 1 && made != nil {
+	if s.isSentinel(r) || s.nested && len(uses(r.value)) == 1 {
 		s.nested = true
 		if m, ok := s.makerOf(r); ok {
 			return m.text

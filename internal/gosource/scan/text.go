@@ -20,6 +20,8 @@ type part struct {
 	aside bool
 }
 
+func (p part) isHole() bool { return p.hole.value != nil }
+
 func literal(s string) text { return text{{shown: s}} }
 
 func (t text) String() string {
@@ -31,14 +33,14 @@ func (t text) asAside() text {
 }
 
 func (t text) holes() []ref {
-	return lists.Map(lists.Filter(t, func(p part) bool { return p.hole.value != nil }), func(p part) ref { return p.hole })
+	return lists.Map(lists.Filter(t, part.isHole), func(p part) ref { return p.hole })
 }
 
 // says returns the runs of constant text that have a letter. A run ends at a line break, which quoting would respell.
 func (t text) says() []string {
 	var runs strings.Builder
 	for _, p := range t {
-		if p.hole.value != nil || p.aside {
+		if p.isHole() || p.aside {
 			p.shown = "\n"
 		}
 		runs.WriteString(p.shown)
@@ -60,7 +62,9 @@ func (t text) addsProseTo(other text) bool {
 
 // isProse reports whether a text reads as a reason, and not as a name or a value. Some scripts have no spaces.
 func (t text) isProse() bool {
-	isUnspaced := func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) }
+	isUnspaced := func(r rune) bool {
+		return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+	}
 	return t.hasWords() && (len(strings.Fields(t.String())) > 1 || strings.ContainsFunc(t.String(), isUnspaced))
 }
 
@@ -68,7 +72,7 @@ func (t text) isProse() bool {
 func joined(t text) text {
 	var result text
 	for _, p := range t {
-		if last := len(result) - 1; last >= 0 && p.hole.value == nil && result[last].hole.value == nil {
+		if last := len(result) - 1; last >= 0 && !p.isHole() && !result[last].isHole() {
 			result[last].shown += p.shown
 		} else {
 			result = append(result, p)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/unhook/unhook/internal/lists"
 )
 
@@ -41,7 +43,8 @@ func isBasic(t types.Type, kind types.BasicInfo) bool {
 func isString(t types.Type) bool { return isBasic(t, types.IsString) }
 
 func isError(t types.Type) bool {
-	return types.Implements(t, errorInterface) || named(t) != nil && types.Implements(types.NewPointer(t), errorInterface)
+	return types.Implements(t, errorInterface) ||
+		named(t) != nil && types.Implements(types.NewPointer(t), errorInterface)
 }
 
 func isFieldError(t types.Type) bool {
@@ -52,7 +55,8 @@ func isPath(t types.Type) bool { return nameOf(t) == "field.Path" }
 
 // isBuffer reports whether a type is one of the libraries' that give back what they were given.
 func isBuffer(t types.Type) bool {
-	return slices.Contains([]string{"strings.Builder", "bytes.Buffer", "errgroup.Group", "sets.Set", "sets.String"}, nameOf(t))
+	buffers := []string{"strings.Builder", "bytes.Buffer", "errgroup.Group", "sets.Set", "sets.String"}
+	return slices.Contains(buffers, nameOf(t))
 }
 
 // element returns the type of the items of a collection, or nil.
@@ -74,6 +78,11 @@ func holds(t types.Type, test func(types.Type) bool) bool {
 }
 
 func holdsErrors(t types.Type) bool { return holds(t, isError) }
+
+// takes reports whether a function's parameters are of the named types.
+func takes(function *ssa.Function, names ...string) bool {
+	return slices.Equal(lists.Map(typesOf(function.Signature.Params()), nameOf), names)
+}
 
 func typesOf(tuple *types.Tuple) []types.Type {
 	return lists.Map(slices.Collect(tuple.Variables()), (*types.Var).Type)

@@ -21,8 +21,9 @@ type step struct {
 	ref
 	// user takes the value. If start-up made it, entry is where a request gets hold of it.
 	user, entry ssa.Instruction
-	checked     ssa.Instruction
-	gathered    bool
+	// checked and gathered are what a foreign error would have, were this one.
+	checked  ssa.Instruction
+	gathered bool
 }
 
 func (s step) to(value ssa.Value, user ssa.Instruction) step {
@@ -48,7 +49,9 @@ func (w *walk) from(last, next step) {
 
 func (w *walk) operand(s step, value ssa.Value) { w.from(s, s.to(value, s.value.(ssa.Instruction))) }
 
+// expand notes what a step's value is, or goes on to the values that it is made of.
 func (w *walk) expand(s step) {
+	// Constants and globals are placed by their users. Any other value need be followed only once.
 	key := s
 	if !is[*ssa.Const](s.value) && !is[*ssa.Global](s.value) {
 		key.user = nil
@@ -132,5 +135,11 @@ func (w *walk) parameter(s step, parameter *ssa.Parameter) {
 }
 
 func (f *flow) newWalk() *walk {
-	return &walk{f, origins{verdicts: map[verdict]ssa.Instruction{}}, map[step]bool{}, map[step]bool{}, map[*ssa.Function]int{}}
+	return &walk{
+		flow:    f,
+		origins: origins{verdicts: map[verdict]ssa.Instruction{}},
+		seen:    map[step]bool{},
+		filled:  map[step]bool{},
+		entries: map[*ssa.Function]int{},
+	}
 }

@@ -87,6 +87,13 @@ type flaw struct{ part, why string }
 
 func (e *flaw) Error() string { return "flaw in " + e.part + ": " + e.why }
 
+func (e *flaw) copy() *flaw {
+	if e == nil {
+		return nil
+	}
+	return &flaw{part: e.part, why: e.why}
+}
+
 type bare struct{}
 
 func (bare) Error() string { return "has no yarn" }
@@ -104,7 +111,7 @@ func ownTypes(l loom) error {
 	case 1:
 		return tooMany{len(l.Yarns)} // want %d {yarns are too many}
 	case 2:
-		return &flaw{part: "reed", why: "is bent"} // want flaw in reed: {is bent}
+		return (&flaw{part: "reed", why: "is bent"}).copy() // want flaw in reed: {is bent}
 	case 3:
 		return bare{} // want {has no yarn}
 	case 4:

@@ -41,11 +41,11 @@ func (l *Loom) SetDefaults(context.Context) {
 	}
 }
 
-func callback(_ context.Context, object *unstructured.Unstructured) error {
+func callback(_ context.Context, object *unstructured.Unstructured) (all error) {
 	if len(object.Object) == 0 {
-		return errors.Errorf("has %d fields", len(object.Object)) // want {has} %d {fields}
+		errors.AppendInto(&all, errors.Errorf("has %d fields", len(object.Object))) // want {has} %d {fields}
 	}
-	return nil
+	return all
 }
 
 type Spool struct{ Name string }

@@ -116,7 +116,12 @@ func chosen(w http.ResponseWriter, l loom) {
 		refusal = "the first" // want {the first}
 	}
 	if l.Width == 2 {
+		if refusal != "" {
+			refusal += ", "
+		}
 		refusal += "and another; " // want {and another;}
+	} else if l.Width == 3 {
+		refusal += "or a third; " // want {or a third;}
 	}
 
 	_ = json.NewEncoder(w).Encode(map[string]any{"response": map[string]any{
@@ -179,6 +184,16 @@ func explained(w http.ResponseWriter, l loom) {
 	reply(w, len(reasons) == 0, reasons)
 }
 
+func lengthened(w http.ResponseWriter, l loom) {
+	if l.Width < 0 {
+		why := "is negative" // want {is negative} after ", and nameless"
+		if l.Name == "" {
+			why += ", and nameless" // want {, and nameless}
+		}
+		reply(w, false, []string{why})
+	}
+}
+
 func reply(w http.ResponseWriter, ok bool, reasons []string) {
 	response := map[string]any{"uid": "", "allowed": ok}
 	if !ok {
@@ -188,7 +203,7 @@ func reply(w http.ResponseWriter, ok bool, reasons []string) {
 }
 
 func main() {
-	for i, answer := range []func(http.ResponseWriter, loom){gathered, paired, chosen, built, printed, explained} {
+	for i, answer := range []func(http.ResponseWriter, loom){gathered, paired, chosen, built, printed, explained, lengthened} {
 		http.HandleFunc("/"+strconv.Itoa(i), func(w http.ResponseWriter, r *http.Request) {
 			var l loom
 			_ = json.NewDecoder(r.Body).Decode(&l)

@@ -116,6 +116,8 @@ func (unregistered) ValidateDelete(context.Context, *corev1.Pod) (admission.Warn
 
 var _ admission.Validator[*corev1.Pod] = unregistered{}
 
+var closed = admission.Denied("is closed")
+
 type handler struct {
 	decoder admission.Decoder
 	next    admission.Handler
@@ -141,6 +143,8 @@ func (h *handler) Handle(ctx context.Context, request admission.Request) admissi
 		return webhook.Denied("by an alias") // want {by an alias}
 	case "c":
 		return admission.ValidationResponse(pod.Spec.HostPID, "may be denied") // want {may be denied} (shared)
+	case "prepared":
+		return closed // want {is closed}
 	case "d":
 		return admission.ValidationResponse(true, "is welcome")
 	}
