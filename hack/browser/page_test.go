@@ -188,6 +188,7 @@ func TestPrintIsLightAndHasEveryRequest(t *testing.T) {
 	page.keepPicture("check-print")
 
 	page.shows("nav, #text")
+	page.shows("#others .entry", "the heat may not be 1301")
 	page.shows(".request", "shelves: 10", "heat: 1301")
 	if call[float64](page, "brightness", "h1") < 0.9 {
 		t.Error("the paper is dark")

@@ -40,7 +40,13 @@ type answerView struct {
 
 type remarkView struct {
 	Text string
-	Diff []badge
+	Diff *diffView
+}
+
+type diffView struct {
+	From, To string
+	// Lines have their signs.
+	Lines []badge
 }
 
 // newDetailView keeps about room bytes of text: a third each for the listing, the answers and the remarks.
@@ -67,13 +73,16 @@ func newDetailView(entry Entry, room int) *detailView {
 			break
 		}
 
-		each := remarkView{Text: safetext.Line(remark.Text), Diff: diffView(remark.Diff, left)}
-		view.Remarks = append(view.Remarks, each)
-
+		each := remarkView{Text: safetext.Line(safetext.Cut(remark.Text, room))}
 		left -= len(each.Text)
-		for _, line := range each.Diff {
-			left -= len(line.Label)
+
+		if remark.Diff != nil {
+			each.Diff = newDiffView(*remark.Diff, left)
+			for _, line := range each.Diff.Lines {
+				left -= len(line.Label)
+			}
 		}
+		view.Remarks = append(view.Remarks, each)
 	}
 	if entry.StandsFor != "" {
 		view.Remarks = append(view.Remarks, remarkView{Text: short(entry.StandsFor)})
@@ -82,15 +91,10 @@ func newDetailView(entry Entry, room int) *detailView {
 	return view
 }
 
-// diffView returns the lines of a diff, each with its sign and its tone.
-func diffView(diff *Diff, room int) []badge {
-	if diff == nil {
-		return nil
-	}
-
+func newDiffView(diff Diff, room int) *diffView {
 	signs := map[Change]badge{Kept: {"  ", Neutral}, Removed: {"- ", Bad}, Added: {"+ ", Good}}
-	lines := []badge{{"--- " + short(diff.From), Bad}, {"+++ " + short(diff.To), Good}}
 
+	var lines []badge
 	texts, omitted := firstThatFit(lists.Map(diff.Lines, func(line DiffLine) string { return line.Text }), room)
 	for i, text := range texts {
 		line := signs[diff.Lines[i].Change]
@@ -101,7 +105,7 @@ func diffView(diff *Diff, room int) []badge {
 	if omitted += diff.Omitted; omitted > 0 {
 		lines = append(lines, badge{Label: andMore(omitted, "line")})
 	}
-	return lines
+	return &diffView{From: short(diff.From), To: short(diff.To), Lines: lines}
 }
 
 func listing(lines []string, room int) string { return strings.Join(fit(lines, room), "\n") }

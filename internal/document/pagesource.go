@@ -66,6 +66,8 @@ type markView struct {
 	ID, Place, Only, Function, Text, Reason string
 	// Evidence names an entry, and Href is its id if it is on the page.
 	Evidence, Href string
+	// OnItsLine says that the line of source starts with Text, which then needs no repeating.
+	OnItsLine bool
 
 	mark Mark
 }
@@ -167,6 +169,7 @@ func stretches(text string, marks []*markView, room *int) []stretchView {
 			continue
 		}
 
+		view.OnItsLine = strings.HasPrefix(strings.TrimSpace(lines[i].Text), view.Text)
 		lines[i].Marks = append(lines[i].Marks, view)
 		lines[i].Tone = tally(lists.Map(lines[i].Marks, markBadge))[0].Tone
 		for near := max(i-linesAbove, 0); near <= min(i+linesBelow, len(lines)-1); near++ {
