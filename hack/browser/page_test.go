@@ -11,6 +11,8 @@ import (
 )
 
 const (
+	hunt = "hunt --seed 1 --tries 300"
+
 	lostMark    = `.mark[data-status="lost"]`
 	matchedMark = `.mark[data-status="matched"]`
 )
@@ -18,7 +20,7 @@ const (
 func TestEveryCommandHasALegiblePage(t *testing.T) {
 	for _, test := range []struct{ name, args, verdict, index string }{
 		{"check", "check", "FAIL 5 cases", "ten shelves do not fit"},
-		{"hunt", "hunt --seed 1 --tries 300", "FAIL", "cel accepts what webhook rejects at spec.shelves"},
+		{"hunt", hunt, "FAIL", "cel accepts what webhook rejects at spec.shelves"},
 		{"cover", "cover --cases cases/heat.yaml --min 100", "FAIL", "unpinned"},
 		{"cover-unsound", "cover", "ERROR nothing was weakened", "ten shelves do not fit"},
 		{"audit", "audit -f export.yaml", "FAIL", "Kiln crowded: create"},
@@ -77,6 +79,15 @@ func TestThePageTellsAllOfACheck(t *testing.T) {
 	}
 	page.click(".fold:last-child summary")
 	page.shows("#source", inAFold)
+}
+
+func TestAHuntsPageHasItsGapsAndTheCasesOfItsRejections(t *testing.T) {
+	page := open(t, pageOf(t, hunt))
+
+	page.shows("#excuses tbody tr", "The controller turns a crowded kiln away.", "The schema knows only gas and wood.")
+
+	page.click(lostMark + ` a`)
+	page.shows("#index :target .request", "shelves: 10")
 }
 
 func TestFiltering(t *testing.T) {
@@ -205,7 +216,7 @@ func TestTextStaysText(t *testing.T) {
 	edit("main.go", "do not fit", odd)
 	edit("main.go", "if k.Spec.Shelves > 9 {", "if k.Spec.Shelves > 9 { // \u202e"+markup)
 	edit("cases/shelves.yaml", "ten shelves do not fit", `"`+odd+`"`)
-	edit("cases/shelves.yaml", "{spec: {shelves: 10}}", `{spec: {shelves: 10}, metadata: {annotations: {a: "`+odd+`"}}}`)
+	edit("cases/shelves.yaml", "{shelves: 10}", `{shelves: 10}, metadata: {annotations: {a: "`+odd+`"}}`)
 	edit("unhook.yaml", "The schema knows only gas and wood.", `"`+odd+`"`)
 	write(t, dir, `cases/"><img src=x>.yaml`, "base: _base.yaml\ncases: [{name: plain, expect: accepted}]\n")
 

@@ -131,10 +131,11 @@ func TestSourceAsAnEditorSavesItGivesTheSamePage(t *testing.T) {
 
 func TestAHugeRunGivesASmallPageThatSaysWhatItLacks(t *testing.T) {
 	huge := strings.Split(strings.Repeat(strings.Repeat("x", 2000)+"\n", 50), "\n")
+	diff := &document.Diff{Lines: []document.DiffLine{{Text: huge[0]}}}
 	detail := document.Detail{
 		Listing: huge,
 		Answers: []document.Answer{{Messages: huge}, {Messages: huge}},
-		Remarks: []document.Remark{{Text: "differs", Diff: &document.Diff{Lines: []document.DiffLine{{Text: huge[0]}}}}},
+		Remarks: []document.Remark{{Text: "differs", Diff: diff}},
 	}
 
 	d := withMarks(&document.Document{}, strings.Repeat("x := 1\n", 100_000), 1)

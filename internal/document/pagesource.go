@@ -110,7 +110,8 @@ func newSourceView(source Source, entries *pageEntries) *sourceView {
 	}
 
 	room := foldedBytes
-	for _, name := range lists.Distinct(lists.Map(view.marks, func(m *markView) string { return m.mark.Position.File })) {
+	files := lists.Map(view.marks, func(each *markView) string { return each.mark.Position.File })
+	for _, name := range lists.Distinct(files) {
 		view.Files = append(view.Files, fileView{
 			Name:      short(name),
 			Statuses:  tally(lists.Map(byFile[name], markBadge)),

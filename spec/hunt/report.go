@@ -40,6 +40,10 @@ type Report struct {
 	Findings []Finding           `json:"findings"`
 	// Account is over all the hunt's requests. A rejection's case is a finding, or a case of the corpus.
 	spec.Account
+	// Examples are the cases of the corpus that rejections name. They need show no fault.
+	Examples []Finding `json:"-"`
+	// Gaps are the suite's, each with the number of tries in which it hid a difference.
+	Gaps []spec.GapUse `json:"-"`
 	// Problems say why a lack of findings proves nothing, such as a target that died.
 	Problems []string `json:"problems,omitempty"`
 	// NotShown is as in [spec.Report], with what each gap hid. It also has the faults of the CRDs' upgrade.
@@ -124,6 +128,7 @@ func (s *search) finish() *Report {
 	report.Findings = lists.Map(groups, s.findingOf)
 	accounted := s.targets.first.Report(s.trails.results(groups, report.Findings))
 	report.Account, report.NotShown = accounted.Account, s.notShown(accounted)
+	report.Examples, report.Gaps = s.trails.examples(accounted.Account), s.gapUses()
 
 	s.checkSuite()
 	s.checkJudged(groups)
@@ -131,6 +136,14 @@ func (s *search) finish() *Report {
 
 	// A copy lets go of the search, which holds every request's hash.
 	return new(*report)
+}
+
+func (s *search) gapUses() []spec.GapUse {
+	uses := lists.Map(s.targets.suite.Gaps, func(gap spec.Gap) spec.GapUse { return spec.GapUse{Gap: gap} })
+	for i, hid := range s.evidence.hiddenBy {
+		uses[i].Matched = hid.tries
+	}
+	return uses
 }
 
 func (s *search) findingOf(group triage.Group) Finding {

@@ -13,7 +13,7 @@ import (
 // A report of those gives the account that one of all the answers would.
 type trails struct {
 	seen map[sighting]bool
-	kept []spec.Result
+	kept []Finding
 }
 
 // sighting is one thing that an answer shows. Its index is that of a rejection, or else of a branch.
@@ -35,11 +35,14 @@ func (t *trails) add(targets *targets, w triage.Witness) {
 		return
 	}
 
-	result := w.Result
-	if cases := targets.cases[w.ID()]; result.Name == "" && len(cases) > 0 {
-		result.Name, result.Position = cases[0].Name, cases[0].Position
+	kept := Finding{Result: w.Result}
+	if cases := targets.cases[w.ID()]; len(cases) > 0 {
+		kept.Request, kept.Base = cases[0].Request, cases[0].Base
+		if kept.Name == "" { // otherwise it has that of the case that a gap names
+			kept.Name, kept.Position = cases[0].Name, cases[0].Position
+		}
 	}
-	t.kept = append(t.kept, result)
+	t.kept = append(t.kept, kept)
 }
 
 func sightingsOf(suite *spec.Suite, w triage.Witness) []sighting {
@@ -73,5 +76,14 @@ func (t *trails) results(groups []triage.Group, findings []Finding) []spec.Resul
 		result.Name, result.Position = findings[i].Name, findings[i].Position
 		results = append(results, result)
 	}
-	return append(results, t.kept...)
+	return append(results, lists.Map(t.kept, func(kept Finding) spec.Result { return kept.Result })...)
+}
+
+// examples returns [Report.Examples].
+func (t *trails) examples(account spec.Account) []Finding {
+	return lists.Filter(t.kept, func(kept Finding) bool {
+		return kept.Name != "" && slices.ContainsFunc(account.Rejections, func(rejection spec.Rejection) bool {
+			return rejection.Case == kept.Name && rejection.CaseAt == kept.Position
+		})
+	})
 }

@@ -93,7 +93,9 @@ func (r *Report) forTerminal(verbose bool) *document.Document {
 
 // forPage shows each finding with its request, and counts them by the target at fault.
 func (r *Report) forPage() *document.Document {
-	run := describe.Run{Suite: r.Suite, Targets: r.Targets, Account: r.Account, NotShown: r.NotShown, Page: true}
+	run := describe.Run{
+		Suite: r.Suite, Targets: r.Targets, Gaps: r.Gaps, Account: r.Account, NotShown: r.NotShown, Page: true,
+	}
 	requests := describe.Requests{}
 
 	cases := lists.Map(r.Findings, func(finding Finding) describe.Case {
@@ -107,6 +109,14 @@ func (r *Report) forPage() *document.Document {
 	failing := lists.Map(lists.Filter(r.NotShown, fails), describe.Finding)
 	d := run.Document(r.Status(), cases, append(r.problemFindings(), failing...))
 
+	for _, example := range r.Examples {
+		entry := run.Entry(example.Result)
+		entry.Folded = true
+		requests.Put(&entry.Detail, spec.Case{Base: example.Base, Request: example.Request})
+		d.Entries = append(d.Entries, entry)
+	}
+
+	d.Headings.Folded = "Cases that show a rejection"
 	d.Subject, d.Headline.Summary = "hunt · "+d.Subject, r.summaryLine()
 	d.Summary = []document.Table{r.kindTable(run, cases)}
 	return d

@@ -72,7 +72,8 @@ func joinedSource(table *matrix.Table) document.Source {
 		}
 	}
 
-	for _, count := range overVersions(table.Runs, func(report *spec.Report) []string { return sources[report].Counts }) {
+	counts := overVersions(table.Runs, func(report *spec.Report) []string { return sources[report].Counts })
+	for _, count := range counts {
 		if len(count.versions) < len(table.Runs) {
 			count.what = "on " + count.when() + ": " + count.what
 		}

@@ -45,10 +45,10 @@ var meanings = map[string]string{
 	string(spec.RejectionMatched):   "It alone refused a request, and so did every candidate.",
 	string(spec.RejectionLost):      "It refused a request that a candidate accepts.",
 	string(spec.RejectionGap):       "It is lost, and a gap excuses that.",
-	string(spec.RejectionMasked):    "It ran only beside other faults, so nothing is known.",
+	string(spec.RejectionMasked):    "It ran, but no request shows it alone, so nothing is known.",
 	string(spec.RejectionUnreached): "No request ran it.",
 	string(spec.RejectionWaived):    "A waiver says why no request can show it.",
-	notCompared:                     "A default in a branch that no request took.",
+	notCompared:                     "A branch of mutating code that no accepted request took.",
 }
 
 // rejectionCount returns such as "webhook: 41 of 178 rejections matched, 12 lost, 125 unreached".
