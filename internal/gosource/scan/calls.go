@@ -112,10 +112,17 @@ func (g *graph) below(
 // runs returns the functions that a call may run. A function that is written as an argument runs on behalf
 // of the call that passes it: a helper such as retry(func() error) does not lead to what others pass to it.
 func (g *graph) runs(call ssa.CallInstruction, inRoot bool) []*ssa.Function {
-	functions := g.unmarshalersOf(call)
+	functions := g.unmarshalers(g.decodedBy(call))
 	for _, argument := range call.Common().Args {
 		if function := functionOf(argument); g.isLive[function] {
 			functions = append(functions, function)
+		}
+
+		// So does one that is made for it, as in group.Go(check(object)).
+		if made, ok := unboxed(argument).(*ssa.Call); ok && isFailing(made.Type()) {
+			for _, factory := range g.callees[made] {
+				functions = append(functions, factory.AnonFuncs...)
+			}
 		}
 	}
 

@@ -9,9 +9,9 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 )
 
-// unmarshalers returns the program's methods that run when JSON is decoded into a type. Only reflection calls them.
-func (g *graph) unmarshalers(root types.Type) []*ssa.Function {
-	var found []*ssa.Function
+// within returns a type and those that JSON fills when it is decoded into one, as far as they are the program's own.
+func (g *graph) within(root types.Type) []types.Type {
+	var found []types.Type
 	var seen typeutil.Map
 
 	var visit func(types.Type)
@@ -20,37 +20,43 @@ func (g *graph) unmarshalers(root types.Type) []*ssa.Function {
 			return
 		}
 
+		found = append(found, t)
+		visit(element(t))
+		for _, field := range fieldsOf(t) {
+			visit(field.Type())
+		}
+	}
+
+	visit(root)
+	return found
+}
+
+// decodedBy returns the types that a call such as json.Unmarshal or Decoder.Decode fills.
+func (g *graph) decodedBy(call ssa.CallInstruction) []types.Type {
+	if _, name := calledName(call); !strings.HasPrefix(name, "Unmarshal") && !strings.HasPrefix(name, "Decode") {
+		return nil
+	}
+
+	var found []types.Type
+	for _, argument := range call.Common().Args {
+		if is[*ssa.MakeInterface](argument) {
+			found = append(found, g.within(unboxed(argument).Type())...)
+		}
+	}
+	return found
+}
+
+// unmarshalers returns the methods with which types decode themselves. Only reflection calls them.
+func (g *graph) unmarshalers(decoded []types.Type) []*ssa.Function {
+	var found []*ssa.Function
+	for _, t := range decoded {
 		for _, name := range []string{"UnmarshalJSON", "UnmarshalText"} {
 			if method := g.MethodSets.MethodSet(types.NewPointer(t)).Lookup(nil, name); method != nil {
 				found = append(found, g.MethodValue(method))
 			}
 		}
-
-		visit(element(t))
-		if fields, ok := t.Underlying().(*types.Struct); ok {
-			for field := range fields.Fields() {
-				visit(field.Type())
-			}
-		}
 	}
-
-	visit(root)
 	return slices.DeleteFunc(found, func(method *ssa.Function) bool { return method == nil })
-}
-
-// unmarshalersOf returns those that a call such as json.Unmarshal or Decoder.Decode runs.
-func (g *graph) unmarshalersOf(call ssa.CallInstruction) []*ssa.Function {
-	if _, name := calledName(call); !strings.HasPrefix(name, "Unmarshal") && !strings.HasPrefix(name, "Decode") {
-		return nil
-	}
-
-	var found []*ssa.Function
-	for _, argument := range call.Common().Args {
-		if is[*ssa.MakeInterface](argument) {
-			found = append(found, g.unmarshalers(unboxed(argument).Type())...)
-		}
-	}
-	return found
 }
 
 // unmarshaled notes the errors that an unmarshaler makes. Those that it hands on are the decoder's like any other.

@@ -44,6 +44,7 @@
 //
 // The scan is neither sound nor complete, and leans towards listing. A field of one of the
 // program's structs holds whatever is put in that field of any. Reflection is not followed,
-// but for JSON's unmarshalers. An HTTP error or a panic is a failed call and no rejection.
-// A denial that no listed rejection explains is noticed at run time, by [gosource.Catalog.Trace].
+// but for JSON's unmarshalers, nor are knative's constructors for ConfigMaps. An HTTP error
+// or a panic is a failed call and no rejection. A denial that no listed rejection
+// explains is noticed at run time, by [gosource.Catalog.Trace].
 package scan

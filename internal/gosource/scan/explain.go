@@ -38,7 +38,7 @@ func (f *flow) explain(s *site) {
 	// A text that is set and then added to, as in msg += " and more", is one fault with the addition.
 	if s.extends != nil {
 		for _, opening := range f.originsOf(ref{value: s.extends}, s.at).sites {
-			if opening != s && opening.at.Parent() == s.at.Parent() && opening.at.Block().Dominates(s.at.Block()) {
+			if opening != s && opening.precedes(s) {
 				opening.causes = append(opening.causes, s)
 			}
 		}
@@ -69,7 +69,27 @@ func (f *flow) causesOf(s *site, conditions []condition) origins {
 			s.others = append(s.others, found.sites...)
 		}
 	}
+
+	// Among reasons that each come with the verdict, one place may set the verdict alone.
+	if s.isUndecided() {
+		reasons := slices.Clone(causes.sites)
+		for _, mute := range f.refusals(s).sites {
+			if isMuteAmong(mute, reasons) && !mute.precedes(s) {
+				causes.sites = append(causes.sites, mute)
+			}
+		}
+	}
 	return causes
+}
+
+// isMuteAmong reports whether a refusal surely comes with none of the reasons.
+func isMuteAmong(mute *site, reasons []*site) bool {
+	isTest := func(g guard) bool { return g.nearest && g.present() != nil }
+	mayExplain := func(s *site) bool {
+		return !s.isReason() || s.at.Parent() != mute.at.Parent() || s.precedes(mute) || mute.precedes(s)
+	}
+	return len(reasons) > 0 && !slices.ContainsFunc(reasons, mayExplain) &&
+		!slices.ContainsFunc(guardsOf(mute.at.Block()), isTest)
 }
 
 // fillersOf returns the errors and reasons that may be in one of a site's holes.
@@ -81,6 +101,11 @@ func (f *flow) fillersOf(s *site, hole ref, conditions []condition) origins {
 	found := f.originsOf(hole, s.at)
 	for _, c := range conditions {
 		found.sites = slices.DeleteFunc(found.sites, c.excludes)
+	}
+
+	// Texts that are there for every request, as the names in a list are, only go into a message that has words.
+	if !s.isWordless() {
+		found = found.without(func(inner *site) bool { return inner.isReason() && inner.precedes(s) })
 	}
 
 	// A copy of another error's field makes nothing new, whatever else that error holds.

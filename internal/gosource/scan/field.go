@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"go/constant"
 	"go/types"
 	"slices"
 	"strings"
@@ -15,6 +16,15 @@ func isFieldPackage(call *ssa.Call) bool {
 	return from == "k8s.io/apimachinery/pkg/util/validation/field" || from == "knative.dev/pkg/apis"
 }
 
+// isWarning reports whether a call is knative's At(WarningLevel), after which an error refuses nothing.
+func isWarning(call *ssa.Call) bool {
+	if _, name := calledName(call); name != "At" || !isFieldPackage(call) {
+		return false
+	}
+	level := constantOf(call.Call.Args[len(call.Call.Args)-1], constant.Int)
+	return level != nil && constant.Sign(level) > 0
+}
+
 // openings are the words that the constructors of package field and of knative put first.
 var openings = map[string]string{
 	"Invalid": "Invalid value", "TypeInvalid": "Invalid value", "Required": "Required value",
@@ -27,7 +37,7 @@ var openings = map[string]string{
 	"ErrInvalidValue": "invalid value", "ErrInvalidArrayValue": "invalid value",
 	"ErrInvalidKeyName": "invalid key name",
 	"ErrMissingOneOf":   "expected exactly one, got neither", "ErrMultipleOneOf": "expected exactly one, got both",
-	"ErrOutOfBoundsValue": "expected", "ErrGeneric": "",
+	"ErrOutOfBoundsValue": "", "ErrGeneric": "",
 	"ErrDisallowedUpdateDeprecatedFields": "must not update deprecated field(s)",
 }
 
@@ -51,6 +61,11 @@ func (s speller) fieldMaker(name string, signature *types.Signature, arguments [
 		case holdsErrors(s.resolve(argument).value.Type()):
 			rest = append(rest, unseen(argument)...)
 		}
+	}
+
+	if name == "ErrOutOfBoundsValue" && len(arguments) > 2 {
+		lower, upper := s.operand("%v", arguments[1]), s.operand("%v", arguments[2])
+		detail = slices.Concat(literal("expected "), lower, literal(" <= "), detail, literal(" <= "), upper)
 	}
 
 	// A cause has no field in its message, and a program may print the detail alone.

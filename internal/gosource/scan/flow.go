@@ -63,7 +63,8 @@ const (
 func (f *flow) enter(up *frame, call ssa.CallInstruction, callee *ssa.Function) *frame {
 	depth := 0
 	for outer := up; outer != nil; outer = outer.up {
-		if depth++; depth >= maxFrames || outer.callee == callee {
+		depth++
+		if depth >= maxFrames || outer.callee == callee {
 			up = nil
 		}
 	}
@@ -78,7 +79,8 @@ func (f *flow) enter(up *frame, call ssa.CallInstruction, callee *ssa.Function) 
 // descend returns the frame in which a walk follows a call. Validators that call each other from many
 // places have more paths than can be followed, so after a while it keeps only the call itself.
 func (w *walk) descend(up *frame, call ssa.CallInstruction, callee *ssa.Function) *frame {
-	if w.entries[callee]++; w.entries[callee] > maxEntries {
+	w.entries[callee]++
+	if w.entries[callee] > maxEntries {
 		up = nil
 	}
 	return w.enter(up, call, callee)

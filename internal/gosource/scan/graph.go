@@ -15,6 +15,9 @@ type graph struct {
 	// boxes are the conversions of the program's own types to interfaces. Only so can a library call a method.
 	boxes []*ssa.MakeInterface
 
+	// decoded are the fields that the program fills from JSON.
+	decoded map[*types.Var]bool
+
 	callees map[ssa.CallInstruction][]*ssa.Function
 	callers map[*ssa.Function][]ssa.CallInstruction
 
@@ -29,6 +32,7 @@ func newGraph(p *program) *graph {
 	g := &graph{
 		program:   p,
 		isLive:    map[*ssa.Function]bool{},
+		decoded:   map[*types.Var]bool{},
 		callees:   map[ssa.CallInstruction][]*ssa.Function{},
 		callers:   map[*ssa.Function][]ssa.CallInstruction{},
 		globals:   map[*ssa.Global][]ssa.Instruction{},
@@ -65,7 +69,7 @@ func (g *graph) findLive() {
 			if seen.Set(box.X.Type(), true) != nil {
 				continue
 			}
-			for _, method := range g.unmarshalers(box.X.Type()) {
+			for _, method := range g.unmarshalers(g.within(box.X.Type())) {
 				g.enliven(method)
 			}
 			for method := range g.MethodSets.MethodSet(box.X.Type()).Methods() {
@@ -123,8 +127,15 @@ func (g *graph) index(instruction ssa.Instruction, asked map[string]bool) {
 		if i.Common().IsInvoke() {
 			asked[i.Common().Method.Name()] = true
 		}
-		for _, method := range g.unmarshalersOf(i) {
+
+		decoded := g.decodedBy(i)
+		for _, method := range g.unmarshalers(decoded) {
 			g.enliven(method)
+		}
+		for _, t := range decoded {
+			for _, field := range fieldsOf(t) {
+				g.decoded[field] = true
+			}
 		}
 	}
 

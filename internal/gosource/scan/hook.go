@@ -30,7 +30,7 @@ func (a *admission) findMethods() {
 				continue
 			}
 			a.hooks = append(a.hooks, method)
-			a.decoders = append(a.decoders, a.unmarshalers(objectOf(method.Signature))...)
+			a.decoders = append(a.decoders, a.unmarshalers(a.within(objectOf(method.Signature)))...)
 			if !strings.HasPrefix(name, "Validate") {
 				a.defaulters = append(a.defaulters, method)
 			}

@@ -33,8 +33,7 @@ func (s speller) literalMaker(r ref) (maker, bool) {
 
 // isCollector reports whether an error's literal is an empty list, to which faults are added later.
 func isCollector(t types.Type, writes []write) bool {
-	fields := pointee(t).Underlying().(*types.Struct)
-	hasList := slices.ContainsFunc(slices.Collect(fields.Fields()), func(field *types.Var) bool {
+	hasList := slices.ContainsFunc(fieldsOf(pointee(t)), func(field *types.Var) bool {
 		_, isList := field.Type().Underlying().(*types.Slice)
 		return isList
 	})

@@ -160,7 +160,7 @@ func (l loader) exported(path string) (*types.Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer archive.Close()
+	defer func() { _ = archive.Close() }()
 
 	data, err := gcexportdata.NewReader(bufio.NewReader(archive))
 	if err != nil {

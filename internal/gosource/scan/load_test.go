@@ -71,7 +71,8 @@ func write(t *testing.T, files map[string]string) string {
 	root := filepath.Join(t.TempDir(), "with a space")
 	for name, text := range files {
 		path := filepath.Join(root, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -175,7 +176,8 @@ func TestFilesAreReadAsPeopleSaveThem(t *testing.T) {
 			expect(t, catalog, own)
 
 			want := gosource.Place{
-				Package: "command-line-arguments", File: catalog.Rejections[0].File, Line: 13, Column: 10, Function: "check",
+				Package: "command-line-arguments", File: catalog.Rejections[0].File,
+				Line: 13, Column: 10, Function: "check",
 			}
 			if got := catalog.Rejections[0].Place; got != want {
 				t.Errorf("got %+v, want %+v", got, want)

@@ -80,7 +80,7 @@ func (s speller) libraryMaker(call *ssa.Call, in *frame) (maker, bool) {
 		s.nested = true
 		return s.fieldMaker(name, signature, arguments)
 	case from == "fmt" && name == "Errorf":
-		return maker{text: s.printed(signature, arguments)}, true
+		return maker{kind: plainError, text: s.printed(signature, arguments)}, true
 	case nameOf(call.Type()) == "errors.StatusError":
 		return s.statusMaker(name, signature, arguments)
 	case !strings.Contains(path.Base(from), "err") && name != "Errorf" && from != "google.golang.org/grpc/status":

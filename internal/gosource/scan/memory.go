@@ -126,7 +126,8 @@ func usesBefore(variable *ssa.Alloc, load *ssa.UnOp) []ssa.Instruction {
 func (w *walk) field(s step, holder ssa.Value, index int) {
 	t := holder.Type()
 	field, tag := fieldOf(t, index)
-	isDecoded := tag != "" && !holdsErrors(field.Type()) && member(t, "message", "reason", "causes") == nil
+	isTold := holdsErrors(field.Type()) || slices.Contains([]string{"message", "reason", "causes"}, keyOf(t, index))
+	isDecoded := (tag != "" || w.decoded[field]) && !isTold
 
 	switch {
 	case isError(t) || isStatus(t) && !w.declares(field):

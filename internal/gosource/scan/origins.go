@@ -18,7 +18,7 @@ type origins struct {
 	opaque bool
 	// optional says that it may be nil or empty.
 	optional bool
-	// indirect says that it has been in memory or behind an interface, so that there may be origins which were not found.
+	// indirect says that it has been in memory or behind an interface, so that origins may have been missed.
 	indirect bool
 }
 

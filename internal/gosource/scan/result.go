@@ -41,6 +41,19 @@ func (w *walk) returned(s step, function *ssa.Function, in *frame, index int) {
 	}
 }
 
+// yielded follows the items of a function that is an iterator.
+func (w *walk) yielded(s step, function *ssa.Function) {
+	if len(function.Params) != 1 {
+		return
+	}
+
+	for _, use := range uses(function.Params[0]) {
+		if call, ok := use.(*ssa.Call); ok && call.Call.Value == function.Params[0] && len(call.Call.Args) > 0 {
+			w.from(s, s.to(call.Call.Args[len(call.Call.Args)-1], call).in(nil))
+		}
+	}
+}
+
 // handedOn returns the arguments that a library is taken to give back in a result: errors,
 // as errors.Join does, and texts, if it works on strings or on collections of any type.
 func (f *flow) handedOn(call *ssa.Call, result types.Type) []ssa.Value {
@@ -57,7 +70,7 @@ func (f *flow) handedOn(call *ssa.Call, result types.Type) []ssa.Value {
 	return lists.Filter(arguments, func(argument ssa.Value) bool {
 		t := unboxed(argument).Type()
 		if holdsErrors(result) {
-			return holdsErrors(t) || isFailing(t)
+			return holdsErrors(t) || isFailing(argument.Type())
 		}
 		return holdsErrors(t) || isGeneric && f.carries(t)
 	})
@@ -73,6 +86,9 @@ func isFailing(t types.Type) bool {
 func (w *walk) library(s step, call *ssa.Call) {
 	from, _ := calledName(call)
 	result := s.value.Type()
+	if isWarning(call) {
+		return
+	}
 
 	handed := w.handedOn(call, result)
 	for _, argument := range handed {
@@ -82,7 +98,7 @@ func (w *walk) library(s step, call *ssa.Call) {
 	}
 
 	if isError(result) {
-		for _, method := range w.unmarshalersOf(call) {
+		for _, method := range w.unmarshalers(w.decodedBy(call)) {
 			w.unmarshaled(method)
 		}
 	}

@@ -31,6 +31,8 @@ type site struct {
 	at ssa.Instruction
 	// madeAt is where a helper makes the error, if it does so only sometimes.
 	madeAt ssa.Instruction
+	// isPrepared says that it is a text of a table, which start-up made.
+	isPrepared bool
 	// extends is the text so far, if the site adds to one.
 	extends ssa.Value
 
@@ -83,12 +85,17 @@ func (f *flow) moved(made *site, at ssa.Instruction) *site {
 	key := siteKey{making: making{at: at}, moved: made.text.String()}
 	if f.known[key] == nil {
 		words := lists.Map(made.text, func(p part) part { return part{shown: p.shown, aside: p.aside || p.isHole()} })
-		f.known[key] = &site{maker: maker{kind: made.kind, text: words}, at: at}
+		f.known[key] = &site{maker: maker{kind: made.kind, text: words}, at: at, isPrepared: made.isReason()}
 	}
 	return f.known[key]
 }
 
 func (s *site) isReason() bool { return s.kind == reason }
+
+// precedes reports whether a site has been made whenever another is: earlier in its function, or at start-up.
+func (s *site) precedes(other *site) bool {
+	return s.isPrepared || s.at.Parent() == other.at.Parent() && s.at.Block().Dominates(other.at.Block())
+}
 
 // isWordless reports whether all that a site has to say is in its holes.
 func (s *site) isWordless() bool { return s.kind != fieldError && !s.text.hasWords() }

@@ -25,7 +25,8 @@ const maxSpellingDepth = 40
 // spell returns the text of a string, an error or a status.
 func (s speller) spell(r ref) text {
 	r = s.resolve(r)
-	if s.depth++; s.depth > maxSpellingDepth {
+	s.depth++
+	if s.depth > maxSpellingDepth {
 		return text{{shown: "%s", hole: r}}
 	}
 

@@ -100,6 +100,14 @@ func fieldOf(t types.Type, index int) (field *types.Var, tag string) {
 	return fields.Field(index).Origin(), tag
 }
 
+// fieldsOf returns the fields of a struct, and none of any other type.
+func fieldsOf(t types.Type) []*types.Var {
+	if fields, ok := t.Underlying().(*types.Struct); ok {
+		return slices.Collect(fields.Fields())
+	}
+	return nil
+}
+
 // keyOf returns a field's name in JSON or else in Go, in lower case.
 func keyOf(t types.Type, index int) string {
 	field, tag := fieldOf(t, index)

@@ -56,7 +56,8 @@ func (w *walk) expand(s step) {
 	if !is[*ssa.Const](s.value) && !is[*ssa.Global](s.value) {
 		key.user = nil
 	}
-	if w.steps++; w.seen[key] || w.steps > maxSteps || w.isCanceled() {
+	w.steps++
+	if w.seen[key] || w.steps > maxSteps || w.isCanceled() {
 		return
 	}
 	w.seen[key] = true
@@ -104,6 +105,7 @@ func (w *walk) expand(s step) {
 		}
 	case *ssa.MakeClosure, *ssa.Function:
 		w.returned(s, functionOf(v), nil, -1)
+		w.yielded(s, functionOf(v))
 	default:
 		w.opaque = true
 	}

@@ -272,6 +272,11 @@ func around(l loom) []error { return nested(l, nested(l, nested(l, nested(l, nes
 func indirect(l loom) error {
 	errs := []error{errors.Join(around(l)...), rule(used{}).check(l), among(l.Width, 1, 2), among(l.Name, "a")}
 	collect(l, &errs)
+	errs = slices.AppendSeq(errs, func(yield func(error) bool) {
+		if l.Width == 3 {
+			yield(errors.New("through an iterator")) // want {through an iterator}
+		}
+	})
 
 	done := make(chan error, 1)
 	go func() {

@@ -26,6 +26,10 @@ func (l *Loom) Validate(context.Context) (errs *apis.FieldError) {
 		errs = errs.Also(apis.ErrMissingField("reed")) // want reed: {missing field(s)}
 	case 2:
 		errs = errs.Also(apis.ErrGeneric("is even", "width").ViaField("spec")) // want width: {is even}
+	case 4:
+		errs = errs.Also(apis.ErrGeneric("only a warning").At(apis.WarningLevel))
+	case 5:
+		errs = errs.Also(apis.ErrOutOfBoundsValue(l.Width, 1, 3, "width")) // want width: {expected 1 <=} %v <= 3
 	case 3:
 		errs = errs.Also(&apis.FieldError{Message: "is a literal"}) // want {is a literal}
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 type loom struct {
-	Name  string   `json:"name"`
+	Name  string
 	Width int      `json:"width"`
 	Yarns []string `json:"yarns"`
 }
@@ -37,6 +37,16 @@ func listed(l loom) (reasons []string) {
 	}
 	if len(missing) > 0 {
 		reasons = append(reasons, "lacks "+strings.Join(missing, ", ")) // want {lacks} %s
+	}
+
+	// Nor are those in a list, or a default, however they are spelled.
+	for _, yarn := range []string{"raw silk", "wool"} {
+		if len(l.Yarns) == 1 {
+			reasons = append(reasons, "needs "+yarn) // want {needs} %s
+		}
+	}
+	if l.Name != "" && l.Width == 9 {
+		reasons = append(reasons, l.Name+" is taken") // want %s {is taken}
 	}
 
 	sort.Strings(reasons)
@@ -99,6 +109,9 @@ func verdict(l loom) (bool, string) {
 	}
 	if l.Width == 2 {
 		return false, "crooked" // want {crooked}
+	}
+	if l.Width == 3 {
+		return false, "" // want denied, with no message
 	}
 	return true, "all is well"
 }
@@ -207,6 +220,9 @@ func main() {
 		http.HandleFunc("/"+strconv.Itoa(i), func(w http.ResponseWriter, r *http.Request) {
 			var l loom
 			_ = json.NewDecoder(r.Body).Decode(&l)
+			if l.Name == "" {
+				l.Name = "no name"
+			}
 			answer(w, l)
 		})
 	}

@@ -95,13 +95,17 @@ func (validator) ValidateUpdate(_ context.Context, old, pod *corev1.Pod) (admiss
 	}
 
 	var group errgroup.Group
-	group.Go(func() error {
+	group.Go(task(pod))
+	return nil, utilerrors.NewAggregate([]error{group.Wait()})
+}
+
+func task(pod *corev1.Pod) func() error {
+	return func() error {
 		if pod.Spec.HostPID {
 			return errors.New("is found in a group") // want {is found in a group}
 		}
 		return nil
-	})
-	return nil, utilerrors.NewAggregate([]error{group.Wait()})
+	}
 }
 
 func (validator) ValidateDelete(context.Context, *corev1.Pod) (admission.Warnings, error) {
