@@ -87,7 +87,7 @@ func TestAFaultThatTheWebhookDoesNotTellStillMasks(t *testing.T) {
 	suite.Targets[0].Webhook.Command = append(suite.Targets[0].Webhook.Command, "--terse")
 
 	NewWithT(t).Expect(run(t, suite).Rejections[:2]).To(HaveExactElements(
-		isMasked("The request has another fault too."), isMasked("Its error was not in the webhook's answer.")))
+		isMasked("../internal/fixture/testdata/strict/main.go:28 ran too"), isMasked("Its error was not in the webhook's answer.")))
 }
 
 func isMasked(reason string) OmegaMatcher {

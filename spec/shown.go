@@ -23,8 +23,8 @@ var (
 	beside  = shown{status: RejectionMasked, reason: "The request has another fault too."}
 )
 
-func nearlyMatched(candidate, doubt string) shown {
-	return shown{status: RejectionMasked, reason: candidate + " " + doubt + ".", nearly: true}
+func nearlyMatched(subject, doubt string) shown {
+	return shown{status: RejectionMasked, reason: subject + " " + doubt + ".", nearly: true}
 }
 
 // outweighs orders what cases show of one rejection. The weightiest is its status.
@@ -51,7 +51,8 @@ func (s *Suite) noteCases(rejections []Rejection, runners []*runner, results []R
 		c := cases[result.id()]
 		ofRefusers := s.shows(c, result)
 		if ofRefusers.status == RejectionMatched {
-			ofRefusers = cmp.Or(hiddenFault(trail, harmless), baseFault(runners[1:], c, result), ofRefusers)
+			hidden := lists.Filter(without(trail.Ran, trail.Refused), func(i int) bool { return !harmless[i] })
+			ofRefusers = cmp.Or(hiddenFault(rejections, hidden), baseFault(runners[1:], c, result), ofRefusers)
 		}
 
 		for _, i := range trail.Ran {
@@ -68,13 +69,16 @@ func (s *Suite) noteCases(rejections []Rejection, runners []*runner, results []R
 	}
 }
 
-// hiddenFault allows for a webhook that gathers its errors and tells only the first. One that
-// it made and did not tell is a fault too, unless it has made that for a request which it accepted.
-func hiddenFault(trail *gosource.Trail, harmless map[int]bool) shown {
-	if slices.ContainsFunc(without(trail.Ran, trail.Refused), func(i int) bool { return !harmless[i] }) {
-		return beside
+// hiddenFault allows for a webhook that gathers its errors and tells only the first. hidden
+// are those that it made and did not tell, and has never made for a request that it accepted.
+func hiddenFault(rejections []Rejection, hidden []int) shown {
+	if hidden == nil {
+		return shown{}
 	}
-	return shown{}
+
+	other := rejections[hidden[0]].Position
+	return nearlyMatched(other.String(),
+		"ran too, and was not told; if that is no fault, add an accepted case that runs it")
 }
 
 // baseFault finds a candidate that would have refused the case for its base, whatever it changed.

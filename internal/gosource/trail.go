@@ -73,7 +73,7 @@ func (c *Catalog) Trace(calls []Call) *Trail {
 	}
 
 	trail.Ran, trail.Refused, trail.Taken = sorted(ran), sorted(refused), sorted(taken)
-	trail.Alone = len(c.faults(trail.Refused)) == 1 && !trail.Unlisted && !inDoubt
+	trail.Alone = c.isOneFault(trail.Refused) && !trail.Unlisted && !inDoubt
 	return trail
 }
 
@@ -142,6 +142,17 @@ func (c *Catalog) runs(rejections []int, call Call) int {
 		}
 	}
 	return runs
+}
+
+// isOneFault reports whether the rejections lead from one error to one other. Two that
+// each wrap the error of the same parser are two faults, as are two that one wraps.
+func (c *Catalog) isOneFault(rejections []int) bool {
+	last := lists.Filter(rejections, func(i int) bool {
+		return !slices.ContainsFunc(rejections, func(later int) bool {
+			return later != i && slices.Contains(c.Rejections[later].Follows, i)
+		})
+	})
+	return len(c.faults(rejections)) == 1 && len(last) == 1
 }
 
 // faults returns the rejections that follow no other among them.

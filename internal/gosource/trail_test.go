@@ -14,15 +14,17 @@ const (
 	wet
 	noSuchCone
 	badCone
+	badTestCone
 	anything
 )
 
 var catalog = &gosource.Catalog{Handoffs: []gosource.Handoff{{To: "example.com/labels"}}, Rejections: []gosource.Rejection{
-	hot:        {Says: []string{`the heat of "`, `" is too high`}},
-	wet:        {Says: []string{"Wood must be dry."}},
-	noSuchCone: {Says: []string{"no such cone"}},
-	badCone:    {Says: []string{"cannot be read"}, Follows: []int{noSuchCone}},
-	anything:   {},
+	hot:         {Says: []string{`the heat of "`, `" is too high`}},
+	wet:         {Says: []string{"Wood must be dry."}},
+	noSuchCone:  {Says: []string{"no such cone"}},
+	badCone:     {Says: []string{"cannot be read"}, Follows: []int{noSuchCone}},
+	badTestCone: {Says: []string{"is no test cone"}, Follows: []int{noSuchCone}},
+	anything:    {},
 }}
 
 func ran(rejections ...int) gosource.Counts {
@@ -132,6 +134,13 @@ func TestTrace(t *testing.T) {
 		"an error that another replaces": {
 			[]gosource.Call{{Counts: ran(noSuchCone, badCone), Denial: denied("the cone cannot be read")}},
 			gosource.Trail{Ran: []int{noSuchCone, badCone}, Refused: []int{noSuchCone, badCone}, Alone: true},
+		},
+		"two that replace the errors of one place": {
+			[]gosource.Call{{
+				Counts: ran(noSuchCone, noSuchCone, badCone, badTestCone),
+				Denial: denied("the cone cannot be read, and 99 is no test cone"),
+			}},
+			gosource.Trail{Ran: []int{noSuchCone, badCone, badTestCone}, Refused: []int{noSuchCone, badCone, badTestCone}},
 		},
 		"counts that may be another call's": {
 			[]gosource.Call{{Counts: ran(hot), Denial: denied(tooHot), Disturbed: true}},
