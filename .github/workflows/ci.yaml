@@ -33,6 +33,8 @@ jobs:
           key: unhook-gate-${{ runner.os }}-${{ hashFiles('hack/tool', 'envtest/internal/assets/assets.go', '.ci/run') }}
           restore-keys: unhook-gate-${{ runner.os }}-
       - run: bash .ci/run
+        env:
+          CHROMIUM: google-chrome
 
   parity:
     name: parity (${{ matrix.shard }}/${{ strategy.job-total }})

@@ -85,8 +85,10 @@ func TestAHuntsPageHasItsGapsAndTheCasesOfItsRejections(t *testing.T) {
 	page := open(t, pageOf(t, hunt))
 
 	page.shows("#excuses tbody tr", "The controller turns a crowded kiln away.", "The schema knows only gas and wood.")
+	page.shows("#excuses thead", "kind tries reason", "message")
 
-	page.click(lostMark + ` a`)
+	page.do(chromedp.SendKeys(chromedp.CSS("#text"), "do not fit"))
+	page.click(lostMark + ":not([hidden]) a")
 	page.shows("#index :target .request", "shelves: 10")
 }
 

@@ -94,7 +94,8 @@ func (r *Report) forTerminal(verbose bool) *document.Document {
 // forPage shows each finding with its request, and counts them by the target at fault.
 func (r *Report) forPage() *document.Document {
 	run := describe.Run{
-		Suite: r.Suite, Targets: r.Targets, Gaps: r.Gaps, Account: r.Account, NotShown: r.NotShown, Page: true,
+		Suite: r.Suite, Targets: r.Targets, Gaps: r.Gaps, GapsCount: "tries",
+		Account: r.Account, NotShown: r.NotShown, Page: true,
 	}
 	requests := describe.Requests{}
 

@@ -22,7 +22,9 @@ type Run struct {
 	// Targets holds the baseline first.
 	Targets []spec.TargetReport
 	Gaps    []spec.GapUse
-	Account spec.Account
+	// GapsCount names what the gaps count, if that is not cases.
+	GapsCount string
+	Account   spec.Account
 	// NotShown is as in [spec.Report].
 	NotShown []spec.Finding
 	// Verbose shows the cases that a gap excuses, the manifests that were skipped, and all that is not shown.

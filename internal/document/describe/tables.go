@@ -139,7 +139,8 @@ func (t *topicCount) cell(target string) document.Cell {
 
 // gapTable lists the gaps that excused something.
 func (r Run) gapTable() document.Table {
-	table := document.Table{Title: "Gaps", Header: []string{"gap", "target", "kind", "cases", "reason"}}
+	header := []string{"gap", "target", "kind", cmp.Or(r.GapsCount, "cases"), "reason"}
+	table := document.Table{Title: "Gaps", Header: header}
 	for _, gap := range r.Gaps {
 		if gap.Matched > 0 {
 			cases, reason := strconv.Itoa(gap.Matched), oneLine(gap.Reason)
