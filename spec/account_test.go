@@ -240,6 +240,16 @@ func TestCodeThatWasNotSeenIsNotShown(t *testing.T) {
 	}
 }
 
+func TestASourceThatTheSuiteChoosesIsNamed(t *testing.T) {
+	suite := strict(t, valid)
+	suite.Targets[0].Webhook.Source = []string{"../testdata/strict"}
+	report := run(t, suite)
+
+	g := NewWithT(t)
+	g.Expect(report.Rejections).To(HaveLen(4))
+	g.Expect(notShown(report, spec.FindingUnseenSource)).To(ConsistOf(HaveSuffix("which is ../testdata/strict")))
+}
+
 func TestARecordingKeepsWhatItDoesNotReach(t *testing.T) {
 	g := NewWithT(t)
 	suite := strict(t, valid, overheated)

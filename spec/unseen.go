@@ -9,7 +9,9 @@ import (
 	"github.com/unhook/unhook/internal/wording"
 )
 
-// unseenCode returns what is not shown of the baseline's webhook, for all that its source was read.
+const addToSource = "name that under the webhook's source, beside the program's own packages"
+
+// unseenCode returns what the run does not show of the code of the baseline's webhook.
 func (s *Suite) unseenCode(baseline *runner, report *Report, everyCase bool) []Finding {
 	webhook := baseline.target.Webhook
 	if webhook == nil || s.BaselineLeftOut || baseline.startErr != nil {
@@ -25,6 +27,7 @@ func (s *Suite) unseenCode(baseline *runner, report *Report, everyCase bool) []F
 	case source.Catalog != nil:
 		return slices.Concat(
 			s.openRejections(report.Account),
+			chosenSource(baseline.target),
 			unlistedRefusals(baseline.target.Name, report.Cases),
 			handoffs(baseline.target.Name, source.Catalog),
 			uncomparedDefaults(report.Defaults),
@@ -60,12 +63,22 @@ func (s *Suite) openRejections(account Account) []Finding {
 	switch {
 	case len(account.Rejections) == 0:
 		findings = append(findings, caveat(FindingUnlisted, baseline.Name, baseline.Position,
-			"no rejection was found in its source; if its rules are in another module, list that under source"))
+			"no rejection was found in its source; if its rules are in another module, "+addToSource))
 	case len(s.Targets) == 1:
 		findings = append(findings, caveat(FindingRejections, "", Position{},
 			"no candidate ran, so a rejection counts as matched once it refuses a request alone"))
 	}
 	return findings
+}
+
+// chosenSource is told because patterns take the place of the program's module, and may leave out most of its rules.
+func chosenSource(target Target) []Finding {
+	if target.Webhook.Source == nil {
+		return nil
+	}
+
+	return []Finding{caveat(FindingUnseenSource, target.Name, target.Position,
+		"only the rejections in its source are listed, which is %s", strings.Join(target.Webhook.Source, ", "))}
 }
 
 // unlistedRefusals holds the list against the webhook's own answers, which show where it has holes.
@@ -90,7 +103,7 @@ func unlistedRefusals(baseline string, results []Result) []Finding {
 	if unlisted.count > 0 {
 		findings = append(findings, caveat(FindingUnlisted, baseline, unlisted.first.Position,
 			"it refused %s for a reason that no listed rejection gives, as in %s; "+
-				"if that rule is in another module, list its package under source",
+				"if that rule is in another module, "+addToSource,
 			unlisted, causes[unlisted.first].brief()))
 	}
 	if untraced.count > 0 {
@@ -111,7 +124,7 @@ func handoffs(baseline string, catalog *gosource.Catalog) []Finding {
 		if !told[call.To] {
 			findings = append(findings, caveat(FindingUnlisted, baseline,
 				Position{fromWorkingFolder(call.File), call.Line},
-				"it passes on the errors of %s, whose rejections are not listed; to count them, list it under source",
+				"it passes on the errors of %s, whose rejections are not listed; to count them, "+addToSource,
 				call.To))
 		}
 		told[call.To] = true
