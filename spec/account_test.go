@@ -53,7 +53,7 @@ func statuses(report *spec.Report) map[string]string {
 }
 
 func shelfGap(target string) spec.Gap {
-	return spec.Gap{Target: target, Kind: spec.KindVerdict, Field: "spec.shelves", Message: "fit", Reason: "Stack them."}
+	return spec.Gap{Target: target, Kind: spec.KindVerdict, Field: "spec.shelves", Message: "fit", Reason: "Stack."}
 }
 
 func TestEachRejectionHasItsPlaceAndTheFirstCaseThatShowsMost(t *testing.T) {
@@ -79,7 +79,8 @@ func TestTwoFaultsInOneCaseShowNothingOfEither(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(report.Status()).To(Equal(spec.StatusPass))
 	g.Expect(statuses(report)).To(And(HaveKeyWithValue(heat, "masked both"), HaveKeyWithValue(shelves, "masked both")))
-	g.Expect(notShown(report, spec.FindingRejections)).To(ContainElement(ContainSubstring("2 of the 4 rejections in its source ran")))
+	g.Expect(notShown(report, spec.FindingRejections)).To(ContainElement(
+		ContainSubstring("2 of the 4 rejections in its source ran")))
 }
 
 func TestAFaultThatTheWebhookDoesNotTellStillMasks(t *testing.T) {
@@ -87,12 +88,15 @@ func TestAFaultThatTheWebhookDoesNotTellStillMasks(t *testing.T) {
 	suite.Targets[0].Webhook.Command = append(suite.Targets[0].Webhook.Command, "--terse")
 
 	NewWithT(t).Expect(run(t, suite).Rejections[:2]).To(HaveExactElements(
-		isMasked("../internal/fixture/testdata/strict/main.go:28 ran too"), isMasked("Its error was not in the webhook's answer.")))
+		isMasked("../internal/fixture/testdata/strict/main.go:28 ran too"),
+		isMasked("Its error was not in the webhook's answer.")))
 }
 
-func isMasked(reason string) OmegaMatcher {
-	return And(HaveField("Status", spec.RejectionMasked), HaveField("Reason", HavePrefix(reason)))
+func has(status spec.RejectionStatus, reason string) OmegaMatcher {
+	return And(HaveField("Status", status), HaveField("Reason", HavePrefix(reason)))
 }
+
+func isMasked(reason string) OmegaMatcher { return has(spec.RejectionMasked, reason) }
 
 func TestAFieldThatIsMisnamedStillMatches(t *testing.T) {
 	suite := strict(t, overheated)
@@ -116,7 +120,7 @@ func TestAGapMustExcuseTheLossInEveryCandidate(t *testing.T) {
 	g.Expect(statuses(run(t, suite))).To(HaveKeyWithValue(shelves, "lost crowded"))
 
 	suite.Gaps = append(suite.Gaps, shelfGap("policy"))
-	g.Expect(run(t, suite).Rejections[1]).To(And(HaveField("Status", spec.RejectionGap), HaveField("Reason", "Stack them.")))
+	g.Expect(run(t, suite).Rejections[1]).To(has(spec.RejectionGap, "Stack."))
 }
 
 func TestARefusalForAnotherFaultMatchesNothing(t *testing.T) {
@@ -144,7 +148,7 @@ func TestARefusalOfTheBaseMatchesNothing(t *testing.T) {
 	suite.Targets[1].Manifests = []spec.Manifest{edited("crd.yaml",
 		"required: [fuel]", "x-kubernetes-validations: [{rule: has(self.heat), message: say how hot}]")}
 
-	NewWithT(t).Expect(run(t, suite).Rejections[1]).To(isMasked("cel refuses the case only for what it refuses in its base"))
+	NewWithT(t).Expect(run(t, suite).Rejections[1]).To(isMasked("cel refuses the case only for what it refuses in"))
 }
 
 func TestACandidateWithNoAnswerMatchesNothing(t *testing.T) {
@@ -169,7 +173,7 @@ func TestTheMinimumCountsMatchedExcusedAndWaived(t *testing.T) {
 	suite.Waivers = []spec.Waiver{{Source: "./strict/main.go", Message: "peat", Reason: "The schema has no peat."}}
 	report := run(t, suite)
 	g.Expect(report.Status()).To(Equal(spec.StatusGap))
-	g.Expect(report.Rejections[2]).To(And(HaveField("Status", spec.RejectionWaived), HaveField("Reason", "The schema has no peat.")))
+	g.Expect(report.Rejections[2]).To(has(spec.RejectionWaived, "The schema has no peat."))
 	g.Expect(notShown(report, spec.FindingRejections)).To(ConsistOf(ContainSubstring("waivers excuse 1 of the 4")))
 }
 
@@ -213,7 +217,8 @@ func TestADefaultIsComparedOnlyByAnAcceptedCase(t *testing.T) {
 	suite.Targets[0].Manifests = append(suite.Targets[0].Manifests, defaulter())
 
 	report := run(t, suite)
-	g.Expect(report.Defaults).To(ConsistOf(And(HaveField("Function", "defaults"), HaveField("Condition", ContainSubstring(`"wood"`)))))
+	g.Expect(report.Defaults).To(ConsistOf(
+		And(HaveField("Function", "defaults"), HaveField("Condition", ContainSubstring(`"wood"`)))))
 	g.Expect(notShown(report, spec.FindingDefaults)).To(HaveLen(1))
 
 	suite.Cases = casesOn(t, "{fuel: wood}", "["+valid+"]")

@@ -18,7 +18,7 @@ const (
 	anything
 )
 
-var catalog = &gosource.Catalog{Handoffs: []gosource.Handoff{{To: "example.com/labels"}}, Rejections: []gosource.Rejection{
+var catalog = &gosource.Catalog{Handoffs: []gosource.Handoff{{To: "labels"}}, Rejections: []gosource.Rejection{
 	hot:         {Says: []string{`the heat of "`, `" is too high`}},
 	wet:         {Says: []string{"Wood must be dry."}},
 	noSuchCone:  {Says: []string{"no such cone"}},
@@ -68,7 +68,8 @@ func TestCallsOfOneHelperAreToldApartByTheirWords(t *testing.T) {
 
 func TestABranchLiesInAnother(t *testing.T) {
 	branch := func(file string, condition, last int) gosource.Branch {
-		return gosource.Branch{Place: gosource.Place{File: file, Line: condition + 1}, ConditionLine: condition, LastLine: last}
+		first := gosource.Place{File: file, Line: condition + 1}
+		return gosource.Branch{Place: first, ConditionLine: condition, LastLine: last}
 	}
 
 	outer := branch("a.go", 10, 20)
@@ -140,7 +141,9 @@ func TestTrace(t *testing.T) {
 				Counts: ran(noSuchCone, noSuchCone, badCone, badTestCone),
 				Denial: denied("the cone cannot be read, and 99 is no test cone"),
 			}},
-			gosource.Trail{Ran: []int{noSuchCone, badCone, badTestCone}, Refused: []int{noSuchCone, badCone, badTestCone}},
+			gosource.Trail{
+				Ran: []int{noSuchCone, badCone, badTestCone}, Refused: []int{noSuchCone, badCone, badTestCone},
+			},
 		},
 		"counts that may be another call's": {
 			[]gosource.Call{{Counts: ran(hot), Denial: denied(tooHot), Disturbed: true}},

@@ -183,6 +183,7 @@ func TestTheMatrixTellsEachRejectionOnce(t *testing.T) {
 		"api/kiln.go:7: lost on 1.25: Kiln.validate", "api/kiln.go:3: unreached: Kiln.validate",
 		"on 1.25: webhook: 0 of 2 rejections matched, 1 lost, 1 unreached\n",
 		"on 1.34: webhook: 1 of 2 rejections matched, 1 unreached\n",
+		"cel can replace webhook from Kubernetes 1.34. That leaves out 1 rejection of which the cases show nothing.",
 	} {
 		if strings.Count(got, want) != 1 {
 			t.Errorf("want %q once in:\n%s", want, got)

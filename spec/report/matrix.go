@@ -138,6 +138,7 @@ func conclusions(table *matrix.Table) []document.Finding {
 			finding.Status = spec.StatusPass
 			finding.Message = wording.Join(" ",
 				fmt.Sprintf("%s %s from Kubernetes %s.", target.Name, does, target.Since),
+				openSentence(runs),
 				flagSentences(runs, target.Name),
 				translation)
 		}
@@ -155,6 +156,17 @@ func decidingRuns(table *matrix.Table, target matrix.Target) []matrix.Run {
 		first = len(table.Runs) - 1
 	}
 	return table.Runs[first:]
+}
+
+// openSentence keeps a conclusion from speaking for the rules that no case shows.
+func openSentence(runs []matrix.Run) string {
+	newest := runs[len(runs)-1].Report
+
+	open := newest.Count(spec.RejectionUnreached) + newest.Count(spec.RejectionMasked)
+	if open == 0 {
+		return ""
+	}
+	return fmt.Sprintf("That leaves out %s of which the cases show nothing.", wording.Count(open, "rejection"))
 }
 
 // flagSentences gives the flags with which a target's servers ran. They go together:
