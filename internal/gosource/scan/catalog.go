@@ -27,8 +27,11 @@ func (f *flow) catalog() *gosource.Catalog {
 	}
 
 	sites = lists.Filter(sites, func(s *site) bool { return f.counts(s.at.Parent()) })
+	own := lists.Filter(sites, func(s *site) bool { return !s.passes })
+	own = lists.Filter(own, func(s *site) bool { return !s.isSpokenFor(own) })
+
 	catalog := &gosource.Catalog{
-		Rejections: f.rejections(lists.Filter(sites, func(s *site) bool { return !s.passes })),
+		Rejections: f.rejections(own),
 		Branches:   f.branches(sites),
 		Handoffs:   f.handoffs(handoffs),
 	}
@@ -72,6 +75,10 @@ func (f *flow) usesOfPrepared(s *site) []*site {
 	if w, ok := writeOf(s.at); ok {
 		made = rootOf(w.holder)
 	}
+	if made == nil {
+		return []*site{s}
+	}
+
 	for _, use := range uses(made) {
 		if store, ok := use.(*ssa.Store); ok {
 			made = store.Addr

@@ -14,6 +14,8 @@ type condition struct {
 	isNil bool
 	// verdicts are where it is set, if it is a flag.
 	verdicts map[verdict]ssa.Instruction
+	// texts are all the sites that it tests, mere names among them.
+	texts []*site
 }
 
 // conditionsOf returns the conditions under which a site refuses.
@@ -55,7 +57,10 @@ func (f *flow) examine(g guard, in *frame, s *site) condition {
 	c := condition{guard: g}
 	for _, value := range g.subjects() {
 		if f.carries(value.Type()) {
-			found := f.originsOf(ref{value, in}, s.at).telling()
+			found := f.originsOf(ref{value, in}, s.at)
+			c.texts = append(c.texts, found.sites...)
+
+			found = found.telling()
 			c.examined.add(found)
 			c.isNil = found.isEmpty() && found.optional && !found.opaque && !found.indirect && isError(value.Type())
 		}

@@ -15,6 +15,8 @@ type denial struct {
 	ssa.Instruction
 	// reason is a text or a status, and allowed is the verdict. Either may be nil.
 	reason, allowed ssa.Value
+	// isRaw says that the reason is all of the response's JSON.
+	isRaw bool
 }
 
 // isResponse reports whether a struct has the shape of an AdmissionResponse, or is kubewebhook's result.
@@ -45,11 +47,15 @@ func isStatus(t types.Type) bool {
 func (a *admission) denialsIn(function *ssa.Function) (denials []denial, responds bool) {
 	for instruction := range instructions(function) {
 		call, ok := instruction.(*ssa.Call)
-		if ok && len(a.callees[call]) == 0 && (isReview(call.Type()) || isRawResponse(call)) {
+		if ok && len(a.callees[call]) == 0 && isReview(call.Type()) {
 			responds = true
-			if d, ok := denialBy(call); ok {
-				denials = append(denials, d)
-			}
+			denials = append(denials, denialsBy(call)...)
+		}
+		if d, ok := rawDenial(instruction); ok {
+			denials = append(denials, d)
+		}
+		if returnsEmpty(instruction) {
+			denials = append(denials, denial{Instruction: instruction})
 		}
 	}
 
@@ -57,14 +63,14 @@ func (a *admission) denialsIn(function *ssa.Function) (denials []denial, respond
 	verdicts := lists.Filter(writes, isVerdict)
 	reasons := lists.Filter(writes, func(w write) bool { return isReason(w, verdicts) })
 	for _, reason := range reasons {
-		if !isPlaceholder(reason, beside(reason, reasons)) {
-			allowed := verdictFor(reason, beside(reason, verdicts))
-			denials = append(denials, denial{reason.Instruction, reason.value, allowed})
+		allowed := verdictFor(reason, beside(reason, verdicts))
+		if !isPlaceholder(reason, beside(reason, reasons)) && !isRetold(reason, allowed) {
+			denials = append(denials, denial{Instruction: reason.Instruction, reason: reason.value, allowed: allowed})
 		}
 	}
 	for _, verdict := range verdicts {
 		if isUnexplained(verdict, beside(verdict, verdicts), beside(verdict, reasons)) {
-			denials = append(denials, denial{verdict.Instruction, nil, verdict.value})
+			denials = append(denials, denial{Instruction: verdict.Instruction, allowed: verdict.value})
 		}
 	}
 	for _, w := range writes {
@@ -100,22 +106,33 @@ func isSilent(w write) bool {
 	})
 }
 
-// denialBy recognises a library's constructor of responses that refuse.
-func denialBy(call *ssa.Call) (denial, bool) {
+// returnsEmpty reports whether an instruction sometimes returns a response in which nothing is set, and so refuses.
+func returnsEmpty(instruction ssa.Instruction) bool {
+	exit, ok := instruction.(*ssa.Return)
+	if !ok || len(exit.Results) != 1 || alwaysRuns(exit.Block()) || exit.Block() == exit.Parent().Recover {
+		return false
+	}
+
+	made := exit.Results[0]
+	inner := member(made.Type(), "admissionresponse")
+	isEmpty := is[*ssa.Const](made) && !isBlank(made) || is[*ssa.Alloc](made) && len(uses(made)) == 1
+	return isEmpty && (isResponse(made.Type()) || inner != nil && isResponse(inner))
+}
+
+// denialsBy recognises a library's constructor of responses that refuse.
+func denialsBy(call *ssa.Call) []denial {
 	arguments := call.Call.Args
 	switch _, name := calledName(call); {
 	case name == "Denied" && len(arguments) == 1:
-		return denial{call, arguments[0], nil}, true
+		return []denial{{Instruction: call, reason: arguments[0]}}
 	case name == "Errored" && len(arguments) == 2:
-		return denial{call, arguments[1], nil}, true
+		return []denial{{Instruction: call, reason: arguments[1]}}
 	case name == "ValidationResponse" && len(arguments) == 2:
-		return denial{call, arguments[1], arguments[0]}, true
+		return []denial{{Instruction: call, reason: arguments[1], allowed: arguments[0]}}
 	case name == "MakeErrorStatus":
-		return denial{call, call, nil}, true
-	case isRawResponse(call):
-		return rawDenial(call)
+		return []denial{{Instruction: call, reason: call}}
 	}
-	return denial{}, false
+	return nil
 }
 
 func isVerdict(w write) bool {
@@ -157,6 +174,41 @@ func isPlaceholder(w write, reasons []write) bool {
 		slices.ContainsFunc(reasons, func(other write) bool { return other.key == "message" })
 }
 
+// isRetold reports whether a write only copies or rewords the reason of a response that has refused already.
+func isRetold(reason write, allowed ssa.Value) bool {
+	return (allowed == nil || quotesResponse(allowed)) && quotesResponse(reason.value)
+}
+
+// quotesResponse reports whether a value is a part of a response, or a text or a status that is made of one.
+func quotesResponse(value ssa.Value) bool {
+	value = unboxed(value)
+	if status := literalOf(value); status != nil {
+		return slices.ContainsFunc(messageIn(writesTo(status)), func(w write) bool { return quotesResponse(w.value) })
+	}
+	if address := addressOf(value); address != nil {
+		value = address
+	}
+
+	switch v := value.(type) {
+	case *ssa.FieldAddr:
+		return isOutcome(v.X.Type(), v.Field) || quotesResponse(v.X)
+	case *ssa.Field:
+		return isOutcome(v.X.Type(), v.Field) || quotesResponse(v.X)
+	case *ssa.BinOp:
+		return isString(v.Type()) && (quotesResponse(v.X) || quotesResponse(v.Y))
+	case *ssa.Call:
+		if path, _ := calledName(v); path == "fmt" && isString(v.Type()) {
+			operands, _ := itemsOf(v.Call.Args[len(v.Call.Args)-1])
+			return slices.ContainsFunc(operands, quotesResponse)
+		}
+	}
+	return false
+}
+
+func isOutcome(t types.Type, field int) bool {
+	return isResponse(t) && slices.Contains([]string{"allowed", "status", "result"}, keyOf(t, field))
+}
+
 // verdictFor returns the verdict that goes with a reason, or nil if it is a refusal as far as can be told.
 func verdictFor(reason write, verdicts []write) ssa.Value {
 	for _, verdict := range slices.Backward(verdicts) {
@@ -165,9 +217,14 @@ func verdictFor(reason write, verdicts []write) ssa.Value {
 		}
 	}
 
+	// A response refuses until it is told otherwise, which may happen on another path alone.
+	isSure := func(verdict write) bool {
+		return verdict.Block().Dominates(reason.Block()) || alwaysRuns(verdict.Block())
+	}
+
 	mayRefuse := lists.Filter(verdicts, func(verdict write) bool { return !isBool(verdict.value, true) })
 	switch {
-	case len(verdicts) > 0 && len(mayRefuse) == 0:
+	case len(mayRefuse) == 0 && slices.ContainsFunc(verdicts, isSure):
 		return verdicts[0].value
 	case len(mayRefuse) == 1:
 		return mayRefuse[0].value
@@ -180,7 +237,7 @@ func isUnexplained(verdict write, verdicts, reasons []write) bool {
 	block := verdict.Block()
 	isComputed := !is[*ssa.Const](unboxed(verdict.value))
 
-	return !isBool(verdict.value, true) &&
+	return !isBool(verdict.value, true) && !quotesResponse(verdict.value) &&
 		!slices.ContainsFunc(reasons, func(w write) bool {
 			return isComputed || block.Dominates(w.Block()) || w.Block().Dominates(block) && !isPlaceholder(w, reasons)
 		}) &&

@@ -56,7 +56,7 @@ func (f *flow) causesOf(s *site, conditions []condition) origins {
 	for _, hole := range s.text.holes() {
 		found := f.fillersOf(s, hole, conditions)
 
-		isCause := s.wraps || s.isWordless() ||
+		isCause := s.wraps || s.isWordless() || s.isChosenFor(hole, found) ||
 			slices.ContainsFunc(conditions, func(c condition) bool { return c.decides(found) })
 		if !isCause {
 			found = found.without((*site).isReason)
@@ -70,6 +70,12 @@ func (f *flow) causesOf(s *site, conditions []condition) origins {
 		}
 	}
 
+	// The site has the words, so it stays a rejection beside the names, but for rows: they are listed in its place.
+	if causes.isEmpty() && !s.isWordless() {
+		causes.sites = f.namesIn(s, conditions)
+		causes.opaque = !slices.ContainsFunc(causes.sites, func(name *site) bool { return name.isRow })
+	}
+
 	// Among reasons that each come with the verdict, one place may set the verdict alone.
 	if s.isUndecided() {
 		reasons := slices.Clone(causes.sites)
@@ -80,6 +86,40 @@ func (f *flow) causesOf(s *site, conditions []condition) origins {
 		}
 	}
 	return causes
+}
+
+// namesIn returns the names in a site's message that each stand for a rule: those of a
+// table's rows, or those whose presence is the fault, as in a list of what is missing.
+func (f *flow) namesIn(s *site, conditions []condition) []*site {
+	for _, hole := range s.text.holes() {
+		if !f.carries(hole.value.Type()) {
+			continue
+		}
+
+		var names []*site
+		for _, name := range f.originsOf(hole, s.at).sites {
+			isTested := func(c condition) bool { return c.nearest && c.present() != nil && slices.Contains(c.texts, name) }
+			isBeside := func(other *site) bool { return other.at.Block() == name.at.Block() }
+			isFault := slices.ContainsFunc(conditions, isTested) && !slices.ContainsFunc(names, isBeside) &&
+				!name.precedes(s) && !alwaysRuns(name.at.Block())
+
+			if name.isReason() && (name.isRow || isFault) {
+				names = append(names, name)
+			}
+		}
+		if len(names) > 1 {
+			return names
+		}
+	}
+	return nil
+}
+
+// isChosenFor reports whether a site is only the common end of some rules, each of
+// which has chosen the text for a hole: the cases of a switch, or the rows of a table.
+func (s *site) isChosenFor(hole ref, texts origins) bool {
+	choice, ok := hole.value.(*ssa.Phi)
+	return ok && choice.Block() == s.at.Block() && !texts.opaque && !texts.optional ||
+		slices.ContainsFunc(texts.sites, func(text *site) bool { return text.isRow })
 }
 
 // isMuteAmong reports whether a refusal surely comes with none of the reasons.

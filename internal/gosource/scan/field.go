@@ -11,14 +11,13 @@ import (
 	"github.com/unhook/unhook/internal/lists"
 )
 
-func isFieldPackage(call *ssa.Call) bool {
-	from, _ := calledName(call)
-	return from == "k8s.io/apimachinery/pkg/util/validation/field" || from == "knative.dev/pkg/apis"
+func isFieldPackage(path string) bool {
+	return path == "k8s.io/apimachinery/pkg/util/validation/field" || path == "knative.dev/pkg/apis"
 }
 
 // isWarning reports whether a call is knative's At(WarningLevel), after which an error refuses nothing.
 func isWarning(call *ssa.Call) bool {
-	if _, name := calledName(call); name != "At" || !isFieldPackage(call) {
+	if from, name := calledName(call); name != "At" || !isFieldPackage(from) {
 		return false
 	}
 	level := constantOf(call.Call.Args[len(call.Call.Args)-1], constant.Int)

@@ -15,7 +15,7 @@ type graph struct {
 	// boxes are the conversions of the program's own types to interfaces. Only so can a library call a method.
 	boxes []*ssa.MakeInterface
 
-	// decoded are the fields that the program fills from JSON.
+	// decoded are the fields that the program fills from JSON, and those of its Kubernetes objects.
 	decoded map[*types.Var]bool
 
 	callees map[ssa.CallInstruction][]*ssa.Function
@@ -26,6 +26,7 @@ type graph struct {
 	fields    map[*types.Var][]*ssa.FieldAddr
 	closures  map[*ssa.Function][]*ssa.MakeClosure
 	constants map[*ssa.Const]*ssa.DebugRef
+	panics    []*ssa.Panic
 }
 
 func newGraph(p *program) *graph {
@@ -69,8 +70,8 @@ func (g *graph) findLive() {
 			if seen.Set(box.X.Type(), true) != nil {
 				continue
 			}
-			for _, method := range g.unmarshalers(g.within(box.X.Type())) {
-				g.enliven(method)
+			if member(box.X.Type(), "metadata", "objectmeta", "spec") != nil {
+				g.decode(g.within(box.X.Type()))
 			}
 			for method := range g.MethodSets.MethodSet(box.X.Type()).Methods() {
 				if name := method.Obj().Name(); asked[name] || isHookName(name) {
@@ -121,6 +122,8 @@ func (g *graph) index(instruction ssa.Instruction, asked map[string]bool) {
 	case *ssa.FieldAddr:
 		field, _ := fieldOf(i.X.Type(), i.Field)
 		g.fields[field] = append(g.fields[field], i)
+	case *ssa.Panic:
+		g.panics = append(g.panics, i)
 	case *ssa.MakeClosure:
 		g.closures[i.Fn.(*ssa.Function)] = append(g.closures[i.Fn.(*ssa.Function)], i)
 	case ssa.CallInstruction:
@@ -128,15 +131,7 @@ func (g *graph) index(instruction ssa.Instruction, asked map[string]bool) {
 			asked[i.Common().Method.Name()] = true
 		}
 
-		decoded := g.decodedBy(i)
-		for _, method := range g.unmarshalers(decoded) {
-			g.enliven(method)
-		}
-		for _, t := range decoded {
-			for _, field := range fieldsOf(t) {
-				g.decoded[field] = true
-			}
-		}
+		g.decode(g.decodedBy(i))
 	}
 
 	var space [8]*ssa.Value
@@ -146,6 +141,18 @@ func (g *graph) index(instruction ssa.Instruction, asked map[string]bool) {
 			g.enliven(value)
 		case *ssa.Global:
 			g.globals[value] = append(g.globals[value], instruction)
+		}
+	}
+}
+
+// decode notes types that are filled from JSON.
+func (g *graph) decode(filled []types.Type) {
+	for _, method := range g.unmarshalers(filled) {
+		g.enliven(method)
+	}
+	for _, t := range filled {
+		for _, field := range fieldsOf(t) {
+			g.decoded[field] = true
 		}
 	}
 }

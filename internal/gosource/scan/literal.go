@@ -22,7 +22,7 @@ func (s speller) literalMaker(r ref) (maker, bool) {
 		return maker{}, false // each of those is a reason
 	case isStatus(t) || nameOf(t) == "errors.StatusError" || is[*ssa.MakeMap](r.value) && message != nil:
 		return maker{text: s.statusText(writes, r.frame)}, message != nil
-	case !isError(t) || isCollector(t, writes):
+	case !isError(t) || isCollector(r.value, writes):
 		return maker{}, false
 	case isFieldError(t) && !s.isOwn(t):
 		s.nested = true
@@ -32,8 +32,12 @@ func (s speller) literalMaker(r ref) (maker, bool) {
 }
 
 // isCollector reports whether an error's literal is an empty list, to which faults are added later.
-func isCollector(t types.Type, writes []write) bool {
-	hasList := slices.ContainsFunc(fieldsOf(pointee(t)), func(field *types.Var) bool {
+func isCollector(literal ssa.Value, writes []write) bool {
+	if is[*ssa.MakeMap](literal) {
+		return true
+	}
+
+	hasList := slices.ContainsFunc(fieldsOf(pointee(literal.Type())), func(field *types.Var) bool {
 		_, isList := field.Type().Underlying().(*types.Slice)
 		return isList
 	})

@@ -34,7 +34,7 @@ const (
 func (s speller) makerOf(r ref) (maker, bool) {
 	switch v := r.value.(type) {
 	case *ssa.Call:
-		if len(s.callees[v]) == 0 || isFieldError(v.Type()) && isFieldPackage(v) {
+		if from, _ := calledName(v); len(s.callees[v]) == 0 || isFieldError(v.Type()) && isFieldPackage(from) {
 			return s.libraryMaker(v, r.frame)
 		}
 	case *ssa.Alloc, *ssa.MakeMap:
@@ -68,6 +68,10 @@ func (s speller) constantMaker(c *ssa.Const) (maker, bool) {
 func (s speller) libraryMaker(call *ssa.Call, in *frame) (maker, bool) {
 	from, name := calledName(call)
 	signature, arguments := call.Call.Signature(), refs(call.Call.Args, in)
+	if alias := functionOf(s.resolve(ref{call.Call.Value, in}).value); alias != nil && alias.Object() != nil {
+		from, name = alias.Object().Pkg().Path(), alias.Object().Name()
+		signature = alias.Signature
+	}
 
 	switch {
 	case from == "fmt" && strings.HasPrefix(name, "Fprint"):
@@ -76,14 +80,14 @@ func (s speller) libraryMaker(call *ssa.Call, in *frame) (maker, bool) {
 		return maker{kind: reason, text: s.printed(signature, arguments)}, true
 	case signature.Recv() != nil || call.Call.IsInvoke() || !isError(call.Type()):
 		return maker{}, false
-	case isFieldError(call.Type()) && isFieldPackage(call):
+	case isFieldError(call.Type()) && isFieldPackage(from):
 		s.nested = true
 		return s.fieldMaker(name, signature, arguments)
 	case from == "fmt" && name == "Errorf":
 		return maker{kind: plainError, text: s.printed(signature, arguments)}, true
 	case nameOf(call.Type()) == "errors.StatusError":
 		return s.statusMaker(name, signature, arguments)
-	case !strings.Contains(path.Base(from), "err") && name != "Errorf" && from != "google.golang.org/grpc/status":
+	case !strings.Contains(path.Base(from), "err") && !isPrintf(signature) && from != "google.golang.org/grpc/status":
 		return maker{}, false
 	}
 
@@ -97,6 +101,15 @@ func (s speller) libraryMaker(call *ssa.Call, in *frame) (maker, bool) {
 		m.text, m.wraps = slices.Concat(m.text, literal(": "), s.operand("%v", arguments[0])), true
 	}
 	return m, true
+}
+
+// isPrintf reports whether a function ends in a format and its operands.
+func isPrintf(signature *types.Signature) bool {
+	parameters := typesOf(signature.Params())
+	last := len(parameters) - 1
+	return signature.Variadic() && last > 0 && isString(parameters[last-1]) &&
+		slices.Contains([]string{"format", "msg", "message"}, signature.Params().At(last-1).Name()) &&
+		types.IsInterface(element(parameters[last]))
 }
 
 // statusMaker spells a constructor of apimachinery's package errors, such as NewForbidden.
@@ -127,17 +140,15 @@ func (s speller) denialMaker(d denial, in *frame) maker {
 		return m
 	}
 
+	given := s.resolve(ref{d.reason, in})
+	m.text = s.spell(given)
 	if call, ok := d.Instruction.(*ssa.Call); ok && d.reason == call {
 		arguments := refs(call.Call.Args, in)
 		m.text = s.printed(call.Call.Signature(), arguments[max(len(arguments)-2, 0):])
-		if isRawResponse(call) {
-			m.text = rawMessage(m.text)
-		}
-		return m
 	}
-
-	given := s.resolve(ref{d.reason, in})
-	m.text = s.spell(given)
+	if d.isRaw {
+		m.text = rawMessage(m.text)
+	}
 	if status := literalOf(given.value); status != nil && !isError(status.Type()) {
 		if made, ok := s.literalMaker(given.to(status)); ok || messageIn(writesTo(status)) == nil {
 			m.text = made.text

@@ -15,9 +15,9 @@ func (w *walk) contents(s step, users []ssa.Instruction) {
 	holder := s.value
 	w.optional, w.indirect = true, true
 
-	put := func(value ssa.Value, user ssa.Instruction) {
-		if w.carries(value.Type()) || is[*ssa.Const](value) {
-			w.from(s, s.to(value, user))
+	put := func(item step) {
+		if w.carries(item.value.Type()) || is[*ssa.Const](item.value) {
+			w.from(s, item)
 		}
 	}
 
@@ -25,14 +25,22 @@ func (w *walk) contents(s step, users []ssa.Instruction) {
 		switch u := use.(type) {
 		case *ssa.Store:
 			if u.Addr == holder {
-				put(u.Val, u)
+				put(s.to(u.Val, u))
 			}
 		case *ssa.MapUpdate:
-			if u.Map == holder {
-				put(u.Value, u)
+			if key := exactly(u.Key); u.Map == holder && (key == s.key || key == "" || s.key == "") {
+				item := s.to(u.Value, u)
+				item.key = ""
+				put(item)
 			}
 		case *ssa.Send:
-			put(u.X, u)
+			put(s.to(u.X, u))
+		case *ssa.Select:
+			for _, state := range u.States {
+				if state.Chan == holder && state.Send != nil {
+					put(s.to(state.Send, u))
+				}
+			}
 		case *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Slice, *ssa.ChangeType, *ssa.MakeInterface, *ssa.Phi:
 			w.alias(s, use.(ssa.Value), s.frame)
 		case *ssa.UnOp:
@@ -83,7 +91,10 @@ func (w *walk) lent(s step, call ssa.CallInstruction) {
 	case from == "fmt" && call.Value() != nil:
 		w.from(s, s.to(call.Value(), call))
 	default:
-		for _, argument := range arguments[1:] {
+		if nameOf(s.value.Type()) == "sync.Map" {
+			arguments = arguments[1:] // its keys are not given back
+		}
+		for _, argument := range arguments[min(1, len(arguments)):] {
 			if w.carries(argument.Type()) {
 				w.from(s, s.to(argument, call))
 			}
@@ -127,7 +138,7 @@ func (w *walk) field(s step, holder ssa.Value, index int) {
 	t := holder.Type()
 	field, tag := fieldOf(t, index)
 	isTold := holdsErrors(field.Type()) || slices.Contains([]string{"message", "reason", "causes"}, keyOf(t, index))
-	isDecoded := (tag != "" || w.decoded[field]) && !isTold
+	isDecoded := (w.decoded[field] || tag != "" && !w.isWritten(field)) && !isTold
 
 	switch {
 	case isError(t) || isStatus(t) && !w.declares(field):
@@ -135,10 +146,15 @@ func (w *walk) field(s step, holder ssa.Value, index int) {
 	case !w.declares(field) || isDecoded:
 		w.opaque = true
 	default:
-		for _, address := range w.fields[field] {
-			w.alias(s, address, nil)
-		}
+		w.records(s, holder, field)
 	}
+}
+
+func (a *admission) isWritten(field *types.Var) bool {
+	return slices.ContainsFunc(a.fields[field], func(address *ssa.FieldAddr) bool {
+		return a.reached[address.Parent()] && literalOf(address.X) != nil &&
+			slices.ContainsFunc(uses(address), func(use ssa.Instruction) bool { return is[*ssa.Store](use) })
+	})
 }
 
 func (w *walk) global(s step, global *ssa.Global) {

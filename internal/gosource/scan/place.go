@@ -40,6 +40,11 @@ func (p *program) startOf(s *site) token.Pos {
 				return n.Pos()
 			}
 		case *ast.CallExpr:
+			// A chain of calls may take many lines, and then each has its own.
+			method, ok := n.Fun.(*ast.SelectorExpr)
+			if lines := p.Fset.File(pos); ok && n.Lparen == pos && lines.Line(n.Pos()) != lines.Line(pos) {
+				return method.Sel.Pos()
+			}
 			if n.Lparen == pos {
 				return n.Pos()
 			}

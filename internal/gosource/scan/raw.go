@@ -1,40 +1,69 @@
 package scan
 
 import (
+	"go/constant"
+	"go/types"
+	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
 
-// isRawResponse reports whether a call prints a response's JSON from a format.
-func isRawResponse(call *ssa.Call) bool {
-	_, _, ok := rawResponse(call)
-	return ok
+// rawVerdict is the key in a response's JSON, with the start of its value.
+var rawVerdict = regexp.MustCompile(`"allowed"\s*:\s*`)
+
+// rawDenial recognises a response whose JSON is printed from a format, or added up from pieces.
+func rawDenial(instruction ssa.Instruction) (denial, bool) {
+	whole, _ := instruction.(ssa.Value)
+	format, operands := formatOf(whole)
+	at := rawVerdict.FindStringIndex(format)
+	if at == nil {
+		return denial{}, false
+	}
+
+	d := denial{Instruction: instruction, reason: whole, isRaw: true}
+	switch verdict, earlier := format[at[1]:], len(verb.FindAllString(format[:at[0]], -1)); {
+	case strings.HasPrefix(verdict, "true"):
+		d.allowed = ssa.NewConst(constant.MakeBool(true), types.Typ[types.Bool])
+	case strings.HasPrefix(verdict, "%") && earlier < len(operands):
+		d.allowed = operands[earlier]
+	}
+
+	if call, ok := d.allowed.(*ssa.Call); ok && describe(call) == "strconv.FormatBool" {
+		d.allowed = call.Call.Args[0]
+	}
+	return d, true
 }
 
-// rawResponse returns the format that a call prints a response from, cut at its verdict.
-func rawResponse(call *ssa.Call) (before, after string, ok bool) {
-	if path, _ := calledName(call); path != "fmt" {
-		return "", "", false
-	}
-	for _, argument := range call.Call.Args {
-		if format, ok := stringOf(argument); ok {
-			return strings.Cut(format, `"allowed":`)
+// formatOf returns the format and the operands of a call of package fmt, or what they would be for a sum of texts.
+func formatOf(value ssa.Value) (format string, operands []ssa.Value) {
+	switch v := value.(type) {
+	case *ssa.Call:
+		if path, _ := calledName(v); path == "fmt" && v.Call.Signature().Variadic() && len(v.Call.Args) > 1 {
+			format, _ = stringOf(v.Call.Args[len(v.Call.Args)-2])
+			operands, _ = itemsOf(v.Call.Args[len(v.Call.Args)-1])
+		}
+	case *ssa.BinOp:
+		if isString(v.Type()) && !slices.ContainsFunc(uses(v), func(use ssa.Instruction) bool { return is[*ssa.BinOp](use) }) {
+			return summed(v)
 		}
 	}
-	return "", "", false
+	return format, operands
 }
 
-func rawDenial(call *ssa.Call) (denial, bool) {
-	before, after, _ := rawResponse(call)
-	after = strings.TrimSpace(after)
-	d := denial{Instruction: call, reason: call}
-
-	values, _ := itemsOf(call.Call.Args[len(call.Call.Args)-1])
-	if at := len(verb.FindAllString(before, -1)); strings.HasPrefix(after, "%") && at < len(values) {
-		d.allowed = values[at]
+func summed(value ssa.Value) (format string, operands []ssa.Value) {
+	if piece, ok := stringOf(value); ok {
+		return piece, nil
 	}
-	return d, !strings.HasPrefix(after, "true")
+	sum, ok := value.(*ssa.BinOp)
+	if !ok {
+		return "%s", []ssa.Value{value}
+	}
+
+	start, first := summed(sum.X)
+	end, last := summed(sum.Y)
+	return start + end, append(first, last...)
 }
 
 // rawMessage returns the message in the text of a response's JSON.

@@ -54,6 +54,17 @@ func (w *walk) yielded(s step, function *ssa.Function) {
 	}
 }
 
+// recovered follows the errors of the program's own making with which a request may panic.
+func (w *walk) recovered(s step) {
+	inner := w.newWalk()
+	for _, exit := range w.panics {
+		if w.reached[exit.Parent()] && isError(unboxed(exit.X).Type()) {
+			inner.from(s, s.to(exit.X, exit).in(nil))
+		}
+	}
+	w.sites, w.optional, w.indirect = append(w.sites, inner.sites...), true, true
+}
+
 // handedOn returns the arguments that a library is taken to give back in a result: errors,
 // as errors.Join does, and texts, if it works on strings or on collections of any type.
 func (f *flow) handedOn(call *ssa.Call, result types.Type) []ssa.Value {
@@ -90,6 +101,14 @@ func (w *walk) library(s step, call *ssa.Call) {
 		return
 	}
 
+	if call.Call.Value.Name() == "recover" {
+		w.recovered(s)
+		return
+	}
+	if isBuffer(result) {
+		w.alias(s, s.value, s.frame)
+	}
+
 	handed := w.handedOn(call, result)
 	for _, argument := range handed {
 		next := s.to(argument, call)
@@ -105,7 +124,7 @@ func (w *walk) library(s step, call *ssa.Call) {
 
 	isList := types.Identical(result.Underlying(), types.NewSlice(types.Typ[types.String]))
 	switch {
-	case len(handed) > 0:
+	case len(handed) > 0 || isBuffer(result):
 	case from != "" && (holdsErrors(result) || isList) && s.entry == nil:
 		w.foreign = append(w.foreign, foreign{call, from, s.checked, s.gathered})
 	default:

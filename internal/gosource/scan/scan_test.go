@@ -24,7 +24,7 @@ import (
 //	handoff example.com/x   a handoff
 //	branch if size == 0     a branch, on the line of its condition
 func TestPrograms(t *testing.T) {
-	for _, name := range []string{"errors", "reasons", "responses", "runtime", "defaults", "frameworks"} {
+	for _, name := range []string{"errors", "reasons", "responses", "printed", "runtime", "defaults", "frameworks"} {
 		t.Run(name, func(t *testing.T) {
 			dir, err := filepath.Abs(filepath.Join("testdata", name))
 			if err != nil {

@@ -31,8 +31,10 @@ type site struct {
 	at ssa.Instruction
 	// madeAt is where a helper makes the error, if it does so only sometimes.
 	madeAt ssa.Instruction
-	// isPrepared says that it is a text of a table, which start-up made.
-	isPrepared bool
+	// isMoved says that start-up made it, as it does a sentinel or the texts of a table.
+	isMoved bool
+	// isRow says that it is the text of a table's row, which is told only if the row's own test says so.
+	isRow bool
 	// extends is the text so far, if the site adds to one.
 	extends ssa.Value
 
@@ -72,6 +74,7 @@ func (f *flow) siteOf(m making, through []ssa.CallInstruction) *site {
 	if last := len(through) - 1; last >= 0 {
 		inner := f.siteOf(m, through[:last])
 		s.at, s.madeAt = through[last], inner.madeAt
+		s.wraps = s.wraps || inner.wraps || inner.needsError()
 		if s.madeAt == nil && !inner.isUnconditional(m) && !isBool(s.allowed.value, false) {
 			s.madeAt = inner.at
 		}
@@ -85,7 +88,7 @@ func (f *flow) moved(made *site, at ssa.Instruction) *site {
 	key := siteKey{making: making{at: at}, moved: made.text.String()}
 	if f.known[key] == nil {
 		words := lists.Map(made.text, func(p part) part { return part{shown: p.shown, aside: p.aside || p.isHole()} })
-		f.known[key] = &site{maker: maker{kind: made.kind, text: words}, at: at, isPrepared: made.isReason()}
+		f.known[key] = &site{maker: maker{kind: made.kind, text: words}, at: at, isMoved: true}
 	}
 	return f.known[key]
 }
@@ -94,7 +97,24 @@ func (s *site) isReason() bool { return s.kind == reason }
 
 // precedes reports whether a site has been made whenever another is: earlier in its function, or at start-up.
 func (s *site) precedes(other *site) bool {
-	return s.isPrepared || s.at.Parent() == other.at.Parent() && s.at.Block().Dominates(other.at.Block())
+	isEarlier := s.at.Parent() == other.at.Parent() && s.at.Block().Dominates(other.at.Block())
+	return !s.isRow && (s.isMoved && s.isReason() || isEarlier)
+}
+
+// needsError reports whether a site tells an error that its function is given, and runs only if there is one.
+func (s *site) needsError() bool {
+	return slices.ContainsFunc(s.text.holes(), func(hole ref) bool {
+		return is[*ssa.Parameter](hole.value) && holdsErrors(hole.value.Type()) && isChecked(hole.value, s.at.Block())
+	})
+}
+
+// isSpokenFor reports whether a site is a bare verdict or a sentinel, whose block has another that says what is wrong.
+func (s *site) isSpokenFor(others []*site) bool {
+	isMark := len(s.text) == 0 && s.failed == nil || s.isMoved && !s.isReason()
+	return isMark && slices.ContainsFunc(others, func(other *site) bool {
+		return other.at.Block() == s.at.Block() && other.text.hasWords() &&
+			!other.isMoved && other.madeAt == nil && !other.isShared()
+	})
 }
 
 // isWordless reports whether all that a site has to say is in its holes.

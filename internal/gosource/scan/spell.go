@@ -42,6 +42,14 @@ func (s speller) spell(r ref) text {
 		if v.Op == token.ADD && isString(v.Type()) {
 			return slices.Concat(s.spell(r.to(v.X)), s.spell(r.to(v.Y)))
 		}
+	case *ssa.Convert:
+		if element(v.X.Type()) != nil {
+			return s.spell(r.to(v.X))
+		}
+	case *ssa.Extract:
+		if call, ok := v.Tuple.(*ssa.Call); ok && v.Index == 0 && isQuoting(call) {
+			return s.spell(r.to(call.Call.Args[0]))
+		}
 	case *ssa.Call:
 		if spelled, ok := s.spellCall(v, r.frame); ok {
 			return spelled
@@ -77,6 +85,8 @@ func (s speller) spellCall(call *ssa.Call, in *frame) (text, bool) {
 		return s.format(arguments[0], arguments[1]), true
 	case path == "fmt" && (name == "Sprint" || name == "Sprintln"):
 		return s.print(arguments[0]), true
+	case isQuoting(call):
+		return s.spell(arguments[0]), true
 	case isPath(call.Type()):
 		return s.path(name, arguments)
 	}
@@ -90,6 +100,12 @@ func (s speller) spellCall(call *ssa.Call, in *frame) (text, bool) {
 		return nil, false
 	}
 	return s.spell(result), true
+}
+
+// isQuoting reports whether a call keeps the words of its argument, and only puts them in quotes.
+func isQuoting(call *ssa.Call) bool {
+	path, name := calledName(call)
+	return path == "strconv" && name == "Quote" || path == "encoding/json" && name == "Marshal"
 }
 
 // resolve follows a value back for as long as it can be only one thing.

@@ -55,7 +55,10 @@ func isPath(t types.Type) bool { return nameOf(t) == "field.Path" }
 
 // isBuffer reports whether a type is one of the libraries' that give back what they were given.
 func isBuffer(t types.Type) bool {
-	buffers := []string{"strings.Builder", "bytes.Buffer", "errgroup.Group", "sets.Set", "sets.String"}
+	buffers := []string{
+		"strings.Builder", "bytes.Buffer", "errgroup.Group", "sets.Set", "sets.String",
+		"sync.Map", "atomic.Value", "atomic.Pointer",
+	}
 	return slices.Contains(buffers, nameOf(t))
 }
 

@@ -66,6 +66,14 @@ func constantOf(value ssa.Value, kind constant.Kind) constant.Value {
 	return nil
 }
 
+// exactly returns the spelling of a constant, or "" for any other value.
+func exactly(value ssa.Value) string {
+	if c, ok := unboxed(value).(*ssa.Const); ok && c.Value != nil {
+		return c.Value.ExactString()
+	}
+	return ""
+}
+
 func stringOf(value ssa.Value) (string, bool) {
 	if c := constantOf(value, constant.String); c != nil {
 		return constant.StringVal(c), true
@@ -116,7 +124,7 @@ func targetOf(call ssa.CallInstruction) types.Object {
 	if global, ok := addressOf(call.Common().Value).(*ssa.Global); ok {
 		return global.Object()
 	}
-	if callee := call.Common().StaticCallee(); callee != nil {
+	if callee := functionOf(call.Common().Value); callee != nil {
 		return callee.Object()
 	}
 	return nil

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/unhook/unhook/internal/lists"
 )
 
 // walk follows one value back to its origins.
@@ -24,6 +26,8 @@ type step struct {
 	// checked and gathered are what a foreign error would have, were this one.
 	checked  ssa.Instruction
 	gathered bool
+	// key is the constant under which it is looked up in a map, or "".
+	key string
 }
 
 func (s step) to(value ssa.Value, user ssa.Instruction) step {
@@ -77,14 +81,13 @@ func (w *walk) expand(s step) {
 			w.from(s, s.to(edge, lastOf(v.Block().Preds[i])))
 		}
 	case *ssa.MakeInterface, *ssa.ChangeInterface, *ssa.ChangeType, *ssa.Convert, *ssa.TypeAssert, *ssa.Slice,
-		*ssa.Index, *ssa.IndexAddr, *ssa.Lookup, *ssa.Range, *ssa.Next:
+		*ssa.Index, *ssa.IndexAddr, *ssa.Range, *ssa.Next:
 		w.operand(s, *v.(ssa.Instruction).Operands(nil)[0])
+	case *ssa.Lookup:
+		s.key = exactly(v.Index)
+		w.operand(s, v.X)
 	case *ssa.Extract:
-		if call, ok := v.Tuple.(*ssa.Call); ok {
-			w.result(s, call, v.Index)
-		} else {
-			w.operand(s, v.Tuple)
-		}
+		w.extract(s, v)
 	case *ssa.Call:
 		w.result(s, v, 0)
 	case *ssa.UnOp:
@@ -108,6 +111,21 @@ func (w *walk) expand(s step) {
 		w.yielded(s, functionOf(v))
 	default:
 		w.opaque = true
+	}
+}
+
+func (w *walk) extract(s step, part *ssa.Extract) {
+	switch tuple := part.Tuple.(type) {
+	case *ssa.Call:
+		w.result(s, tuple, part.Index)
+	case *ssa.Select:
+		// What is received comes after the case's number and a flag.
+		receipts := lists.Filter(tuple.States, func(state *ssa.SelectState) bool { return state.Send == nil })
+		if part.Index >= 2 {
+			w.operand(s, receipts[part.Index-2].Chan)
+		}
+	default:
+		w.operand(s, tuple)
 	}
 }
 

@@ -134,9 +134,57 @@ func weighed(r *v1.AdmissionRequest) *v1.AdmissionResponse {
 	return &v1.AdmissionResponse{Allowed: o.ok, Result: &metav1.Status{Message: o.why}}
 }
 
+func empty(r *v1.AdmissionRequest) *v1.AdmissionResponse {
+	if r.Name == "a" {
+		return &v1.AdmissionResponse{} // want denied, with no message
+	}
+	return &v1.AdmissionResponse{Allowed: true}
+}
+
+func allowedLast(r *v1.AdmissionRequest) *v1.AdmissionResponse {
+	response := &v1.AdmissionResponse{}
+	if r.Name == "a" {
+		response.Result = &metav1.Status{Message: "is never allowed"} // want {is never allowed}
+		return response
+	}
+
+	response.Allowed = true
+	return response
+}
+
+func summed(r *v1.AdmissionRequest) *v1.AdmissionResponse {
+	response, why := &v1.AdmissionResponse{Allowed: true}, ""
+	if r.Name == "a" {
+		response.Allowed = false
+		why += "is summed up" // want {is summed up}
+	}
+	if r.Namespace == "a" {
+		response.Allowed = false
+		why += "is summed up too" // want {is summed up too}
+	}
+	if !response.Allowed {
+		response.Result = &metav1.Status{Message: why}
+	}
+	return response
+}
+
+func copied(r *v1.AdmissionRequest) *v1.AdmissionResponse {
+	inner := literals(r)
+	return &v1.AdmissionResponse{UID: r.UID, Allowed: inner.Allowed, Result: inner.Result}
+}
+
+func signed(r *v1.AdmissionRequest) *v1.AdmissionResponse {
+	response := literals(r)
+	if !response.Allowed {
+		response.Result.Message = fmt.Sprintf("the loom says: %s", response.Result.Message)
+	}
+	return response
+}
+
 func main() {
 	for i, admit := range []func(*v1.AdmissionRequest) *v1.AdmissionResponse{
 		literals, changed, pessimistic, helped, flagged, caused, mute, weighed,
+		empty, allowedLast, summed, copied, signed,
 	} {
 		http.HandleFunc(fmt.Sprint("/", i), func(w http.ResponseWriter, r *http.Request) {
 			var review v1.AdmissionReview
