@@ -87,12 +87,15 @@ func (s speller) libraryMaker(call *ssa.Call, in *frame) (maker, bool) {
 		return maker{kind: plainError, text: s.printed(signature, arguments)}, true
 	case nameOf(call.Type()) == "errors.StatusError":
 		return s.statusMaker(name, signature, arguments)
-	case !strings.Contains(path.Base(from), "err") && !isPrintf(signature) && from != "google.golang.org/grpc/status":
+	case !strings.Contains(path.Base(from), "err") && !isPrintf(call) && from != "google.golang.org/grpc/status":
 		return maker{}, false
 	}
 
 	// What is left are errors.New and the libraries that copy it. Their Wrap takes an error first.
 	at := slices.IndexFunc(arguments, func(r ref) bool { return isString(r.value.Type()) })
+	if isPrintf(call) {
+		at = len(arguments) - 2
+	}
 	if at < 0 {
 		return maker{}, false
 	}
@@ -103,13 +106,16 @@ func (s speller) libraryMaker(call *ssa.Call, in *frame) (maker, bool) {
 	return m, true
 }
 
-// isPrintf reports whether a function ends in a format and its operands.
-func isPrintf(signature *types.Signature) bool {
-	parameters := typesOf(signature.Params())
-	last := len(parameters) - 1
-	return signature.Variadic() && last > 0 && isString(parameters[last-1]) &&
-		slices.Contains([]string{"format", "msg", "message"}, signature.Params().At(last-1).Name()) &&
-		types.IsInterface(element(parameters[last]))
+// isPrintf reports whether a call is of some Errorf, or ends as one does: in a reason and its operands.
+func isPrintf(call *ssa.Call) bool {
+	_, name := calledName(call)
+	last := len(call.Call.Args) - 1
+	if !call.Call.Signature().Variadic() || last < 1 || !types.IsInterface(element(call.Call.Args[last].Type())) {
+		return false
+	}
+
+	format, _ := stringOf(call.Call.Args[last-1])
+	return name == "Errorf" || literal(format).isProse()
 }
 
 // statusMaker spells a constructor of apimachinery's package errors, such as NewForbidden.

@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"go/types"
 	"slices"
 	"strings"
 
@@ -39,6 +38,12 @@ func (a *admission) patchOf(instruction ssa.Instruction) ssa.Value {
 		isPatch := (w.key == "patch" || w.key == "patches") && (isReview(t) || is[*ssa.MapUpdate](instruction))
 		if isPatch || w.key == "mutatedobject" {
 			return w.value
+		}
+	}
+
+	if whole, ok := instruction.(ssa.Value); ok {
+		if _, patch := rawMember(whole, rawPatch); patch != nil {
+			return patch
 		}
 	}
 
@@ -111,8 +116,13 @@ func parametersIn(value ssa.Value, seen map[ssa.Value]bool) []*ssa.Parameter {
 // onlyJudges reports whether a function returns nothing but errors, and changes nothing that it is given.
 func (a *admission) onlyJudges(function *ssa.Function, seen map[*ssa.Function]bool) bool {
 	results := typesOf(function.Signature.Results())
-	return len(results) > 0 && !slices.ContainsFunc(results, func(t types.Type) bool { return !holdsErrors(t) }) &&
-		!a.changes(function, seen)
+	for i, t := range results {
+		isSet := func(exit *ssa.Return) bool { return !isBlank(exit.Results[i]) }
+		if !holdsErrors(t) && slices.ContainsFunc(returnsOf(function), isSet) {
+			return false
+		}
+	}
+	return len(results) > 0 && !a.changes(function, seen)
 }
 
 // changes reports whether a function may write to what is not its own.
@@ -145,7 +155,7 @@ func (a *admission) changes(function *ssa.Function, seen map[*ssa.Function]bool)
 // isSetter reports whether a call is one such as SetLabels, AddFinalizer, Merge or delete.
 func isSetter(call ssa.CallInstruction) bool {
 	_, name := calledName(call)
-	verbs := []string{"Set", "Add", "Remove", "Merge", "Default"}
-	return call.Common().Value.Name() == "delete" ||
+	verbs := []string{"Set", "Add", "Remove", "Merge", "Default", "Copy", "Insert", "Delete"}
+	return slices.Contains([]string{"delete", "clear", "copy"}, call.Common().Value.Name()) ||
 		slices.ContainsFunc(verbs, func(verb string) bool { return strings.HasPrefix(name, verb) })
 }

@@ -10,30 +10,38 @@ import (
 	"golang.org/x/tools/go/ssa"
 )
 
-// rawVerdict is the key in a response's JSON, with the start of its value.
-var rawVerdict = regexp.MustCompile(`"allowed"\s*:\s*`)
+// These are keys in a response's JSON, up to where their values start.
+var (
+	rawVerdict = regexp.MustCompile(`"allowed"\s*:\s*`)
+	rawPatch   = regexp.MustCompile(`"patch"\s*:\s*"?`)
+)
 
 // rawDenial recognises a response whose JSON is printed from a format, or added up from pieces.
 func rawDenial(instruction ssa.Instruction) (denial, bool) {
 	whole, _ := instruction.(ssa.Value)
+	rest, allowed := rawMember(whole, rawVerdict)
+
+	if call, ok := unboxed(allowed).(*ssa.Call); ok && describe(call) == "strconv.FormatBool" {
+		allowed = call.Call.Args[0]
+	} else if strings.HasPrefix(rest, "true") {
+		allowed = ssa.NewConst(constant.MakeBool(true), types.Typ[types.Bool])
+	}
+	return denial{Instruction: instruction, reason: whole, allowed: allowed, isRaw: true}, rest != ""
+}
+
+// rawMember returns what follows a key in the format of some JSON, and the operand that is printed there, if any.
+func rawMember(whole ssa.Value, key *regexp.Regexp) (rest string, operand ssa.Value) {
 	format, operands := formatOf(whole)
-	at := rawVerdict.FindStringIndex(format)
+	at := key.FindStringIndex(format)
 	if at == nil {
-		return denial{}, false
+		return "", nil
 	}
 
-	d := denial{Instruction: instruction, reason: whole, isRaw: true}
-	switch verdict, earlier := format[at[1]:], len(verb.FindAllString(format[:at[0]], -1)); {
-	case strings.HasPrefix(verdict, "true"):
-		d.allowed = ssa.NewConst(constant.MakeBool(true), types.Typ[types.Bool])
-	case strings.HasPrefix(verdict, "%") && earlier < len(operands):
-		d.allowed = operands[earlier]
+	rest, earlier := format[at[1]:], len(verb.FindAllString(format[:at[0]], -1))
+	if strings.HasPrefix(rest, "%") && earlier < len(operands) {
+		return rest, operands[earlier]
 	}
-
-	if call, ok := d.allowed.(*ssa.Call); ok && describe(call) == "strconv.FormatBool" {
-		d.allowed = call.Call.Args[0]
-	}
-	return d, true
+	return rest, nil
 }
 
 // formatOf returns the format and the operands of a call of package fmt, or what they would be for a sum of texts.
@@ -45,7 +53,8 @@ func formatOf(value ssa.Value) (format string, operands []ssa.Value) {
 			operands, _ = itemsOf(v.Call.Args[len(v.Call.Args)-1])
 		}
 	case *ssa.BinOp:
-		if isString(v.Type()) && !slices.ContainsFunc(uses(v), func(use ssa.Instruction) bool { return is[*ssa.BinOp](use) }) {
+		goesOn := slices.ContainsFunc(uses(v), func(use ssa.Instruction) bool { return is[*ssa.BinOp](use) })
+		if isString(v.Type()) && !goesOn {
 			return summed(v)
 		}
 	}

@@ -48,7 +48,25 @@ func defaults(l *loom) (patch []string, err error) {
 	if err := sound(l); err != nil {
 		return nil, err
 	}
+	for _, step := range []func(*loom) ([]string, error){unthreaded, counted} { // want branch for _, step := range []func(*loom) ([]string, error){unthreaded, counted}
+		_, _ = step(l)
+	}
 	return patch, nil
+}
+
+func unthreaded(l *loom) ([]string, error) {
+	if l.Width == 1 { // want branch if l.Width == 1
+		clear(l.Yarns)
+	}
+	return nil, nil
+}
+
+// counted has the type of a step that patches, and never does.
+func counted(l *loom) ([]string, error) {
+	for range l.Yarns {
+		_ = l.Name
+	}
+	return nil, nil
 }
 
 func sound(l *loom) error {

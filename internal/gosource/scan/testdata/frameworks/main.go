@@ -88,6 +88,9 @@ func main() {
 		if review.Name == "a" {
 			return &validating.ValidatorResult{Valid: false, Message: "is not valid"}, nil // want {is not valid}
 		}
+		if review.Name == "b" {
+			return nil, rules.Refuse("is %s by a library", "refused") // want {is refused by a library}
+		}
 		return &validating.ValidatorResult{Valid: true}, rules.Name(review.Name) // want handoff example.com/rules
 	})
 }

@@ -39,7 +39,19 @@ func encoded(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprintf(w, `{"response":{"uid":%q,"allowed":%t,"status":{"message":%s}}}`, r.Host, ok, message)
 }
 
+func patch(name string) string {
+	if name == "" { // want branch if name == ""
+		return "W10="
+	}
+	return ""
+}
+
+func patched(w http.ResponseWriter, r *http.Request) {
+	fmt.Fprintf(w, `{"response":{"uid":%q,"allowed":true,"patch":"%s"}}`, r.Host, patch(r.URL.Path))
+}
+
 func main() {
+	http.HandleFunc("/patched", patched)
 	http.HandleFunc("/summed", summed)
 	http.HandleFunc("/encoded", encoded)
 	log.Fatal(http.ListenAndServe("127.0.0.1:0", nil))

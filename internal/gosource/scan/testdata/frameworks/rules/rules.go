@@ -4,6 +4,7 @@ package rules
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"knative.dev/pkg/apis"
 )
@@ -23,5 +24,7 @@ func Name(name string) error {
 	}
 	return nil
 }
+
+func Refuse(why string, values ...any) error { return fmt.Errorf(why, values...) }
 
 func Unused() error { return errors.New("nothing calls this") }
