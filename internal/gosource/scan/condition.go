@@ -81,6 +81,11 @@ func (c condition) decides(o origins) bool {
 		slices.ContainsFunc(o.sites, func(s *site) bool { return c.isSetBeside(s, c.truth) })
 }
 
+// finds reports whether the last thing that is asked on the way is whether there is a text such as this one.
+func (c condition) finds(s *site) bool {
+	return c.nearest && c.present() != nil && slices.Contains(c.texts, s)
+}
+
 // excludes reports whether a text goes with the flag's other value, as "fine" does in return true, "fine".
 func (c condition) excludes(s *site) bool {
 	return s.isReason() && c.isSetBeside(s, !c.truth) && !c.isSetBeside(s, c.truth)

@@ -26,13 +26,14 @@
 //
 //	program    the parsed packages in SSA form, and the libraries' types    list, pattern, load
 //	graph      what main can get to, and what calls what                    graph, calls, decode
-//	admission  the hooks, the responses that refuse, and what they reach    admission, hook, denial, raw, mutating
+//	admission  the hooks, the responses that refuse, and what they reach    admission, hook, denial, raw,
+//	                                                                        retold, mutating
 //	flow       the sites that the answers come from, and the catalog        flow, catalog, entry, handoff, branch
 //
 // # Sites
 //
 // A walk follows one value back to its origins, through calls, variables, fields and
-// collections (walk, result, memory, made, origins). It stops at a maker: an expression
+// collections (walk, result, memory, record, made, origins). It stops at a maker: an expression
 // that makes an error, or a text that may be a reason (maker, field, literal). A speller
 // works out the maker's text: constant pieces, with holes between (text, spell, format).
 //
@@ -44,7 +45,7 @@
 //
 // The scan is neither sound nor complete, and leans towards listing. A field of one of the
 // program's structs holds whatever is put in that field of any. Reflection is not followed,
-// but for JSON's unmarshalers, nor are knative's constructors for ConfigMaps. An HTTP error
-// or a panic is a failed call and no rejection. A denial that no listed rejection
+// but for JSON's unmarshalers, nor are contexts or knative's constructors for ConfigMaps. An HTTP error
+// or a panic that nothing recovers is a failed call and no rejection. A denial that no listed rejection
 // explains is noticed at run time, by [gosource.Catalog.Trace].
 package scan

@@ -98,7 +98,7 @@ func (f *flow) namesIn(s *site, conditions []condition) []*site {
 
 		var names []*site
 		for _, name := range f.originsOf(hole, s.at).sites {
-			isTested := func(c condition) bool { return c.nearest && c.present() != nil && slices.Contains(c.texts, name) }
+			isTested := func(c condition) bool { return c.finds(name) }
 			isBeside := func(other *site) bool { return other.at.Block() == name.at.Block() }
 			isFault := slices.ContainsFunc(conditions, isTested) && !slices.ContainsFunc(names, isBeside) &&
 				!name.precedes(s) && !alwaysRuns(name.at.Block())

@@ -14,10 +14,14 @@ import (
 // field of any such struct, but for those that a test of another field has ruled out.
 func (w *walk) records(s step, holder ssa.Value, field *types.Var) {
 	tests := testsOf(holder, s.value.(ssa.Instruction).Block())
+	lasting := lists.Filter(tests, func(t test) bool {
+		tested, _ := fieldOf(holder.Type(), t.field)
+		return !w.isRevised(tested, field)
+	})
 
 	before := len(w.sites)
 	for _, address := range w.fields[field] {
-		if !slices.ContainsFunc(tests, func(t test) bool { return t.rulesOut(address) }) {
+		if !slices.ContainsFunc(lasting, func(t test) bool { return t.rulesOut(address) }) {
 			w.alias(s, address, nil)
 		}
 	}
@@ -30,7 +34,19 @@ func (w *walk) records(s step, holder ssa.Value, field *types.Var) {
 	}
 }
 
-// test is a guard that asks something of a struct's field, as !result.Valid, finding.Level == fatal or rule.Broken(x) do.
+// isRevised reports whether a field is ever set after its struct is made, while another keeps its value.
+func (g *graph) isRevised(field, kept *types.Var) bool {
+	return slices.ContainsFunc(g.fields[field], func(address *ssa.FieldAddr) bool {
+		isStore := func(use ssa.Instruction) bool { return is[*ssa.Store](use) }
+		isBeside := func(other *ssa.FieldAddr) bool {
+			return other.Block() == address.Block() && slices.ContainsFunc(uses(other), isStore)
+		}
+		return literalOf(address.X) == nil && slices.ContainsFunc(uses(address), isStore) &&
+			!slices.ContainsFunc(g.fields[kept], isBeside)
+	})
+}
+
+// test is a guard that asks something of a struct's field, as finding.Level == fatal and rule.Broken(x) do.
 type test struct {
 	field int
 	// value is the constant that the field equals, or else differs from. It is "" if there is none.

@@ -81,8 +81,11 @@ func (w *walk) expand(s step) {
 			w.from(s, s.to(edge, lastOf(v.Block().Preds[i])))
 		}
 	case *ssa.MakeInterface, *ssa.ChangeInterface, *ssa.ChangeType, *ssa.Convert, *ssa.TypeAssert, *ssa.Slice,
-		*ssa.Index, *ssa.IndexAddr, *ssa.Range, *ssa.Next:
+		*ssa.Index, *ssa.IndexAddr, *ssa.Next:
 		w.operand(s, *v.(ssa.Instruction).Operands(nil)[0])
+	case *ssa.Range:
+		s.key = ""
+		w.operand(s, v.X)
 	case *ssa.Lookup:
 		s.key = exactly(v.Index)
 		w.operand(s, v.X)

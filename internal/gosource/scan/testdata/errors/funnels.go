@@ -27,6 +27,9 @@ func lookedUp(l loom) error {
 	if l.Width == 1 {
 		return errors.New(phrases["narrow"]) // want {is looked up}
 	}
+	for _, phrases := range map[string]map[string]string{"en": {"wide": "is in a language"}} { // want {is in a language}
+		return errors.New(phrases["wide"])
+	}
 	return nil
 }
 
@@ -78,6 +81,28 @@ func graded(l loom) error {
 	for _, r := range remarks {
 		if r.grade == 2 {
 			return errors.New(r.text)
+		}
+	}
+	return nil
+}
+
+type hint struct {
+	grade int
+	text  string
+}
+
+func raised(l loom) error {
+	var hints []hint
+	if l.Width == 1 {
+		hints = append(hints, hint{1, "may become grave"}) // want {may become grave}
+	}
+
+	for _, h := range hints {
+		if l.Name == "strict" {
+			h.grade = 2
+		}
+		if h.grade == 2 {
+			return errors.New(h.text)
 		}
 	}
 	return nil

@@ -67,7 +67,7 @@ func serve(w http.ResponseWriter, r *http.Request) {
 func judge(l loom) *response {
 	err := errors.Join(made(l), sentinels(l), ownTypes(l), helpers(l), wrapped(l), libraries(l), tables(l), indirect(l),
 		selected(l), grouped(l), stored(l), recovered(l), aliased(l), mapped(l), chained(l),
-		chosen(l), lookedUp(l), missing(l), rows(l), graded(l), inspected(l), tagged(l), marked(l))
+		chosen(l), lookedUp(l), missing(l), rows(l), graded(l), raised(l), inspected(l), tagged(l), marked(l))
 	if err != nil {
 		return &response{Status: &status{Message: "refused: " + err.Error()}}
 	}

@@ -181,10 +181,20 @@ func signed(r *v1.AdmissionRequest) *v1.AdmissionResponse {
 	return response
 }
 
+func note(response *v1.AdmissionResponse, why string) { response.Result.Message += why }
+
+func noted(r *v1.AdmissionRequest) *v1.AdmissionResponse {
+	response := changed(r)
+	if r.Name == "c" {
+		note(response, "is noted") // want %s{is noted}
+	}
+	return response
+}
+
 func main() {
 	for i, admit := range []func(*v1.AdmissionRequest) *v1.AdmissionResponse{
 		literals, changed, pessimistic, helped, flagged, caused, mute, weighed,
-		empty, allowedLast, summed, copied, signed,
+		empty, allowedLast, summed, copied, signed, noted,
 	} {
 		http.HandleFunc(fmt.Sprint("/", i), func(w http.ResponseWriter, r *http.Request) {
 			var review v1.AdmissionReview
