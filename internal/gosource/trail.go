@@ -92,11 +92,14 @@ func (c *Catalog) behind(call Call) []int {
 	}
 
 	behind = c.withoutEchoes(behind, call)
+	told := slices.Clone(behind)
 
 	// The list grows as it is read, to take in those whose error was replaced by one that is told.
 	for next := 0; next < len(behind); next++ {
 		for _, earlier := range c.Rejections[behind[next]].Follows {
-			if call.Rejections[earlier] > 0 && !slices.Contains(behind, earlier) {
+			// A counter that several share has risen for the one that is told.
+			isSpokenFor := slices.ContainsFunc(told, func(i int) bool { return c.share(i, earlier) })
+			if call.Rejections[earlier] > 0 && !isSpokenFor && !slices.Contains(behind, earlier) {
 				behind = append(behind, earlier)
 			}
 		}

@@ -40,10 +40,11 @@ func denied(message string, causes ...string) *gosource.Denial {
 }
 
 func TestCallsOfOneHelperAreToldApartByTheirWords(t *testing.T) {
-	const x, top = 0, 1
+	const x, top, wrapper = 0, 1, 2
 	helper := &gosource.Place{Line: 9}
 	shared := &gosource.Catalog{Rejections: []gosource.Rejection{
 		x: {Says: []string{"x is required"}, MadeAt: helper}, top: {Says: []string{"max is required"}, MadeAt: helper},
+		wrapper: {Says: []string{"size"}, Follows: []int{x, top}},
 	}}
 
 	for _, test := range []struct {
@@ -54,6 +55,10 @@ func TestCallsOfOneHelperAreToldApartByTheirWords(t *testing.T) {
 		{ran(x, top), nil, gosource.Trail{}},
 		{ran(x, top), denied("x is required"), gosource.Trail{Ran: []int{x}, Refused: []int{x}, Alone: true}},
 		{ran(x, top), denied("max is required"), gosource.Trail{Ran: []int{top}, Refused: []int{top}, Alone: true}},
+		{
+			ran(x, top, wrapper), denied("size: x is required"),
+			gosource.Trail{Ran: []int{x, wrapper}, Refused: []int{x, wrapper}, Alone: true},
+		},
 		{
 			ran(x, top, x, top), denied("x is required, max is required"),
 			gosource.Trail{Ran: []int{x, top}, Refused: []int{x, top}},
