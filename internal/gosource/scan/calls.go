@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/tools/go/callgraph/vta"
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/unhook/unhook/internal/lists"
 )
 
 func (g *graph) findCalls() {
@@ -114,9 +116,8 @@ func (g *graph) below(
 func (g *graph) runs(call ssa.CallInstruction, inRoot bool) []*ssa.Function {
 	functions := g.unmarshalers(g.decodedBy(call))
 	for _, argument := range call.Common().Args {
-		if function := functionOf(argument); g.isLive[function] {
-			functions = append(functions, function)
-		}
+		written, _ := functionsIn(argument)
+		functions = append(functions, lists.Filter(written, func(f *ssa.Function) bool { return g.isLive[f] })...)
 
 		// So does one that is made for it, as in group.Go(check(object)).
 		if made, ok := unboxed(argument).(*ssa.Call); ok && isFailing(made.Type()) {
@@ -126,7 +127,7 @@ func (g *graph) runs(call ssa.CallInstruction, inRoot bool) []*ssa.Function {
 		}
 	}
 
-	parameter, isPassed := call.Common().Value.(*ssa.Parameter)
+	parameter, isPassed := calledFrom(call).(*ssa.Parameter)
 	if isPassed && !inRoot && !call.Common().IsInvoke() && g.isAlwaysWritten(parameter) {
 		return functions
 	}
@@ -136,6 +137,27 @@ func (g *graph) runs(call ssa.CallInstruction, inRoot bool) []*ssa.Function {
 func (g *graph) isAlwaysWritten(parameter *ssa.Parameter) bool {
 	callers := g.callers[parameter.Parent()]
 	return len(callers) > 0 && !slices.ContainsFunc(callers, func(call ssa.CallInstruction) bool {
-		return functionOf(argumentFor(call, parameter)) == nil
+		_, isWritten := functionsIn(argumentFor(call, parameter))
+		return !isWritten
 	})
+}
+
+// calledFrom returns the value that a call calls, or the list of which that is an item.
+func calledFrom(call ssa.CallInstruction) ssa.Value {
+	if item, ok := addressOf(call.Common().Value).(*ssa.IndexAddr); ok {
+		return item.X
+	}
+	return call.Common().Value
+}
+
+// functionsIn returns the function that a value is written as, or those of a list, and whether that is all it holds.
+func functionsIn(value ssa.Value) (functions []*ssa.Function, ok bool) {
+	items, isList := itemsOf(value)
+	isFilledLater := slices.ContainsFunc(uses(value), func(use ssa.Instruction) bool { return is[*ssa.IndexAddr](use) })
+	if !isList || isFilledLater {
+		items = []ssa.Value{value}
+	}
+
+	functions = lists.Map(items, functionOf)
+	return functions, !slices.Contains(functions, nil)
 }

@@ -17,10 +17,11 @@ func (w *walk) result(s step, call *ssa.Call, index int) {
 		return
 	}
 
-	// A function that is a parameter is the one that this frame's call passed.
-	passed := functionOf(speller{flow: w.flow}.resolve(s.ref.to(call.Call.Value)).value)
-	if slices.Contains(callees, passed) {
-		callees = []*ssa.Function{passed}
+	// A function that is a parameter is one that this frame's call passed.
+	if parameter, ok := calledFrom(call).(*ssa.Parameter); ok && !call.Call.IsInvoke() {
+		if passed, ok := functionsIn(speller{flow: w.flow}.resolve(s.ref.to(parameter)).value); ok {
+			callees = lists.Filter(callees, func(callee *ssa.Function) bool { return slices.Contains(passed, callee) })
+		}
 	}
 	w.indirect = w.indirect || call.Call.StaticCallee() == nil
 	for _, callee := range callees {

@@ -67,7 +67,8 @@ func serve(w http.ResponseWriter, r *http.Request) {
 func judge(l loom) *response {
 	err := errors.Join(made(l), sentinels(l), ownTypes(l), helpers(l), wrapped(l), libraries(l), tables(l), indirect(l),
 		selected(l), grouped(l), stored(l), recovered(l), aliased(l), mapped(l), chained(l),
-		chosen(l), lookedUp(l), missing(l), rows(l), graded(l), raised(l), inspected(l), tagged(l), marked(l))
+		chosen(l), lookedUp(l), missing(l), rows(l), graded(l), raised(l), inspected(l), tagged(l), marked(l),
+		firstOf(l, listed), filled(l))
 	if err != nil {
 		return &response{Status: &status{Message: "refused: " + err.Error()}}
 	}
@@ -91,7 +92,37 @@ func ready(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+func firstOf(l loom, checks ...func(loom) error) error {
+	for _, check := range checks {
+		if err := check(l); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func listed(l loom) error {
+	if l.Width == 1 {
+		return errors.New("is in a list of checks") // want {is in a list of checks}
+	}
+	return nil
+}
+
+func filled(l loom) error {
+	checks := make([]func(int) error, 1)
+	checks[0] = func(width int) error {
+		if width == 1 {
+			return errors.New("is put in the list later") // want {is put in the list later}
+		}
+		return nil
+	}
+	return lastOf(l.Width, checks)
+}
+
+func lastOf(width int, checks []func(int) error) error { return checks[len(checks)-1](width) }
+
 func main() {
+	log.Print(firstOf(loom{}, advice))
 	http.HandleFunc("/", serve)
 	http.HandleFunc("/ready", ready)
 	log.Fatal(fmt.Errorf("serving: %w", http.ListenAndServe("127.0.0.1:0", nil)))
