@@ -43,6 +43,18 @@ func isStatus(t types.Type) bool {
 	return true
 }
 
+// isCause reports whether a struct has the shape of a metav1.StatusCause, and its names in JSON.
+func isCause(t types.Type) bool {
+	var tags []string
+	for i := range fieldsOf(pointee(t)) {
+		_, tag := fieldOf(t, i)
+		tags = append(tags, tag)
+	}
+
+	slices.Sort(tags)
+	return !isError(t) && slices.Contains([]string{"field message", "field message reason"}, strings.Join(tags, " "))
+}
+
 // denialsIn returns a function's denials, and whether it makes any response.
 func (a *admission) denialsIn(function *ssa.Function) (denials []denial, responds bool) {
 	for instruction := range instructions(function) {

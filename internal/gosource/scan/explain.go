@@ -56,14 +56,14 @@ func (f *flow) causesOf(s *site, conditions []condition) origins {
 	for _, hole := range s.text.holes() {
 		found := f.fillersOf(s, hole, conditions)
 
-		isCause := s.wraps || s.isWordless() || s.isChosenFor(hole, found) ||
+		leads := s.wraps || s.isWordless() || s.isChosenFor(hole, found) ||
 			slices.ContainsFunc(conditions, func(c condition) bool { return c.decides(found) })
-		if !isCause {
+		if !leads {
 			found = found.without((*site).isReason)
-			isCause = is[*ssa.Parameter](hole.value) || !found.optional
+			leads = is[*ssa.Parameter](hole.value) || !found.optional
 		}
 
-		if isCause {
+		if leads {
 			causes.add(found)
 		} else {
 			s.others = append(s.others, found.sites...)
@@ -176,6 +176,10 @@ func (f *flow) refusals(s *site) origins {
 
 // settle gives a site its causes, and reports whether it is the only place that stands for some fault.
 func (f *flow) settle(s *site, causes origins) (isOwnRule bool) {
+	if s.kind == fieldError {
+		causes.foreign = lists.Map(causes.foreign, func(failure foreign) foreign { return failure.toldBy(s) })
+	}
+
 	sites, unchecked := f.withBare(causes)
 	if len(causes.foreign) > 0 {
 		s.failed = causes.foreign[0].call

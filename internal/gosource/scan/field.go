@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
-
-	"github.com/unhook/unhook/internal/lists"
 )
 
 func isFieldPackage(path string) bool {
@@ -72,11 +70,7 @@ func (s speller) fieldMaker(name string, signature *types.Signature, arguments [
 	if detail.hasWords() {
 		kind = kind.asAside()
 	}
-	for len(field) > 0 && (!field[:1].hasWords() || field[0].isHole()) {
-		field = field[1:]
-	}
-	field = lists.Map(field, func(p part) part { return part{shown: p.shown, aside: true} })
-	return maker{kind: fieldError, text: append(sentence(field, kind, detail), rest...)}, true
+	return maker{kind: fieldError, text: append(sentence(field.asLabel(), kind, detail), rest...)}, true
 }
 
 // listed returns the text of a value, or of the items of a list.

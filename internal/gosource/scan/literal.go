@@ -20,6 +20,8 @@ func (s speller) literalMaker(r ref) (maker, bool) {
 	switch {
 	case len(message) > 1 || len(message) == 1 && message[0].Block() != r.value.(ssa.Instruction).Block():
 		return maker{}, false // each of those is a reason
+	case isCause(t):
+		return s.causeMaker(writes, r.frame), len(writes) > 0
 	case isStatus(t) || nameOf(t) == "errors.StatusError" || is[*ssa.MakeMap](r.value) && message != nil:
 		return maker{text: s.statusText(writes, r.frame)}, message != nil
 	case !isError(t) || isCollector(r.value, writes):
@@ -57,6 +59,24 @@ func (s speller) statusText(writes []write, in *frame) text {
 		}
 	}
 	return result
+}
+
+// causeMaker spells a status's cause. Its type is left out, and its field is only for the reader.
+func (s speller) causeMaker(writes []write, in *frame) maker {
+	var field, message text
+	for _, w := range writes {
+		switch w.key {
+		case "field":
+			field = s.spell(ref{w.value, in}).asLabel()
+		case "message":
+			message = s.spell(ref{w.value, in})
+		}
+	}
+
+	if len(field) == 0 && !message.hasWords() { // it may only be another error's copy
+		return maker{text: message}
+	}
+	return maker{kind: fieldError, text: sentence(field, message)}
 }
 
 // fieldsText returns the text of an error whose way of printing its fields is not known.

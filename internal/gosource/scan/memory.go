@@ -141,9 +141,9 @@ func (w *walk) field(s step, holder ssa.Value, index int) {
 	isDecoded := (w.decoded[field] || tag != "" && !w.isWritten(field)) && !isTold
 
 	switch {
-	case isError(t) || isStatus(t) && !w.declares(field):
+	case isError(t) || isStatus(t) && !w.declares(field) || isCause(t) && isTold:
 		w.operand(s, holder)
-	case !w.declares(field) || isDecoded:
+	case !w.declares(field) || isDecoded || isCause(t):
 		w.opaque = true
 	default:
 		w.records(s, holder, field)

@@ -32,6 +32,21 @@ type foreign struct {
 	gathered bool
 }
 
+// toldBy forgets a check that only hands the error down to a site, or is made by a function that is given any error.
+func (f foreign) toldBy(s *site) foreign {
+	if f.checked == nil {
+		return f
+	}
+
+	call, ok := f.checked.(*ssa.Call)
+	checker := f.checked.Parent()
+	if ok && call.Call.StaticCallee() == s.at.Parent() ||
+		checker != f.call.Parent() && slices.ContainsFunc(typesOf(checker.Signature.Params()), isError) {
+		f.checked = nil
+	}
+	return f
+}
+
 type verdict struct {
 	block *ssa.BasicBlock
 	truth bool

@@ -73,7 +73,7 @@ func (f *flow) handedOn(call *ssa.Call, result types.Type) []ssa.Value {
 	arguments := argumentsOf(call)
 
 	isEncoding := from == "encoding/json" && name == "Marshal" && !isError(result)
-	if len(arguments) > 0 && (from == "strings" || isBuffer(arguments[0].Type()) || isEncoding) {
+	if len(arguments) > 0 && (from == "strings" || name == "Unwrap" || isBuffer(arguments[0].Type()) || isEncoding) {
 		return arguments[:1]
 	}
 

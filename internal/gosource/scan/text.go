@@ -32,6 +32,14 @@ func (t text) asAside() text {
 	return lists.Map(t, func(p part) part { p.aside = true; return p })
 }
 
+// asLabel returns a field's path from its first word on, as an aside whose holes lead nowhere.
+func (t text) asLabel() text {
+	for len(t) > 0 && (!t[:1].hasWords() || t[0].isHole()) {
+		t = t[1:]
+	}
+	return lists.Map(t, func(p part) part { return part{shown: p.shown, aside: true} })
+}
+
 func (t text) holes() []ref {
 	return lists.Map(lists.Filter(t, part.isHole), func(p part) ref { return p.hole })
 }

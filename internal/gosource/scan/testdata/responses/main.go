@@ -93,7 +93,7 @@ func flagged(r *v1.AdmissionRequest) *v1.AdmissionResponse {
 func caused(r *v1.AdmissionRequest) *v1.AdmissionResponse {
 	var causes []metav1.StatusCause
 	if r.Name == "a" {
-		causes = append(causes, metav1.StatusCause{Field: "name", Message: "is a cause"}) // want {is a cause}
+		causes = append(causes, metav1.StatusCause{Field: "name", Message: "is a cause"}) // want name: {is a cause}
 	}
 	if len(causes) > 0 {
 		return &v1.AdmissionResponse{Result: &metav1.Status{
@@ -194,7 +194,7 @@ func noted(r *v1.AdmissionRequest) *v1.AdmissionResponse {
 func main() {
 	for i, admit := range []func(*v1.AdmissionRequest) *v1.AdmissionResponse{
 		literals, changed, pessimistic, helped, flagged, caused, mute, weighed,
-		empty, allowedLast, summed, copied, signed, noted,
+		empty, allowedLast, summed, copied, signed, noted, gathered,
 	} {
 		http.HandleFunc(fmt.Sprint("/", i), func(w http.ResponseWriter, r *http.Request) {
 			var review v1.AdmissionReview
