@@ -23,7 +23,7 @@ type Call struct {
 // Denial is a webhook's refusal.
 type Denial struct {
 	Message string
-	// Causes are the messages of its status's causes, if it lists any.
+	// Causes are the fields and messages of its status's causes, if it lists any.
 	Causes []string
 	// Joins is how many errors the message seems to join, if there are no causes.
 	Joins int

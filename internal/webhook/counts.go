@@ -92,7 +92,7 @@ func (s *Summary) addCounts(call tracedCall) {
 	if status := call.denial; status != nil {
 		counted.Denial = &gosource.Denial{Message: cmp.Or(status.Message, string(status.Reason))}
 		for _, cause := range cmp.Or(status.Details, &metav1.StatusDetails{}).Causes {
-			counted.Denial.Causes = append(counted.Denial.Causes, cause.Message)
+			counted.Denial.Causes = append(counted.Denial.Causes, cause.Field+": "+cause.Message)
 		}
 	}
 	s.counted = append(s.counted, counted)

@@ -73,6 +73,19 @@ func (s speller) fieldMaker(name string, signature *types.Signature, arguments [
 	return maker{kind: fieldError, text: append(sentence(field.asLabel(), kind, detail), rest...)}, true
 }
 
+// checks are the words of apimachinery's functions that have one rule each.
+var checks = map[string]string{
+	"ValidateImmutableField":   "field is immutable",
+	"ValidateNonnegativeField": "must be greater than or equal to 0",
+}
+
+// checkMaker spells a call of one of the checks. Only its field, which comes last, tells it from the others.
+func (s speller) checkMaker(name string, arguments []ref) maker {
+	field := s.spell(arguments[len(arguments)-1])
+	told := slices.Concat(field, literal(": Invalid value"))
+	return maker{kind: fieldError, text: sentence(told, literal(checks[name])), wraps: true}
+}
+
 // listed returns the text of a value, or of the items of a list.
 func (s speller) listed(r ref) text {
 	items, ok := s.items(r)

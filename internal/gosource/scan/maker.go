@@ -16,7 +16,7 @@ type maker struct {
 	text text
 	// allowed is a response's verdict, if it has one.
 	allowed ref
-	// wraps says that it makes nothing of a nil error.
+	// wraps says that it may make nothing, as a wrapper does of a nil error.
 	wraps bool
 }
 
@@ -78,6 +78,8 @@ func (s speller) libraryMaker(call *ssa.Call, in *frame) (maker, bool) {
 		return maker{kind: reason, text: s.printed(signature, arguments[1:])}, true
 	case from == "fmt" && strings.HasPrefix(name, "Sprint"):
 		return maker{kind: reason, text: s.printed(signature, arguments)}, true
+	case from == "k8s.io/apimachinery/pkg/api/validation" && checks[name] != "":
+		return s.checkMaker(name, arguments), true
 	case signature.Recv() != nil || call.Call.IsInvoke() || !isError(call.Type()):
 		return maker{}, false
 	case isFieldError(call.Type()) && isFieldPackage(from):

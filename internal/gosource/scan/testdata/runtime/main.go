@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -92,6 +93,10 @@ func (validator) ValidateUpdate(_ context.Context, old, pod *corev1.Pod) (admiss
 		return nil, apierrors.NewForbidden(schema.GroupResource{}, pod.Name, errors.New("is another")) // want {is another}
 	case old.Namespace != pod.Namespace:
 		return nil, ErrorList{Forbidden(spec, "has moved")}.ToAggregate() // want spec: Forbidden: {has moved}
+	}
+
+	if errs := apivalidation.ValidateImmutableField(pod.Kind, old.Kind, spec.Child("kind")); len(errs) > 0 { // want {spec.kind: Invalid value}: {field is immutable} (shared)
+		return nil, errs.ToAggregate()
 	}
 
 	var group errgroup.Group
