@@ -96,9 +96,12 @@ func (c *Catalog) behind(call Call) []int {
 
 	// The list grows as it is read, to take in those whose error was replaced by one that is told.
 	for next := 0; next < len(behind); next++ {
-		for _, earlier := range c.Rejections[behind[next]].Follows {
-			// A counter that several share has risen for the one that is told.
-			isSpokenFor := slices.ContainsFunc(told, func(i int) bool { return c.share(i, earlier) })
+		follows := c.Rejections[behind[next]].Follows
+		hasTold := slices.ContainsFunc(follows, func(i int) bool { return slices.Contains(told, i) })
+
+		for _, earlier := range follows {
+			// A counter that is not its own shows nothing, if another is told.
+			isSpokenFor := hasTold && c.Rejections[earlier].MadeAt != nil
 			if call.Rejections[earlier] > 0 && !isSpokenFor && !slices.Contains(behind, earlier) {
 				behind = append(behind, earlier)
 			}

@@ -71,6 +71,21 @@ func TestCallsOfOneHelperAreToldApartByTheirWords(t *testing.T) {
 	}
 }
 
+func TestAWrapperFollowsOnlyTheRowThatIsTold(t *testing.T) {
+	const low, high, wrapper = 0, 1, 2
+	table := &gosource.Catalog{Rejections: []gosource.Rejection{
+		low:     {Says: []string{"too low"}, MadeAt: &gosource.Place{Line: 8}},
+		high:    {Says: []string{"too high"}, MadeAt: &gosource.Place{Line: 9}},
+		wrapper: {Says: []string{"Invalid value"}, Follows: []int{low, high}},
+	}}
+
+	got := table.Trace([]gosource.Call{{Counts: ran(low, high, wrapper), Denial: denied("Invalid value: too low")}})
+	want := &gosource.Trail{Ran: []int{low, wrapper}, Refused: []int{low, wrapper}, Alone: true}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestABranchLiesInAnother(t *testing.T) {
 	branch := func(file string, condition, last int) gosource.Branch {
 		first := gosource.Place{File: file, Line: condition + 1}
