@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp/cmpopts"
 	. "github.com/onsi/gomega"
 
 	"github.com/unhook/unhook/spec"
@@ -253,6 +254,38 @@ func TestASourceThatTheSuiteChoosesIsNamed(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(report.Rejections).To(HaveLen(4))
 	g.Expect(notShown(report, spec.FindingUnseenSource)).To(ConsistOf(HaveSuffix("which is ../testdata/strict")))
+}
+
+func TestRulesThatTheListLacksAreNotShown(t *testing.T) {
+	suite := strict(t, "{name: frozen, patch: {spec: {heat: -1}}, expect: rejected}")
+	rewrite(t, suite, `"net/http"`, `"net/http"; "strconv"`,
+		"if old != nil {", "_, err := strconv.ParseUint(fmt.Sprint(k.Spec.Heat), 10, 64)\n"+
+			"errs = append(errs, err)\nif old != nil {")
+
+	NewWithT(t).Expect(notShown(run(t, suite), spec.FindingUnlisted)).To(ConsistOf(
+		ContainSubstring(`it refused "frozen" for a reason that no listed rejection gives`),
+		HaveSuffix("errors of strconv, whose rejections are not listed; give what it refuses a case")))
+}
+
+func TestSourceSavedOnWindowsGivesTheSameList(t *testing.T) {
+	suite := strict(t, valid, overheated, crowded)
+	want := run(t, suite).Rejections
+
+	rewrite(t, suite, "\n", "\r\n", "// Command strict", "\ufeff// Command strict")
+	NewWithT(t).Expect(run(t, suite).Rejections).To(BeComparableTo(want, cmpopts.IgnoreFields(spec.Position{}, "File")))
+}
+
+// rewrite has a strict suite run a copy of its program, with each old text replaced by the new one that follows it.
+func rewrite(t *testing.T, suite *spec.Suite, oldAndNew ...string) {
+	t.Helper()
+
+	g, folder := NewWithT(t), t.TempDir()
+	text, err := os.ReadFile("../internal/fixture/testdata/strict/main.go")
+	g.Expect(err).NotTo(HaveOccurred())
+
+	text = []byte(strings.NewReplacer(oldAndNew...).Replace(string(text)))
+	g.Expect(os.WriteFile(filepath.Join(folder, "main.go"), text, 0o600)).To(Succeed())
+	suite.Targets[0].Dir, suite.Targets[0].Webhook.Command[2] = folder, "main.go"
 }
 
 func TestARecordingKeepsWhatItDoesNotReach(t *testing.T) {

@@ -121,11 +121,15 @@ func handoffs(baseline string, catalog *gosource.Catalog) []Finding {
 	told := map[string]bool{}
 
 	for _, call := range catalog.Handoffs {
+		mend := "to count them, " + addToSource
+		if call.Standard {
+			mend = "give what it refuses a case"
+		}
+
 		if !told[call.To] {
 			findings = append(findings, caveat(FindingUnlisted, baseline,
 				Position{fromWorkingFolder(call.File), call.Line},
-				"it passes on the errors of %s, whose rejections are not listed; to count them, "+addToSource,
-				call.To))
+				"it passes on the errors of %s, whose rejections are not listed; %s", call.To, mend))
 		}
 		told[call.To] = true
 	}

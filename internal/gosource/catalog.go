@@ -55,6 +55,8 @@ type Handoff struct {
 	Place
 	// To is that package's import path.
 	To string
+	// Standard says that it is one of Go's own, which no source can take in.
+	Standard bool
 }
 
 // Counts say how often each of a catalog's rejections and branches ran, by index. One that did not run is absent.
