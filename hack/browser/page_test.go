@@ -106,7 +106,7 @@ func TestFiltering(t *testing.T) {
 	page.shows(items, "ten shelves do not fit")
 
 	page.click("#filter button")
-	run(page, chromedp.Poll[bool](`document.getElementById("matches").value === ""`))
+	run(page, chromedp.Poll[bool](`document.querySelector("#filter button").hidden`))
 	if got := page.shown(items); !slices.Equal(got, everything) {
 		t.Errorf("once cleared, the page shows %q, want %q", got, everything)
 	}
