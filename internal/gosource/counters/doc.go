@@ -6,8 +6,8 @@
 // overlay, which hands them over on request through two pipes that the process inherits. Nothing is written to the
 // program's own tree, and its arguments and environment have no trace of this.
 //
-// Counters belong to the whole process, and only ever rise. A [Meter] reads the
-// counters as each begins and ends. The difference is what ran in it.
+// Counters belong to the whole process, and only ever rise. A [Meter] reads them
+// as each call begins and ends. The difference is what ran in it.
 //
 // The errors of this package are clauses for [gosource.Source.Unseen], and the same on every run.
 package counters
