@@ -24,9 +24,11 @@ type Gate struct {
 	limit int
 	// requests have entered, and not left. Each may make several calls, or none.
 	requests int
-	// calls are in flight, and overdue of those are past their timeout.
-	calls, overdue int
-	lastAnswer     time.Time
+	// overdue calls are in flight, and past their timeout.
+	overdue int
+	// answers counts the calls that have had one.
+	answers    int
+	lastAnswer time.Time
 	// changed is closed, and replaced, when a request that waits may be able to enter.
 	changed chan struct{}
 }
@@ -107,8 +109,8 @@ func (g *Gate) Call(ctx context.Context, timeout time.Duration, call func(contex
 		}
 	}
 
-	var together int
-	g.update(func() { g.calls++; together = g.calls })
+	var answersBefore int
+	g.update(func() { answersBefore = g.answers })
 	start := time.Now()
 
 	ctx, hangUp := context.WithCancel(ctx)
@@ -125,9 +127,9 @@ func (g *Gate) Call(ctx context.Context, timeout time.Duration, call func(contex
 	<-ended
 
 	g.update(func() {
-		g.calls--
+		together := g.answers - answersBefore + 1
 		if answered {
-			g.lastAnswer = time.Now()
+			g.answers, g.lastAnswer = g.answers+1, time.Now()
 		}
 		if g.slots == nil {
 			g.limit = nextLimit(g.limit, together, time.Since(start), timeout)
@@ -168,8 +170,8 @@ func endsWithin(ended <-chan struct{}, limit time.Duration) bool {
 	}
 }
 
-// nextLimit learns from a call that was one of so many in flight. It assumes that they were answered
-// in turn, and allows as many as would take half the timeout. It rises by one at most.
+// nextLimit learns from a call that was the last of so many to be answered while it was in flight. It assumes
+// that they were worked on in turn, and allows as many as would take half the timeout. It rises by one at most.
 func nextLimit(limit, together int, took, timeout time.Duration) int {
 	each := max(took/time.Duration(together), time.Microsecond)
 	return max(1, min(limit+1, int(timeout/2/each)))
