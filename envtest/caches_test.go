@@ -108,7 +108,7 @@ func TestCasesNeverAffectEachOther(t *testing.T) {
 
 	t.Run("with a list that is loaded once, and a cacheLag", func(t *testing.T) {
 		h := start(t, "loaded", 100*time.Millisecond)
-		NewWithT(t).Expect(h.move(t, "south", "", "loaded")).To(beTaken) // by the old object itself
+		NewWithT(t).Expect(h.move(t, "south", "", "loaded")).To(beTaken()) // by the old object itself
 
 		NewWithT(t).Expect(h.Close()).To(Succeed())
 	})
@@ -143,15 +143,17 @@ func beAnswered(verdict spec.Verdict, retried bool) OmegaMatcher {
 	return And(HaveField("Verdict", verdict), HaveField("Retried", retried))
 }
 
-var beTaken, beFree = beAnswered(spec.Rejected, false), beAnswered(spec.Accepted, false)
+// A matcher keeps state, so tests that run at once cannot share one.
+func beTaken() OmegaMatcher { return beAnswered(spec.Rejected, false) }
+func beFree() OmegaMatcher  { return beAnswered(spec.Accepted, false) }
 
 // testTakenAndFree shows that the berth north is taken while an object is given, and only then.
 func (h harbour) testTakenAndFree(t *testing.T, lookup string, given json.RawMessage) {
 	g := NewWithT(t)
 
-	g.Expect(h.moor(t, "north", lookup)).To(beFree, "before, with %s", lookup)
-	g.Expect(h.moor(t, "north", lookup, given)).To(beTaken, "meanwhile, with %s", lookup)
-	g.Expect(h.moor(t, "north", lookup)).To(beFree, "afterwards, with %s", lookup)
+	g.Expect(h.moor(t, "north", lookup)).To(beFree(), "before, with %s", lookup)
+	g.Expect(h.moor(t, "north", lookup, given)).To(beTaken(), "meanwhile, with %s", lookup)
+	g.Expect(h.moor(t, "north", lookup)).To(beFree(), "afterwards, with %s", lookup)
 }
 
 func (h harbour) testKindsOfCache(t *testing.T) {
@@ -162,7 +164,7 @@ func (h harbour) testKindsOfCache(t *testing.T) {
 
 	const stranger = `{"apiVersion":"harbour.example.com/v1","kind":"Ferry","metadata":{"name":"stranger"},` +
 		`"spec":{"berth":"north"}}`
-	NewWithT(t).Expect(h.moor(t, "north", "filtered", []byte(stranger))).To(beFree)
+	NewWithT(t).Expect(h.moor(t, "north", "filtered", []byte(stranger))).To(beFree())
 
 	h.testTakenAndFree(t, "slow", ferry("other", "north", "", "1h"))
 }
@@ -196,17 +198,17 @@ func (h harbour) testWrites(t *testing.T) {
 	g := NewWithT(t)
 
 	given := []json.RawMessage{ferry("printer", "east", "", "1h"), ferry("shredder", "reserved", "", "1h")}
-	g.Expect(h.moor(t, "west", "", given...)).To(beFree)
+	g.Expect(h.moor(t, "west", "", given...)).To(beFree())
 
-	g.Expect(h.moor(t, "east", "configmaps")).To(beFree)
-	g.Expect(h.moor(t, "reserved", "configmaps")).To(beTaken)
+	g.Expect(h.moor(t, "east", "configmaps")).To(beFree())
+	g.Expect(h.moor(t, "reserved", "configmaps")).To(beTaken())
 }
 
 func (h harbour) testNamespaces(t *testing.T) {
 	g := NewWithT(t)
 
 	const abroad = `{"apiVersion":"harbour.example.com/v1","kind":"Ferry","metadata":{"name":"a","namespace":"north"}}`
-	g.Expect(h.Ask(t.Context(), spec.Request{Object: []byte(abroad)})).To(beFree)
+	g.Expect(h.Ask(t.Context(), spec.Request{Object: []byte(abroad)})).To(beFree())
 
 	h.testTakenAndFree(t, "namespaces", []byte(abroad))
 }

@@ -47,7 +47,7 @@ func (h harbour) testSnapshotLacksOld(t *testing.T, lookup string) {
 		g.Expect(moved).To(beAnswered(spec.Accepted, true))
 		g.Expect(moved.RetryReason).To(MatchRegexp("ferries.harbour.example.com .* old object.* cacheLag"))
 	}
-	g.Expect(h.moor(t, "south", lookup)).To(beFree)
+	g.Expect(h.moor(t, "south", lookup)).To(beFree())
 	g.Expect(h.starts(t)).To(Equal(starts))
 }
 
@@ -55,14 +55,14 @@ func (h harbour) testSoundReads(t *testing.T) {
 	g := NewWithT(t)
 
 	for range 2 {
-		g.Expect(h.moor(t, "north", "direct")).To(beFree)
-		g.Expect(h.move(t, "west", "direct", "")).To(beFree)
-		g.Expect(h.moor(t, "north", "", ferry("other", "north", "", "1h"))).To(beFree)
+		g.Expect(h.moor(t, "north", "direct")).To(beFree())
+		g.Expect(h.move(t, "west", "direct", "")).To(beFree())
+		g.Expect(h.moor(t, "north", "", ferry("other", "north", "", "1h"))).To(beFree())
 		h.testTakenAndFree(t, "direct", ferry("other", "north", "", "1h"))
 	}
 
 	const another = `{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"another"}}`
-	g.Expect(h.moor(t, "north", "settings", []byte(another))).To(beFree)
+	g.Expect(h.moor(t, "north", "settings", []byte(another))).To(beFree())
 	g.Expect(h.starts(t)).To(Equal(1))
 
 	const settings = `{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"settings"},"data":{"closed":"north"}}`
