@@ -17,7 +17,8 @@ func (f *flow) handoffs(unchecked []foreign) []gosource.Handoff {
 		// A package's variables are set by a function that is in no file.
 		if pos := positionOf(at); to != "" && f.fileAt(pos) != nil && f.fileAt(pos).owner.counted {
 			handoffs = append(handoffs, gosource.Handoff{
-				Place: f.place(f.startOf(&site{at: at})), To: to, Standard: f.listed[to] != nil && f.listed[to].Standard,
+				Place: f.place(f.startOf(&site{at: at})), To: to,
+				Standard: f.listed[to] != nil && f.listed[to].Standard,
 			})
 		}
 	}
