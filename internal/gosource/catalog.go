@@ -6,6 +6,8 @@ type Catalog struct {
 	Rejections []Rejection
 	Branches   []Branch
 	Handoffs   []Handoff
+	// Blocks are places within the blocks that guards lead into. They show how close a request got to a rejection.
+	Blocks []Place
 	// Files has the text of each file that holds one of those.
 	Files map[string]string
 }
@@ -33,6 +35,8 @@ type Rejection struct {
 	// MadeAt is nil for a rejection with a block of its own. Otherwise it is the place whose counter stands for it, and
 	// only Says tell whether it ran: the inside of a helper such as require(ok, "…"), or a block that others run too.
 	MadeAt *Place
+	// Routes are a few of the ways that lead here.
+	Routes []Route
 }
 
 // Branch is a block of a mutating webhook that only some requests run. Its place is within the block.
@@ -59,9 +63,9 @@ type Handoff struct {
 	Standard bool
 }
 
-// Counts say how often each of a catalog's rejections and branches ran, by index. One that did not run is absent.
+// Counts say how often each of a catalog's places ran, by index. One that did not run is absent.
 type Counts struct {
-	Rejections, Branches map[int]int
+	Rejections, Branches, Blocks map[int]int
 }
 
 // Source is a catalog, or why there is none.

@@ -39,6 +39,8 @@ type Trail struct {
 	Unlisted bool
 	// Taken are the branches that a mutating webhook ran.
 	Taken []int
+	// Entered are the blocks that ran.
+	Entered []int
 }
 
 // Trace returns the trail of a request that made these calls.

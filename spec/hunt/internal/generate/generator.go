@@ -42,8 +42,9 @@ type Generator struct {
 	// do not share a queue with otherFollowUps.
 	singles, ruleFollowUps, otherFollowUps queue
 	// methods holds the patches, applies and scales.
-	methods queue
-	turn    int
+	methods    queue
+	boundaries boundaries
+	turn       int
 
 	// outcomes holds a key for each that was seen, and pool the probes that were followed up.
 	outcomes map[string]bool
@@ -163,6 +164,7 @@ const (
 	otherFollowUp
 	randomChanges
 	otherMethod
+	boundaryWalk
 )
 
 // schedule deals out the tries, round after round. Single changes get about half.
@@ -170,7 +172,7 @@ const (
 var schedule = []strategy{
 	singleChange, ruleFollowUp, singleChange, randomChanges, singleChange, otherFollowUp,
 	singleChange, ruleFollowUp, singleChange, randomChanges, singleChange, otherFollowUp,
-	singleChange, otherMethod,
+	singleChange, otherMethod, boundaryWalk, boundaryWalk, boundaryWalk, boundaryWalk,
 }
 
 // Next returns a probe, which may be one that it has returned before. It has none if no object is known.
@@ -198,6 +200,8 @@ func (g *Generator) nextBy(way strategy) (probe.Probe, bool) {
 		return g.otherFollowUps.next()
 	case otherMethod:
 		return g.methods.next()
+	case boundaryWalk:
+		return g.boundaries.walks.next()
 	}
 	return g.combine(), true
 }
