@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/spec/hunt/internal/aim"
 	"github.com/unhook/unhook/spec/hunt/internal/generate"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
@@ -27,7 +28,9 @@ type search struct {
 	targets   *targets
 	world     *shape.World
 	generator *generate.Generator
-	ledger    *triage.Ledger
+	// aimer is nil until the corpus has been asked.
+	aimer  *aim.Aimer
+	ledger *triage.Ledger
 
 	// deadline is zero if the options set no time.
 	deadline time.Time
@@ -63,6 +66,7 @@ func newSearch(targets *targets, world *shape.World, options Options) *search {
 
 func (s *search) run(ctx context.Context) {
 	s.seed(ctx)
+	s.aimer = aim.New(s.targets.first.Targets()[0].Source.Catalog, s.generator, s.options.Seed)
 	s.fill(ctx)
 
 	for s.mayGoOn(ctx) {
@@ -123,7 +127,9 @@ func (s *search) nextBatch() []probe.Probe {
 		size = min(size, s.options.Tries-s.report.Tries)
 	}
 
-	var batch []probe.Probe
+	// Aiming takes up to half of the tries, for as long as it has rejections to reach.
+	batch := s.aimer.Next(size/2, func(p probe.Probe) bool { return !generate.HasBareFinalizer(p) && s.claim(p) })
+
 	for repeats := 0; len(batch) < size && repeats < maxRepeats; repeats++ {
 		p, ok := s.generator.Next()
 		if !ok {
@@ -144,6 +150,7 @@ func (s *search) try(ctx context.Context, batch []probe.Probe) {
 	for _, w := range answers {
 		s.countTry(w)
 		s.generator.Learn(w.Answered)
+		s.aimer.Learn(w.Answered)
 	}
 
 	s.triage(ctx, answers)

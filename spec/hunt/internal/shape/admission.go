@@ -48,12 +48,12 @@ func (w *World) readConditions(conditions []admissionv1.MatchCondition, variable
 
 func (w *World) readExpression(expression string, variables []admissionv1.Variable) {
 	var clues Clues
-	clues.add(w.clues.of(expression))
+	clues.Add(w.clues.of(expression))
 
 	// A variable reads only earlier ones, so one pass from the end finds all that are used.
 	for _, variable := range slices.Backward(variables) {
 		if clues.Reads("variables") && clues.Reads(variable.Name) {
-			clues.add(w.clues.of(variable.Expression))
+			clues.Add(w.clues.of(variable.Expression))
 		}
 	}
 

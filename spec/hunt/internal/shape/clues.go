@@ -39,7 +39,8 @@ func CluesIn(words []string) Clues {
 	return clues
 }
 
-func (c *Clues) add(other Clues) {
+// Add takes in other clues.
+func (c *Clues) Add(other Clues) {
 	c.Strings = union(c.Strings, other.Strings)
 	c.Words = union(c.Words, other.Words)
 	c.Numbers = union(c.Numbers, other.Numbers)
@@ -173,7 +174,7 @@ func (n *Node) addRule(clues Clues) {
 // It goes by names alone, and so may mark too much, which costs only tries.
 func (n *Node) markReadBy(rule *Rule) {
 	n.Ruled = true
-	n.Clues.add(rule.Clues)
+	n.Clues.Add(rule.Clues)
 	if n.Scalar() && !n.isKey() {
 		rule.Nodes = append(rule.Nodes, n)
 	}

@@ -220,5 +220,5 @@ func (w *World) AddLookupValues(object jsonval.Map) {
 	}
 
 	name, _ := jsonval.Get(object, jsonval.Keys("metadata", "name")).(string)
-	w.GlobalClues.add(CluesIn(lists.First(append(words, name), maxWords)))
+	w.GlobalClues.Add(CluesIn(lists.First(append(words, name), maxWords)))
 }

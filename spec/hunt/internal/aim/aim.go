@@ -1,0 +1,131 @@
+package aim
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/unhook/unhook/internal/gosource"
+	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/spec/hunt/internal/probe"
+	"github.com/unhook/unhook/spec/hunt/internal/shape"
+)
+
+const (
+	// patience is how many tries a plan gets without coming closer. Some rejections cannot be reached at all.
+	patience = 160
+	// spentSlowly is how many of them a try counts for, once another route has shown the same rejection.
+	spentSlowly = 8
+	// maxRounds bounds the drafts of one plan in a batch, so that the next ones can build on their answers.
+	maxRounds = 4
+	// maxRepeats drafts in a row that were all made before cost the plan as much as a try.
+	maxRepeats = 8
+)
+
+// Ground is what the rest of the hunt has learnt of the kinds.
+type Ground interface {
+	Kinds() []*shape.Kind
+	Host(n *shape.Node, index int) (probe.Probe, jsonval.Path)
+	Values(n *shape.Node) jsonval.List
+}
+
+// Aimer makes probes, and learns from all the hunt's answers. Its methods must be called one at a time.
+type Aimer struct {
+	ground Ground
+	random *rand.Rand
+
+	// open holds the plans that are neither done nor given up, and plansTo all of them, by rejection.
+	open    []*plan
+	plansTo map[int][]*plan
+	// asked holds the plans of the probes whose answers are awaited.
+	asked map[probe.ID]*plan
+	// shown holds the rejections that alone have refused a request.
+	shown map[int]bool
+}
+
+// New plans how to reach each rejection of a catalog, which may be nil. It adds
+// the guards' constants to the clues of their nodes, for the rest of the hunt.
+func New(catalog *gosource.Catalog, ground Ground, seed uint64) *Aimer {
+	a := &Aimer{
+		ground:  ground,
+		random:  rand.New(rand.NewPCG(seed, 1)),
+		plansTo: map[int][]*plan{},
+		asked:   map[probe.ID]*plan{},
+		shown:   map[int]bool{},
+	}
+	if catalog == nil {
+		return a
+	}
+
+	for i, rejection := range catalog.Rejections {
+		a.plansTo[i] = plansOf(i, rejection, ground.Kinds())
+		a.open = append(a.open, a.plansTo[i]...)
+	}
+	shareClues(a.open)
+
+	return a
+}
+
+// Next returns at most count probes that claim has taken, from the plans that have had the fewest tries.
+func (a *Aimer) Next(count int, claim func(probe.Probe) bool) []probe.Probe {
+	clear(a.asked)
+
+	var probes []probe.Probe
+	for range maxRounds {
+		a.open = slices.DeleteFunc(a.open, func(p *plan) bool { return p.done || p.spent >= patience })
+		slices.SortStableFunc(a.open, func(p, q *plan) int { return cmp.Compare(p.spent, q.spent) })
+
+		for _, p := range lists.First(a.open, count-len(probes)) {
+			if made, ok := a.next(p, claim); ok {
+				probes = append(probes, made)
+			}
+		}
+	}
+	return probes
+}
+
+func (a *Aimer) next(p *plan, claim func(probe.Probe) bool) (probe.Probe, bool) {
+	p.spent++
+	if a.shown[p.rejection] {
+		p.spent += spentSlowly - 1
+	}
+
+	for range maxRepeats {
+		made := a.attempt(p)
+		p.drafts++
+
+		if claim(made) {
+			a.asked[made.ID()] = p
+			return made, true
+		}
+	}
+	return probe.Probe{}, false
+}
+
+// Learn takes the answer to any probe of the hunt.
+func (a *Aimer) Learn(answer probe.Answered) {
+	trail := answer.Baseline().Trail
+	if trail == nil || len(a.open) == 0 {
+		return
+	}
+
+	var own *plan
+	if len(a.asked) > 0 {
+		own = a.asked[answer.ID()]
+	}
+
+	if trail.Alone {
+		for _, rejection := range trail.Refused {
+			a.shown[rejection] = true
+		}
+	}
+
+	for _, p := range a.open {
+		// Where routes share a rejection, the counters do not say by which of them another's probe came.
+		mayBeByAnother := p != own && len(a.plansTo[p.rejection]) > 1 && slices.Contains(trail.Ran, p.rejection)
+		if p.kind == answer.Kind && !mayBeByAnother {
+			p.offer(answer)
+		}
+	}
+}

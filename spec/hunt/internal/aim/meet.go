@@ -1,0 +1,111 @@
+package aim
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/unhook/unhook/internal/gosource"
+	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/spec/hunt/internal/shape"
+)
+
+// meet edits the draft so that a test is likely to hold.
+func (d *draft) meet(t test) {
+	defer func() { d.met = append(d.met, t) }()
+
+	if t.other != nil && !d.isBold() {
+		d.relate(t)
+		return
+	}
+
+	// What seems to hold already may not, or the plan would be done.
+	if holds, isSure := t.holdsOf(d.get(t.field)); holds && isSure && (!d.isBold() || d.oneIn(2)) {
+		return
+	}
+
+	earlier := lists.Filter(d.met, func(other test) bool { return other.is(t.field) && other.old == t.old })
+	values := preferring(d.values(t), func(value jsonval.Value) bool {
+		return !slices.ContainsFunc(earlier, func(other test) bool {
+			holds, isSure := other.holdsOf(value)
+			return isSure && !holds
+		})
+	})
+	d.put(t.field, pick(d.chooser, values))
+}
+
+// holdsOf judges a value by a test. It cannot be sure of a test that goes through a call, or needs another field.
+func (t test) holdsOf(value jsonval.Value) (holds, isSure bool) {
+	switch {
+	case t.other != nil:
+		return false, false
+	case t.want == gosource.Set:
+		return isSet(value), !t.node.Scalar() || len(t.Calls) == 0 || !isSet(value)
+	case t.want == gosource.Unset:
+		return !isSet(value), len(t.Calls) == 0 && (value != jsonval.Absent || len(t.node.Defaults) == 0)
+	case len(t.Strings)+len(t.Numbers)+len(t.Patterns) == 0:
+		return false, false
+	}
+
+	written, _ := value.(string)
+	number, isNumber := t.measure(value)
+
+	switch t.want {
+	case gosource.Equal, gosource.Unequal:
+		isEqual := slices.Contains(t.Strings, written) || (isNumber && slices.Contains(t.Numbers, number))
+		return isEqual == (t.want == gosource.Equal), len(t.Calls) == 0 && (isNumber || t.node.Type == shape.String)
+	case gosource.Match, gosource.Mismatch:
+		return t.matches(written) == (t.want == gosource.Match), value != jsonval.Absent
+	case gosource.Above:
+		return slices.ContainsFunc(t.Numbers, func(bound int64) bool { return number > bound }), isNumber
+	case gosource.Below:
+		return slices.ContainsFunc(t.Numbers, func(bound int64) bool { return number < bound }), isNumber
+	}
+	return false, false
+}
+
+// isSet takes an empty object for set, as Go does a pointer to one.
+func isSet(value jsonval.Value) bool {
+	switch value := value.(type) {
+	case jsonval.List:
+		return len(value) > 0
+	case jsonval.Map:
+		return true
+	}
+	return !slices.Contains(jsonval.List{jsonval.Absent, nil, "", false, jsonval.Int(0)}, value)
+}
+
+// measure returns the number that a test holds against its bounds.
+func (t test) measure(value jsonval.Value) (int64, bool) {
+	if t.ofLength {
+		return int64(lengthOf(value)), true
+	}
+
+	written, _ := value.(json.Number)
+	number, err := written.Int64()
+	return number, err == nil
+}
+
+func lengthOf(value jsonval.Value) int {
+	switch value := value.(type) {
+	case string:
+		return len(value)
+	case jsonval.List:
+		return len(value)
+	case jsonval.Map:
+		return len(value)
+	}
+	return 0
+}
+
+func (t test) matches(s string) bool {
+	matchesPattern := func(pattern string) bool {
+		matches, _ := regexp.MatchString(pattern, s) // one that does not compile matches nothing
+		return matches
+	}
+
+	return slices.ContainsFunc(t.Strings, func(part string) bool { return strings.Contains(s, part) }) ||
+		slices.ContainsFunc(t.Patterns, matchesPattern)
+}

@@ -1,0 +1,157 @@
+package aim
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/unhook/unhook/internal/gosource"
+	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/spec/hunt/internal/shape"
+	"github.com/unhook/unhook/spec/hunt/internal/text"
+)
+
+// maxConstants bounds the constants of a test from which further strings are made.
+const maxConstants = 12
+
+var (
+	// settings are what the value of an annotation or a parameter often is.
+	settings = []string{"true", "1", "on", "false", "off", "1Gi", "1GB", "0", "enabled", "100"}
+	// unparsable strings are refused by most parsers, of regular expressions and of paths too.
+	unparsable = []string{"not valid!", "x", "(", "../a", "-1", "a\n", "${a}", "*", "A", "a_b", "1a", ""}
+	// hollow strings are taken by a decoder, of JSON or of JSON in base64, and say nothing or nothing sound.
+	hollow = []string{"{}", "[]", "e30=", `[{"op":"remove","path":"/a/b"}]`}
+)
+
+// scalars returns the values for a test of a string, a number or a boolean.
+func (d *draft) scalars(t test) jsonval.List {
+	samples := d.samples(t.field)
+	if t.node.Type == shape.Boolean {
+		return jsonval.List{true, false}
+	}
+
+	var likely jsonval.List
+	if t.node.Type != shape.String {
+		likely = lists.Map(numbersFor(t.want, t.Numbers), jsonval.Int)
+	}
+	if t.node.Type == shape.String || t.node.Type == shape.IntOrString {
+		likely = append(likely, jsonval.Values(d.stringsFor(t, samples))...)
+	}
+
+	switch t.want {
+	case gosource.Set, gosource.Valid:
+		return lists.Interleave(likely, samples)
+	case gosource.Unequal, gosource.Mismatch:
+		likely = preferring(lists.Interleave(samples, likely), func(value jsonval.Value) bool {
+			holds, isSure := t.holdsOf(value)
+			return holds || !isSure
+		})
+	case gosource.Above, gosource.Below:
+		likely = append(likely, scaled(d.current(t.field), t.want)...)
+	case gosource.Unknown:
+		likely = lists.Interleave(likely, samples, d.ground.Values(t.node), jsonval.List{jsonval.Absent})
+	}
+	return slices.Concat(likely, d.ground.Values(t.node))
+}
+
+// current returns what the draft has at a field, or else a sample.
+func (d *draft) current(f field) jsonval.Value {
+	if now := d.get(f); isSet(now) {
+		return now
+	}
+	return pick(d.chooser, d.samples(f))
+}
+
+func (d *draft) stringsFor(t test, samples jsonval.List) []string {
+	now, _ := d.current(t.field).(string)
+	constants := lists.First(t.Strings, maxConstants)
+
+	within := lists.Interleave(lists.Map(constants, func(s string) []string { return containing(s, now) })...)
+	grown := lists.Interleave(lists.Map(t.Patterns, text.Grow)...)
+	numbered := withNumbers(now, numbersFor(t.want, t.Numbers))
+
+	families := familiesOf(slices.Concat(t.Calls, t.keys))
+	plain := lists.Interleave(lists.Map(families, func(f text.Family) []string { return f.Edges[:2] })...)
+	edges := lists.Interleave(lists.Map(families, func(f text.Family) []string { return f.Edges[2:] })...)
+
+	switch t.want {
+	case gosource.Set:
+		return plain
+	case gosource.Valid:
+		return slices.Concat(t.Strings, plain, lists.Filter(hollow, func(string) bool { return len(t.Calls) > 0 }))
+	case gosource.Equal:
+		if len(t.Calls) > 0 {
+			return lists.Interleave(t.Strings, within, numbered)
+		}
+		return slices.Concat(t.Strings, numbered, within)
+	case gosource.Match:
+		return lists.Interleave(within, grown, t.Strings)
+	case gosource.Above, gosource.Below:
+		return numbered
+	case gosource.Unequal, gosource.Mismatch:
+		near := lists.Map(lists.First(slices.Concat(constants, grown), maxConstants), text.Break)
+		return lists.Interleave(unparsable, lists.Interleave(near...), numbered)
+	}
+
+	spoilt := lists.Interleave(containing("x", now), text.Break(now))
+	return lists.Interleave(t.Strings, unparsable, within, edges, grown, numbered, spoilt, hollow, d.plan.words)
+}
+
+// lastPart is what follows the last separator in a string, such as an image's tag.
+var lastPart = regexp.MustCompile(`[^:/=@]*$`)
+
+// containing returns strings that have a part at their start, at their end or within, and are otherwise like another.
+func containing(part, like string) []string {
+	head := lastPart.ReplaceAllString(like, "")
+	if part == "" {
+		return []string{strings.TrimRight(head, ":/=@")}
+	}
+
+	return lists.Distinct([]string{
+		part + "a", head + part, part + like, like + part, "a" + part + "a", "a" + part, part + "1Gi", part + "/a",
+	})
+}
+
+var (
+	digits = regexp.MustCompile(`\d+`)
+	// camelWord is a word of a name such as ParseCIDRBlock or max_wal_size.
+	camelWord = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
+)
+
+// withNumbers returns each number as a string, and in place of the first digits of like's last part.
+func withNumbers(like string, numbers []int64) []string {
+	at := firstNumberIn(like)
+
+	var all []string
+	for _, number := range numbers {
+		written := strconv.FormatInt(number, 10)
+		if at != nil {
+			all = append(all, like[:at[0]]+written+like[at[1]:])
+		}
+		all = append(all, written)
+	}
+	return all
+}
+
+// firstNumberIn returns the bounds of the number that weighs most in a quantity, a version or an image, or nil.
+func firstNumberIn(s string) []int {
+	start := lastPart.FindStringIndex(s)[0]
+	if at := digits.FindStringIndex(s[start:]); at != nil {
+		return []int{start + at[0], start + at[1]}
+	}
+	return digits.FindStringIndex(s)
+}
+
+// familiesOf returns the families that the names of some functions or keys hint at.
+func familiesOf(names []string) []text.Family {
+	hints := slices.Clone(names)
+	for _, name := range names {
+		hints = append(hints, camelWord.FindAllString(name, -1)...)
+	}
+
+	return lists.Filter(text.Families, func(family text.Family) bool {
+		return slices.ContainsFunc(hints, family.Hints.MatchString)
+	})
+}
