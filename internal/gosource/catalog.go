@@ -1,15 +1,43 @@
 package gosource
 
-// Catalog is what admission can reach in a program's source. Its lists are in
-// the order of their places, and are referred to by index.
+import (
+	"cmp"
+	"slices"
+)
+
+// Catalog is what admission can reach in a program's source. Its lists are referred
+// to by index, and all but Blocks are in the order of their places.
 type Catalog struct {
 	Rejections []Rejection
 	Branches   []Branch
 	Handoffs   []Handoff
 	// Blocks are places within the blocks that guards lead into. They show how close a request got to a rejection.
 	Blocks []Place
-	// Files has the text of each file that holds one of those.
+	// Files has the text of each file that holds a rejection, a branch or a handoff.
 	Files map[string]string
+}
+
+// Counted returns the places whose counters stand for the rejections, and then for the branches.
+func (c *Catalog) Counted() []Place {
+	var places []Place
+	for _, rejection := range c.Rejections {
+		places = append(places, *cmp.Or(rejection.MadeAt, &rejection.Place))
+	}
+	for _, branch := range c.Branches {
+		places = append(places, branch.Place)
+	}
+	return places
+}
+
+// Packages returns those that need counters, in order. Blocks add none.
+func (c *Catalog) Packages() []string {
+	var packages []string
+	for _, place := range c.Counted() {
+		packages = append(packages, place.Package)
+	}
+
+	slices.Sort(packages)
+	return slices.Compact(packages)
 }
 
 // Place is a point in the source, as the file on disk has it.

@@ -4,9 +4,21 @@ package gosource
 type Route struct {
 	// Kind is the name of the object's Go type. If it is empty, the paths may lack their start.
 	Kind string
+	// Operation is the only one that takes this way. It is empty if both a create and an update may.
+	Operation Operation
 	// Guards are the conditions on the way, in the order in which they run.
 	Guards []Guard
 }
+
+// Operation is what a request does, as an AdmissionReview spells it.
+type Operation string
+
+// The operations.
+const (
+	Create Operation = "CREATE"
+	Update Operation = "UPDATE"
+	Delete Operation = "DELETE"
+)
 
 // Guard is a condition that a request must pass. `a && b` is two guards, and `a || b` is one with two tests.
 type Guard struct {
@@ -28,6 +40,8 @@ type Field struct {
 	Keys []string
 	// Old says that it is read in the old object.
 	Old bool
+	// Sibling says that it is read in an object that the webhook gets from the cluster. Only a test's Other is.
+	Sibling bool
 }
 
 // Test is what a guard asks of one field.
@@ -36,6 +50,7 @@ type Test struct {
 	Want Want
 
 	// Strings and Numbers are the constants that the field is held against. Patterns are regular expressions.
+	// An optional boolean that must be there and false is Equal to the string "false".
 	Strings  []string
 	Numbers  []int64
 	Patterns []string
@@ -44,6 +59,8 @@ type Test struct {
 	// Other is the field that it is held against, if any. It is the same field in another item for a
 	// test of duplicates, and in the old object for a test of change.
 	Other *Field
+	// Forms are what is made of Other before it is compared, such as "%s-backup".
+	Forms []string
 	// Calls name the functions that the value goes through on its way to the condition, such as ParseDuration.
 	Calls []string
 }

@@ -45,7 +45,7 @@ type Trail struct {
 
 // Trace returns the trail of a request that made these calls.
 func (c *Catalog) Trace(calls []Call) *Trail {
-	ran, refused, taken := map[int]bool{}, map[int]bool{}, map[int]bool{}
+	ran, refused, taken, entered := map[int]bool{}, map[int]bool{}, map[int]bool{}, map[int]bool{}
 	trail, inDoubt := &Trail{}, false
 
 	for _, call := range calls {
@@ -58,6 +58,9 @@ func (c *Catalog) Trace(calls []Call) *Trail {
 			if call.Mutating && !call.Disturbed {
 				taken[i] = true
 			}
+		}
+		for i := range call.Blocks {
+			entered[i] = true
 		}
 		if call.Denial == nil {
 			continue
@@ -74,7 +77,7 @@ func (c *Catalog) Trace(calls []Call) *Trail {
 		inDoubt = inDoubt || call.Disturbed || mayJoinOthers
 	}
 
-	trail.Ran, trail.Refused, trail.Taken = sorted(ran), sorted(refused), sorted(taken)
+	trail.Ran, trail.Refused, trail.Taken, trail.Entered = sorted(ran), sorted(refused), sorted(taken), sorted(entered)
 	trail.Alone = c.isOneFault(trail.Refused) && !trail.Unlisted && !inDoubt
 	return trail
 }

@@ -117,10 +117,7 @@ func (b *Binary) script(name string) string {
 
 // covered returns the packages that get counters. Go hands none over unless main is among them.
 func (p *Program) covered(catalog *gosource.Catalog) []string {
-	packages := []string{p.main.ImportPath}
-	for _, place := range placesOf(catalog) {
-		packages = append(packages, place.Package)
-	}
+	packages := append(catalog.Packages(), p.main.ImportPath)
 
 	slices.Sort(packages)
 	return slices.Compact(packages)

@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -21,32 +22,21 @@ type layout struct {
 	watched map[functionID][]watch
 }
 
-// watch ties a unit of a function to an index of placesOf.
+// watch ties a unit of a function to a place. Those are numbered through the rejections, the branches and the blocks.
 type watch struct{ unit, place int }
-
-// placesOf returns the places that are counted: the rejections, and then the branches.
-func placesOf(catalog *gosource.Catalog) []gosource.Place {
-	var places []gosource.Place
-	for _, rejection := range catalog.Rejections {
-		places = append(places, *cmp.Or(rejection.MadeAt, &rejection.Place))
-	}
-	for _, branch := range catalog.Branches {
-		places = append(places, branch.Place)
-	}
-	return places
-}
 
 func newLayout(m *meta, catalog *gosource.Catalog) (*layout, error) {
 	l := &layout{meta: m, catalog: catalog, watched: map[functionID][]watch{}}
 	files := map[string]*sourceFile{}
 
-	for i, place := range placesOf(catalog) {
+	needed := catalog.Counted()
+	for i, place := range slices.Concat(needed, catalog.Blocks) {
 		if files[place.File] == nil {
-			files[place.File] = parseFile(place.File, catalog.Files[place.File])
+			files[place.File] = parseFile(place.File, textOf(place.File, catalog))
 		}
 
 		found, ok := m.counterOf(place, files[place.File])
-		if !ok {
+		if !ok && i < len(needed) {
 			return nil, fmt.Errorf("no counter can be told for %s:%d; leave %s out of the webhook's `source`",
 				filepath.Base(place.File), place.Line, place.Package)
 		}
@@ -57,9 +47,18 @@ func newLayout(m *meta, catalog *gosource.Catalog) (*layout, error) {
 	return l, nil
 }
 
+// textOf reads a file that only holds blocks, which the catalog does not keep. If it is gone, they have no counters.
+func textOf(path string, catalog *gosource.Catalog) string {
+	if text, ok := catalog.Files[path]; ok {
+		return text
+	}
+	text, _ := os.ReadFile(path)
+	return string(text)
+}
+
 // totals returns the counter of each place.
 func (l *layout) totals(data []byte) ([]uint32, error) {
-	totals := make([]uint32, len(l.catalog.Rejections)+len(l.catalog.Branches))
+	totals := make([]uint32, len(l.catalog.Rejections)+len(l.catalog.Branches)+len(l.catalog.Blocks))
 
 	err := l.meta.decodeCounters(data, func(id functionID, counters []uint32) {
 		for _, w := range l.watched[id] {

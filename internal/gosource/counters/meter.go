@@ -113,10 +113,17 @@ func (m *Meter) read() {
 
 // share gives the runs of a place to the calls under way.
 func (m *Meter) share(place, runs int) {
-	rejections := len(m.probe.catalog.Rejections)
+	rejections, branches := len(m.probe.catalog.Rejections), len(m.probe.catalog.Branches)
 
 	for _, call := range m.calls {
 		switch {
+		case place >= rejections+branches:
+			// A block only steers a hunt, so it disturbs no call.
+			if call.result.Blocks == nil {
+				call.result.Blocks = map[int]int{}
+			}
+			call.result.Blocks[place-rejections-branches] += runs
+			continue
 		case place < rejections:
 			call.result.Rejections[place] += runs
 		case call.result.Mutating:

@@ -17,6 +17,8 @@ type admission struct {
 	defaulters []*ssa.Function
 	// decoders are the unmarshalers that a framework runs before it calls a hook.
 	decoders []*ssa.Function
+	// handlers deal with a review themselves, and nothing else that does calls them.
+	handlers []*ssa.Function
 	// denials are where the program itself makes a response that may refuse.
 	denials []denial
 	reached map[*ssa.Function]bool
@@ -39,6 +41,12 @@ func newAdmission(g *graph) *admission {
 			roots = a.above(function, roots)
 		}
 	}
+
+	a.handlers = slices.DeleteFunc(slices.Clone(roots), func(root *ssa.Function) bool {
+		return slices.ContainsFunc(g.callers[root], func(call ssa.CallInstruction) bool {
+			return call.Parent() != root && slices.Contains(roots, call.Parent())
+		})
+	})
 
 	anyCall := func(ssa.CallInstruction, *ssa.Function) bool { return true }
 	a.reached = g.below(slices.Concat(roots, a.hooks, a.decoders), anyCall)

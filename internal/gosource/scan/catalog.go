@@ -2,6 +2,7 @@ package scan
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"slices"
 
@@ -12,7 +13,7 @@ import (
 )
 
 // catalog lists all that the program's answers can be traced to.
-func (f *flow) catalog() *gosource.Catalog {
+func (f *flow) catalog(ctx context.Context) *gosource.Catalog {
 	sites, handoffs := f.answers()
 	for next := 0; next < len(sites); next++ {
 		s := sites[next]
@@ -30,11 +31,9 @@ func (f *flow) catalog() *gosource.Catalog {
 	own := lists.Filter(sites, func(s *site) bool { return !s.passes })
 	own = lists.Filter(own, func(s *site) bool { return !s.isSpokenFor(own) })
 
-	catalog := &gosource.Catalog{
-		Rejections: f.rejections(own),
-		Branches:   f.branches(sites),
-		Handoffs:   f.handoffs(handoffs),
-	}
+	rejections, alike := f.rejections(own)
+	catalog := &gosource.Catalog{Rejections: rejections, Branches: f.branches(sites), Handoffs: f.handoffs(handoffs)}
+	f.addRoutes(ctx, catalog, alike)
 	catalog.Files = f.texts(catalog)
 	return catalog
 }

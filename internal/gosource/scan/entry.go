@@ -13,7 +13,8 @@ import (
 )
 
 // rejections makes one entry of the sites that have the same place and words, as those of a generic function do.
-func (f *flow) rejections(sites []*site) []gosource.Rejection {
+// It also returns the sites of each entry.
+func (f *flow) rejections(sites []*site) ([]gosource.Rejection, [][]*site) {
 	entries := f.entries(sites)
 	rejections := lists.Map(sites, func(s *site) gosource.Rejection { return entries[s] })
 
@@ -23,8 +24,11 @@ func (f *flow) rejections(sites []*site) []gosource.Rejection {
 	slices.SortStableFunc(rejections, order)
 	rejections = slices.CompactFunc(rejections, func(a, b gosource.Rejection) bool { return order(a, b) == 0 })
 
+	alike := make([][]*site, len(rejections))
 	for _, s := range sites {
 		at, _ := slices.BinarySearchFunc(rejections, entries[s], order)
+		alike[at] = append(alike[at], s)
+
 		follows := rejections[at].Follows
 		for _, cause := range nearestCauses(s, entries, map[*site]bool{s: true}) {
 			if earlier, _ := slices.BinarySearchFunc(rejections, entries[cause], order); earlier != at {
@@ -34,7 +38,7 @@ func (f *flow) rejections(sites []*site) []gosource.Rejection {
 		slices.Sort(follows)
 		rejections[at].Follows = slices.Compact(follows)
 	}
-	return rejections
+	return rejections, alike
 }
 
 // entries returns the rejection that each site stands for, without what it follows.

@@ -34,7 +34,7 @@ func Read(ctx context.Context, command gosource.Command, patterns []string) (cat
 	}
 
 	flow := newFlow(ctx, newAdmission(newGraph(program)))
-	catalog = flow.catalog()
+	catalog = flow.catalog(ctx)
 	switch {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)

@@ -1,0 +1,209 @@
+package routes
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/unhook/unhook/internal/gosource"
+	"github.com/unhook/unhook/internal/lists"
+)
+
+// maxRoutes is how many routes a rejection gets, and maxVariants how many of them one chain of calls does.
+const maxRoutes, maxVariants = 8, 4
+
+// draft is the conditions on one chain of calls.
+type draft struct {
+	hook  *frame
+	steps []step
+}
+
+func (d draft) isDead() bool {
+	return slices.ContainsFunc(d.steps, func(s step) bool { return s.formula == never })
+}
+
+// subject tells apart the drafts of a helper that is called for several fields.
+func (d draft) subject() string {
+	var fields []string
+	for _, s := range d.steps[max(0, len(d.steps)-1):] {
+		for _, leaf := range s.leaves() {
+			fields = append(fields, fmt.Sprint(leaf.test.Field, leaf.test.Other))
+		}
+	}
+	return fmt.Sprint(d.kind(), fields)
+}
+
+// oldness is 1 if the last condition reads the old object alone, and else 0.
+func (d draft) oldness() int {
+	isNew := func(leaf *formula) bool { return !leaf.test.Old }
+	if last := len(d.steps) - 1; last < 0 || slices.ContainsFunc(d.steps[last].leaves(), isNew) {
+		return 0
+	}
+	return 1
+}
+
+func (d draft) kind() (kind string) {
+	for _, s := range d.steps {
+		for _, leaf := range s.leaves() {
+			if leaf.test.origin == somewhere {
+				return ""
+			}
+			kind = cmp.Or(kind, leaf.test.kind)
+		}
+	}
+
+	for i := range d.hook.function.Params {
+		for _, object := range only[read](hookParameter(d.hook.function, i)) {
+			if d.hook.isHook {
+				kind = cmp.Or(kind, object.kind)
+			}
+		}
+	}
+	return kind
+}
+
+// choose makes routes of the shortest draft for each subject.
+func (f *Finder) choose(drafts []draft) []gosource.Route {
+	for i := range drafts {
+		drafts[i].steps = f.simplify(drafts[i].steps)
+	}
+
+	// If none can be taken, the fault is more likely ours than the program's.
+	if live := lists.Filter(drafts, func(d draft) bool { return !d.isDead() }); len(live) > 0 {
+		drafts = live
+	}
+
+	// A check that runs on both objects is easier to meet in the new one.
+	slices.SortStableFunc(drafts, func(a, b draft) int { return a.oldness() - b.oldness() })
+
+	subjects := lists.Map(drafts, draft.subject)
+	var variants [][]gosource.Route
+	for _, subject := range lists.First(lists.Distinct(subjects), maxRoutes) {
+		var alike []draft
+		for i, d := range drafts {
+			if subjects[i] == subject {
+				alike = append(alike, d)
+			}
+		}
+
+		shortest := slices.MinFunc(alike, func(a, b draft) int { return len(a.steps) - len(b.steps) })
+		operations := lists.Distinct(lists.Map(alike, draft.operation))
+		variants = append(variants, lists.Map(f.variants(shortest), func(d draft) gosource.Route {
+			route := f.route(d)
+			if len(operations) > 1 && d.operation() != gosource.Delete && !readsOld(route) {
+				route.Operation = ""
+			}
+			return route
+		}))
+	}
+
+	var routes []gosource.Route
+	for _, route := range lists.Interleave(variants...) {
+		isKnown := slices.ContainsFunc(routes, func(other gosource.Route) bool { return reflect.DeepEqual(route, other) })
+		if !isKnown && (len(route.Guards) > 0 || route.Operation != "") {
+			routes = append(routes, route)
+		}
+	}
+	return lists.First(routes, maxRoutes)
+}
+
+// variants returns a draft for each way to meet the last of the choices that one guard cannot tell well.
+func (f *Finder) variants(d draft) []draft {
+	const maxChoices = 3
+
+	drafts := []draft{d}
+	for range maxChoices {
+		var next [][]draft
+		for _, d := range drafts {
+			next = append(next, f.branch(d))
+		}
+		drafts = lists.First(lists.Interleave(next...), maxVariants)
+	}
+	return drafts
+}
+
+func (f *Finder) branch(d draft) []draft {
+	const nearest = 3
+
+	for i := len(d.steps) - 1; i >= max(0, len(d.steps)-nearest); i-- {
+		isCompound := func(part *formula) bool { return len(essential(part)) > 1 }
+		if !slices.ContainsFunc(d.steps[i].parts, isCompound) {
+			continue
+		}
+
+		var drafts []draft
+		for _, part := range d.steps[i].parts {
+			steps := slices.Clone(d.steps)
+			steps[i].formula = part
+			if variant := (draft{d.hook, f.simplify(steps)}); !variant.isDead() {
+				drafts = append(drafts, variant)
+			}
+		}
+		if len(drafts) > 0 {
+			return drafts
+		}
+	}
+	return []draft{d}
+}
+
+// operation returns the one that the hook or a condition asks for, or "".
+func (d draft) operation() gosource.Operation {
+	for _, s := range d.steps {
+		if t := s.test; t != nil && t.origin == operation && t.Want == gosource.Equal && len(t.Strings) == 1 {
+			return gosource.Operation(t.Strings[0])
+		}
+	}
+	if d.hook.isHook {
+		return operationOf(d.hook.function)
+	}
+	return ""
+}
+
+func (f *Finder) route(d draft) gosource.Route {
+	route := gosource.Route{Kind: d.kind(), Operation: d.operation()}
+
+	for _, s := range d.steps {
+		isOperation := func(leaf *formula) bool { return leaf.test.origin == operation }
+		if s.size == 0 || slices.ContainsFunc(s.leaves(), isOperation) {
+			continue
+		}
+
+		guard := gosource.Guard{Tests: f.tests(s.formula), Block: gosource.NoBlock}
+		if s.block != nil {
+			guard.Block = f.Counter(s.block)
+		}
+		route.Guards = add(route.Guards, guard)
+	}
+
+	if route.Operation == "" && readsOld(route) {
+		route.Operation = gosource.Update
+	}
+	return route
+}
+
+// add appends a guard, and takes into it the last one if that is about the same field and no counter lies between.
+func add(guards []gosource.Guard, guard gosource.Guard) []gosource.Guard {
+	last := len(guards) - 1
+	if last < 0 || len(guards[last].Tests) > 1 || len(guard.Tests) > 1 {
+		return append(guards, guard)
+	}
+
+	a, b := guards[last].Tests[0], guard.Tests[0]
+	isSameField := reflect.DeepEqual(a.Field, b.Field) && a.Other == nil && b.Other == nil && a.OfLength == b.OfLength
+	switch {
+	case (a.Want == gosource.Unequal || a.Want == gosource.Mismatch) && areAlike(a, b):
+		guard.Tests[0] = merged(a, b)
+	case reflect.DeepEqual(a, b):
+	case isSameField && b.Want == gosource.Equal && (a.Want == gosource.Unequal || a.Want == gosource.Set):
+	default:
+		return append(guards, guard)
+	}
+	return add(guards[:last], guard)
+}
+
+func readsOld(route gosource.Route) bool {
+	return slices.ContainsFunc(route.Guards, func(guard gosource.Guard) bool {
+		return slices.ContainsFunc(guard.Tests, func(t gosource.Test) bool { return t.Old || t.Other != nil && t.Other.Old })
+	})
+}
