@@ -3,6 +3,7 @@ package admit
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,6 +25,8 @@ import (
 type storedObject struct {
 	Object
 	resourceVersion string
+	// dependsOnOrder says that the order of the mutating policies had a part in its admission.
+	dependsOnOrder bool
 }
 
 // Prepare stores what the request needs, and returns the call under test.
@@ -129,8 +132,7 @@ func (a *Asker) give(ctx context.Context, stage Stage, written json.RawMessage) 
 	return stage.Give(ctx, asStored(object, written))
 }
 
-// storeOld stores the request's old object, if it has one. Unless it is legacy,
-// it goes through admission: first itself, and then its status.
+// storeOld stores the request's old object, if it has one. Unless it is legacy, it goes through admission.
 func (a *Asker) storeOld(
 	ctx context.Context, stage Stage, request spec.Request, fieldValidation string,
 ) (storedObject, error) {
@@ -154,8 +156,26 @@ func (a *Asker) storeOld(
 		call.Method = spec.MethodApply // so that its manager owns what is written, and none of the defaults
 	}
 
+	memory := oldObjectsFor(ctx, request, object)
+	key := oldKey{a, sha256.Sum256(written), call.Method == spec.MethodApply, fieldValidation}
+	if known, found := memory.recall(key); found {
+		resourceVersion, err := stage.Store(ctx, known)
+		return storedObject{Object: known, resourceVersion: resourceVersion}, err
+	}
+
+	stored, err := a.admitWithStatus(ctx, stage, call, written)
+	if err == nil {
+		memory.remember(key, stored)
+	}
+	return stored, err
+}
+
+// admitWithStatus creates the old object, and then writes its status if it has one.
+func (a *Asker) admitWithStatus(
+	ctx context.Context, stage Stage, call Call, written json.RawMessage,
+) (storedObject, error) {
 	created, err := a.admitOld(ctx, stage, call, written)
-	if err != nil || !object.Resource.Status || !hasStatus(written) {
+	if err != nil || !call.Object.Resource.Status || !hasStatus(written) {
 		return created, err
 	}
 
@@ -182,7 +202,10 @@ func (a *Asker) admitOld(ctx context.Context, stage Stage, call Call, written js
 	if call.Method == spec.MethodApply {
 		response.Body = withManagersOf(written, response.Body) // an export says who owns what
 	}
-	return store(ctx, stage, call.Object.with(response.Body), written)
+
+	stored, err := store(ctx, stage, call.Object.with(response.Body), written)
+	stored.dependsOnOrder = outcome.DependsOnOrder != ""
+	return stored, err
 }
 
 func store(ctx context.Context, stage Stage, object Object, written json.RawMessage) (storedObject, error) {

@@ -186,7 +186,7 @@ func (s *search) triage(ctx context.Context, answers []triage.Witness) {
 		}
 
 		s.shrinks.Add(1)
-		return s.targets.ask(ctx, p), true
+		return s.targets.recall(ctx, p), true
 	})
 
 	if s.options.Progress != nil {

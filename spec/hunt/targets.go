@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/unhook/unhook/internal/admit"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/parallel"
 	"github.com/unhook/unhook/spec"
@@ -28,6 +29,10 @@ type targets struct {
 	cases map[probe.ID][]spec.Case
 	// retried counts the requests that some target answered only when it was asked again.
 	retried atomic.Int64
+
+	// answers and oldObjects spare the targets what they have done before.
+	answers    *answers
+	oldObjects *admit.OldObjects
 }
 
 func startTargets(ctx context.Context, suite *spec.Suite, engine spec.Engine) (*targets, error) {
@@ -48,6 +53,8 @@ func startTargets(ctx context.Context, suite *spec.Suite, engine spec.Engine) (*
 		session:    session,
 		first:      session,
 		cases:      map[probe.ID][]spec.Case{},
+		answers:    newAnswers(),
+		oldObjects: admit.NewOldObjects(),
 	}, nil
 }
 
@@ -64,19 +71,23 @@ func (t *targets) restart(ctx context.Context) error {
 	return nil
 }
 
+// ask has the targets do all of a request's work, so it also shows whether they are alive.
 func (t *targets) ask(ctx context.Context, p probe.Probe) triage.Witness {
 	c := caseOf(p)
 	return t.examine(p, c, t.session.Try(ctx, c))
 }
 
-// askAll asks side by side, and returns the answers in order.
-func (t *targets) askAll(ctx context.Context, probes []probe.Probe) []triage.Witness {
-	cases := lists.Map(probes, caseOf)
-	results := t.session.TryAll(ctx, cases)
+// recall is ask for a request that may have been made lately, as those that shrink a finding often have.
+func (t *targets) recall(ctx context.Context, p probe.Probe) triage.Witness {
+	c := caseOf(p)
+	return t.examine(p, c, t.answers.try(t.oldObjects.In(ctx), t.session, c))
+}
 
-	answers := make([]triage.Witness, len(probes))
-	parallel.Each(len(probes), func(i int) { answers[i] = t.examine(probes[i], cases[i], results[i]) })
-	return answers
+// askAll recalls side by side, and returns the answers in order.
+func (t *targets) askAll(ctx context.Context, probes []probe.Probe) []triage.Witness {
+	witnesses := make([]triage.Witness, len(probes))
+	parallel.Each(len(probes), func(i int) { witnesses[i] = t.recall(ctx, probes[i]) })
+	return witnesses
 }
 
 // caseOf gives the case no name, so that no gap with cases applies to it.
