@@ -35,7 +35,11 @@ func (f *Finder) results(call *ssa.Call, in *frame, index int) []term {
 		r.typ = tuple.At(index).Type()
 	}
 	for _, argument := range argumentsOf(call) {
-		r.arguments = append(r.arguments, f.terms(ref{argument, in}))
+		terms := f.terms(ref{argument, in})
+		if isDecoder(name) && len(only[*cell](terms)) > 0 {
+			terms = unknown // it is written, and not read
+		}
+		r.arguments = append(r.arguments, terms)
 	}
 
 	if terms := f.known(r); terms != nil {

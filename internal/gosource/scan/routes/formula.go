@@ -34,8 +34,8 @@ var (
 	free = &formula{id: -3}
 )
 
-// maxSize is the most tests that a formula keeps apart, and maxBlurred how many fields are kept of a larger one.
-const maxSize, maxBlurred = 48, 6
+// maxSize is the most tests that a formula has. One that would have more loses its largest parts.
+const maxSize = 48
 
 // formulas makes each formula once.
 type formulas struct {
@@ -167,19 +167,10 @@ func (fs *formulas) join(parts []*formula, isAll bool) *formula {
 		key = strconv.AppendInt(append(key, ' '), int64(part.id), 36)
 	}
 	if made.size > maxSize {
-		return fs.blur(&made)
+		largest := slices.MaxFunc(parts, func(a, b *formula) int { return a.size - b.size })
+		return fs.join(lists.Filter(parts, func(part *formula) bool { return part != largest }), isAll)
 	}
 	return fs.intern(string(key), made)
-}
-
-// blur returns only that the last few fields of a formula are read.
-func (fs *formulas) blur(x *formula) *formula {
-	tests := lists.Distinct(lists.Map(x.leaves(), func(leaf *formula) *formula {
-		t := *leaf.test
-		t.Want = gosource.Unknown
-		return fs.leaf(t)
-	}))
-	return fs.join(tests[max(0, len(tests)-maxBlurred):], false)
 }
 
 func (x *formula) leaves() []*formula {

@@ -49,7 +49,7 @@ func (d draft) kind() (kind string) {
 			if leaf.test.origin == somewhere {
 				return ""
 			}
-			kind = cmp.Or(kind, leaf.test.kind)
+			kind = cmp.Or(leaf.test.kind, kind)
 		}
 	}
 
@@ -132,8 +132,9 @@ func (f *Finder) branch(d draft) []draft {
 			continue
 		}
 
+		// A value that is invalid most likely breaks another rule too.
 		var drafts []draft
-		for _, part := range d.steps[i].parts {
+		for _, part := range slices.SortedStableFunc(slices.Values(d.steps[i].parts), byInvalids) {
 			steps := slices.Clone(d.steps)
 			steps[i].formula = part
 			if variant := (draft{d.hook, f.simplify(steps)}); !variant.isDead() {
@@ -145,6 +146,11 @@ func (f *Finder) branch(d draft) []draft {
 		}
 	}
 	return []draft{d}
+}
+
+func byInvalids(a, b *formula) int {
+	isInvalid := func(leaf *formula) bool { return leaf.test.Want == gosource.Invalid }
+	return len(lists.Filter(a.leaves(), isInvalid)) - len(lists.Filter(b.leaves(), isInvalid))
 }
 
 // operation returns the one that the hook or a condition asks for, or "".

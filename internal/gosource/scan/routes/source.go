@@ -40,6 +40,9 @@ func (f *Finder) visit(terms []term, see func(meaning, []*result)) {
 
 			switch m := t.is.(type) {
 			case *result:
+				if len(through) > 0 && holdsErrors(m.typ) {
+					continue
+				}
 				for i, argument := range m.arguments {
 					if m.call == nil || !isAside(typeName(argumentsOf(m.call)[i].Type())) {
 						walk(argument, append(slices.Clip(through), m))
@@ -159,9 +162,10 @@ func (f *Finder) askAny(terms []term, want gosource.Want, against constants, cal
 	})
 }
 
-// relate returns the test of one source against another. It is about the request's own object, if either is.
+// relate returns the test of one source against another. It is about the new object, and a length, if either is.
 func (f *Finder) relate(s source, want gosource.Want, other source, forms []string) *formula {
-	if s.origin == sibling || s.origin == old && other.origin == fresh {
+	if s.origin == sibling || s.origin == old && other.origin == fresh ||
+		s.origin == other.origin && other.ofLength && !s.ofLength {
 		if s, other, forms = other, s, nil; want == gosource.Above || want == gosource.Below {
 			want = opposites[want]
 		}

@@ -171,7 +171,8 @@ func (f *Finder) yields(r *result, truth bool) *formula {
 		return f.askAny(r.arguments[1], wanting(gosource.Match, truth), f.constantsIn(r.arguments[0]))
 	case isCollection(r.typ) && startsWith(r.name, "Is", "Validat", "NameIs"):
 		return f.askAny(self, wanting(gosource.Invalid, truth), constants{})
-	case startsWith(r.name, "Parse") && !is[*types.Basic](r.typ) && r.call.Call.Signature().Results().Len() == 1:
+	case startsWith(r.name, "Parse") && !is[*types.Basic](r.typ) && r.call.Call.Signature().Results().Len() == 1,
+		r.index == 0 && (is[*types.Pointer](r.typ) && typeName(r.typ) != "Quantity" || is[*types.Interface](r.typ)):
 		return f.askAny(self, wanting(gosource.Valid, truth), constants{})
 	case isAmong(r.name, "Intersection", "Intersect", "Difference") && len(r.arguments) == 2:
 		isShared := r.name != "Difference"
