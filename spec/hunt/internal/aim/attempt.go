@@ -79,7 +79,12 @@ func (d *draft) stray() {
 		return
 	}
 
-	// Keys belong to the map that the field is in, and not to its neighbours.
+	// The route may have lost track of what is asked of the field, or of what is within it.
+	if d.oneIn(3) {
+		d.put(near, pick(d.chooser, d.values(test{field: near})))
+		return
+	}
+
 	n := near.node
 	for !n.Parent.IsRoot() && (n.Parent.Type != shape.Object || d.oneIn(3)) {
 		n = n.Parent
@@ -88,10 +93,10 @@ func (d *draft) stray() {
 		return
 	}
 
-	sibling := field{node: n.Parent.Fields[d.random.IntN(len(n.Parent.Fields))]}
-	if d.get(sibling) != jsonval.Absent && !sibling.node.Required && d.oneIn(2) {
-		d.put(sibling, jsonval.Absent)
+	beside := field{node: n.Parent.Fields[d.random.IntN(len(n.Parent.Fields))]}
+	if d.get(beside) != jsonval.Absent && !beside.node.Required && d.oneIn(2) {
+		d.put(beside, jsonval.Absent)
 	} else {
-		d.put(sibling, pick(d.chooser, d.samples(sibling)))
+		d.put(beside, pick(d.chooser, d.samples(beside)))
 	}
 }

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unhook/unhook/internal/gosource"
 	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/subresource"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
@@ -18,10 +20,11 @@ type draft struct {
 	// variant chooses among hosts and samples. It is fixed, so that the old and the new object get the same.
 	variant int
 
-	// like is the request that it started from. old is nil while it is a create.
-	like        probe.Probe
-	old, object jsonval.Map
-	change      probe.Change
+	// like is the request that it started from.
+	like probe.Probe
+	// objects holds one for each side. The old one is nil in a create, and the sibling unless the plan reads one.
+	objects [3]jsonval.Map
+	change  probe.Change
 
 	// members holds the item or the key that the guards speak of, and firstTwins the item that it was copied from.
 	members, firstTwins map[member]jsonval.Step
@@ -47,33 +50,47 @@ func newDraft(a *Aimer, p *plan) *draft {
 
 // begin takes the objects of a request. A create becomes an update if the plan needs one.
 func (d *draft) begin(like probe.Probe) {
-	d.like, d.old, d.object = like, like.Old, like.Subject()
+	d.like, d.objects[oldObject], d.objects[newObject] = like, like.Old, like.Subject()
 	d.change = probe.Change{From: like.Change.From, Notable: true}
 
-	needsOld := d.plan.reads(func(f field) bool { return f.old || d.isStatus(f) })
-	if d.old == nil && (needsOld || (d.isBold() && d.oneIn(4))) {
-		d.old = d.object
+	needsOld := d.plan.operation == gosource.Update || d.plan.operation == gosource.Delete ||
+		d.plan.reads(func(f field) bool { return f.in == oldObject || d.isStatus(f) })
+	if like.Old == nil && (needsOld || (d.isBold() && d.oneIn(4))) {
+		d.objects[oldObject] = like.Object
+	}
+
+	if d.plan.reads(func(f field) bool { return f.in == sibling }) {
+		d.objects[sibling] = jsonval.Set(like.Subject(), jsonval.Keys("metadata", "name"), "sibling")
 	}
 }
+
+// has reports whether the draft has the object that a field is in.
+func (d *draft) has(f field) bool { return d.objects[f.in] != nil }
 
 // isStatus reports whether a field is in a status that only its subresource writes.
 func (d *draft) isStatus(f field) bool { return d.plan.kind.Status && f.node.Under("status") }
 
 // request returns the draft as a probe.
 func (d *draft) request() probe.Probe {
-	p := d.like.AsUpdate(d.old, d.object)
+	old, object := d.objects[oldObject], d.objects[newObject]
+	p := d.like.AsUpdate(old, object)
 	p.Change = d.change
 
 	switch {
-	case d.old == nil:
-	case d.like.Object == nil || (jsonval.Equal(d.old, d.object) && d.oneIn(2)):
-		p = p.AsDelete(d.object)
-	case d.plan.kind.Status && !jsonval.Equal(d.old["status"], d.object["status"]):
+	case old == nil:
+	case d.plan.operation == gosource.Delete || d.like.Object == nil:
+		p = p.AsDelete(object)
+	case d.plan.kind.Status && !jsonval.Equal(old["status"], object["status"]):
 		p.Subresource = subresource.Status
 	}
 
+	if other := d.objects[sibling]; other != nil {
+		isOfOtherKind := func(given jsonval.Map) bool { return given["kind"] != other["kind"] }
+		p.Given = append(lists.Filter(p.Given, isOfOtherKind), other)
+	}
+
 	// What a guard asks of the old object may be invalid, or have become so.
-	p.Legacy = d.old != nil && (d.like.Legacy || (d.isBold() && d.oneIn(3)))
+	p.Legacy = old != nil && (d.like.Legacy || (d.isBold() && d.oneIn(3)))
 	return p
 }
 
@@ -81,22 +98,14 @@ func (d *draft) request() probe.Probe {
 func (d *draft) get(f field) jsonval.Value {
 	path := d.pathOf(f)
 
-	value := jsonval.Get(d.side(f), path)
+	value := jsonval.Get(d.objects[f.in], path)
 	if isKey(f.node) && value != jsonval.Absent {
 		return path[len(path)-1].Key
 	}
 	return value
 }
 
-func (d *draft) side(f field) jsonval.Map {
-	if f.old {
-		return d.old
-	}
-	return d.object
-}
-
-// put writes a value at a field. What is written to the old object is kept in the new one, unless the two differ
-// there already. A name is written to both, and so mostly is a status, since an update changes neither.
+// put writes a value at a field.
 func (d *draft) put(f field, value jsonval.Value) {
 	if key, isString := value.(string); isString && isKey(f.node) {
 		d.putKey(f, key)
@@ -104,14 +113,10 @@ func (d *draft) put(f field, value jsonval.Value) {
 	}
 
 	path := d.pathOf(f)
-	isShared := f.node.Path == "metadata.name" || (d.isStatus(f) && !d.like.WritesStatus() && d.variant%4 != 3)
-	wereEqual := jsonval.Equal(jsonval.Get(d.old, path), jsonval.Get(d.object, path))
-
-	if d.old != nil && (f.old || isShared) {
-		d.old = d.with(d.old, f.node, path, value)
-	}
-	if !f.old || wereEqual {
-		d.object = d.with(d.object, f.node, path, value)
+	for _, in := range d.sidesToWrite(f, path) {
+		if d.objects[in] != nil {
+			d.objects[in] = d.with(d.objects[in], f.node, path, value)
+		}
 	}
 
 	d.change.Node, d.change.Path = f.node, path
@@ -120,9 +125,30 @@ func (d *draft) put(f field, value jsonval.Value) {
 	}
 }
 
+// sidesToWrite keeps the objects alike, but for what the guards ask to differ.
+func (d *draft) sidesToWrite(f field, path jsonval.Path) []side {
+	isName := f.node.Path == "metadata.name"
+	isAlike := func(in side) bool {
+		return jsonval.Equal(jsonval.Get(d.objects[in], path), jsonval.Get(d.objects[newObject], path))
+	}
+
+	// An update changes no name, and a status only through its subresource, which few webhooks are sent.
+	isKept := isName || (d.isStatus(f) && !d.like.WritesStatus() && d.variant%4 != 3)
+
+	switch {
+	case f.in == sibling:
+		return []side{sibling}
+	case isKept || (f.in == oldObject && isAlike(oldObject)):
+		return []side{oldObject, newObject}
+	case f.in == newObject && isAlike(sibling):
+		return []side{sibling, newObject}
+	}
+	return []side{f.in}
+}
+
 // putKey has the guards speak of a map's member under a key, and adds it if need be.
 func (d *draft) putKey(f field, key string) {
-	values := field{node: f.node.Parent.Item, old: f.old}
+	values := field{node: f.node.Parent.Item, in: f.in}
 
 	d.members[member{of: f.node.Parent}] = jsonval.Keys(key)[0]
 	if d.get(values) == jsonval.Absent {
@@ -166,21 +192,16 @@ func (d *draft) pathOf(f field) jsonval.Path {
 
 	var path jsonval.Path
 	for _, n := range lineTo(f.node) {
-		switch n.Parent {
-		case keyed:
-			path = append(path, d.memberOf(n.Parent, f.keys, jsonval.Get(d.side(f), path)))
+		switch whole := jsonval.Get(d.objects[f.in], path); {
+		case n.Parent.Type == shape.Object:
+			path = path.Key(n.Name)
+		case n.Parent == keyed:
+			path = append(path, d.memberOf(n.Parent, f.keys, whole))
 		default:
-			path = append(path, d.stepTo(n, jsonval.Get(d.side(f), path)))
+			path = append(path, d.memberOf(n.Parent, nil, whole))
 		}
 	}
 	return slices.Clip(path)
-}
-
-func (d *draft) stepTo(n *shape.Node, parent jsonval.Value) jsonval.Step {
-	if n.Parent.Type == shape.Object {
-		return jsonval.Keys(n.Name)[0]
-	}
-	return d.memberOf(n.Parent, nil, parent)
 }
 
 // memberOf chooses the member of a list or a map that the guards speak of, once for each draft.

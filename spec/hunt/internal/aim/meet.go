@@ -4,36 +4,53 @@ import (
 	"encoding/json"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/unhook/unhook/internal/gosource"
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
-	"github.com/unhook/unhook/spec/hunt/internal/shape"
 )
 
 // meet edits the draft so that a test is likely to hold.
 func (d *draft) meet(t test) {
 	defer func() { d.met = append(d.met, t) }()
 
-	if t.other != nil && !d.isBold() {
+	if t.other != nil && (!d.isBold() || d.oneIn(2)) {
 		d.relate(t)
 		return
 	}
 
 	// What seems to hold already may not, or the plan would be done.
-	if holds, isSure := t.holdsOf(d.get(t.field)); holds && isSure && (!d.isBold() || d.oneIn(2)) {
+	now := d.get(t.field)
+	holds, isSure := t.holdsOf(now)
+	mayHold := (holds && isSure) || (isSet(now) && (t.want == gosource.Set || t.want == gosource.Valid))
+	if mayHold && (!d.isBold() || (isSure && d.oneIn(2))) {
 		return
 	}
 
-	earlier := lists.Filter(d.met, func(other test) bool { return other.is(t.field) && other.old == t.old })
-	values := preferring(d.values(t), func(value jsonval.Value) bool {
-		return !slices.ContainsFunc(earlier, func(other test) bool {
-			holds, isSure := other.holdsOf(value)
+	d.putOneOf(t.field, d.values(t))
+}
+
+// putOneOf writes one of some values at a field, and if it can one that keeps the earlier tests of that field.
+func (d *draft) putOneOf(f field, values jsonval.List) {
+	earlier := d.metAt(f)
+	keepsEarlier := func(value jsonval.Value) bool {
+		return !slices.ContainsFunc(earlier, func(t test) bool {
+			holds, isSure := t.holdsOf(value)
 			return isSure && !holds
 		})
-	})
-	d.put(t.field, pick(d.chooser, values))
+	}
+
+	// An earlier test may have been misread.
+	if !d.isBold() {
+		values = preferring(values, keepsEarlier)
+	}
+	d.put(f, pick(d.chooser, values))
+}
+
+func (d *draft) metAt(f field) []test {
+	return lists.Filter(d.met, func(t test) bool { return t.is(f) && t.in == f.in })
 }
 
 // holdsOf judges a value by a test. It cannot be sure of a test that goes through a call, or needs another field.
@@ -50,12 +67,16 @@ func (t test) holdsOf(value jsonval.Value) (holds, isSure bool) {
 	}
 
 	written, _ := value.(string)
+	if truth, isBoolean := value.(bool); isBoolean {
+		written = strconv.FormatBool(truth)
+	}
 	number, isNumber := t.measure(value)
 
 	switch t.want {
 	case gosource.Equal, gosource.Unequal:
 		isEqual := slices.Contains(t.Strings, written) || (isNumber && slices.Contains(t.Numbers, number))
-		return isEqual == (t.want == gosource.Equal), len(t.Calls) == 0 && (isNumber || t.node.Type == shape.String)
+		isKnown := isNumber || written != "" || (t.want == gosource.Equal && len(t.node.Defaults) == 0)
+		return isEqual == (t.want == gosource.Equal), len(t.Calls) == 0 && isKnown
 	case gosource.Match, gosource.Mismatch:
 		return t.matches(written) == (t.want == gosource.Match), value != jsonval.Absent
 	case gosource.Above:

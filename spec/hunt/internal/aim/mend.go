@@ -56,22 +56,14 @@ func (d *draft) avoid(other *plan) bool {
 	// The plan's own tests stand as met, so that values which keep them are preferred.
 	d.met = needed
 	for _, t := range tests {
-		if !t.old || d.old != nil {
+		if d.has(t.field) && (t.other == nil || d.has(*t.other)) {
 			t.want = opposites[t.want]
-			d.meet(d.withoutOld(t))
+			d.meet(t)
 		}
 	}
 	d.met = nil
 
 	return true
-}
-
-// withoutOld drops a test's tie to the old object, in a create.
-func (d *draft) withoutOld(t test) test {
-	if d.old == nil && t.other != nil && t.other.old {
-		t.other = nil
-	}
-	return t
 }
 
 func not(is func(test) bool) func(test) bool { return func(t test) bool { return !is(t) } }

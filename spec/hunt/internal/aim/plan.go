@@ -15,6 +15,7 @@ import (
 type plan struct {
 	rejection int
 	kind      *shape.Kind
+	operation gosource.Operation
 	guards    []guard
 	// words are those of the rejection's message, which may name a value that no guard was seen to.
 	words []string
@@ -35,15 +36,26 @@ type test struct {
 	shape.Clues
 	ofLength bool
 	other    *field
+	forms    []string
 }
 
 type field struct {
 	node *shape.Node
 	keys []string
-	old  bool
+	in   side
 }
 
-// is reports whether two fields are the same part of an object, whether that is the old or the new.
+// side is one of the objects that a webhook may read.
+type side int
+
+const (
+	newObject side = iota
+	oldObject
+	// sibling is another object of the kind, which the webhook gets from the cluster.
+	sibling
+)
+
+// is reports whether two fields are the same part of an object, in whichever side.
 func (f field) is(other field) bool { return f.node == other.node && slices.Equal(f.keys, other.keys) }
 
 // tests returns those of all the guards.
@@ -66,8 +78,10 @@ func plansOf(index int, rejection gosource.Rejection, kinds []*shape.Kind) []*pl
 	for _, route := range rejection.Routes {
 		for _, kind := range kindsOf(route, rejection.Package, kinds) {
 			for _, guards := range placings(route, kind) {
-				words := text.Words(rejection.Message)
-				plans = append(plans, &plan{rejection: index, kind: kind, guards: guards, words: words})
+				plans = append(plans, &plan{
+					rejection: index, kind: kind, operation: route.Operation, guards: guards,
+					words: text.Words(rejection.Message),
+				})
 			}
 		}
 	}
@@ -131,8 +145,10 @@ func guardsUnder(route gosource.Route, top *shape.Node) []guard {
 		placed := guard{block: g.Block}
 		for _, t := range g.Tests {
 			if at := fieldUnder(top, &t.Field); at != nil {
-				clues := shape.Clues{Strings: t.Strings, Numbers: t.Numbers, Patterns: t.Patterns, Calls: t.Calls}
-				placed.tests = append(placed.tests, test{*at, t.Want, clues, t.OfLength, fieldUnder(top, t.Other)})
+				placed.tests = append(placed.tests, test{
+					field: *at, want: t.Want, ofLength: t.OfLength, other: fieldUnder(top, t.Other), forms: t.Forms,
+					Clues: shape.Clues{Strings: t.Strings, Numbers: t.Numbers, Patterns: t.Patterns, Calls: t.Calls},
+				})
 			}
 		}
 		return placed
@@ -144,10 +160,17 @@ func fieldUnder(top *shape.Node, f *gosource.Field) *field {
 	if f == nil {
 		return nil
 	}
-	if n := nodeAt(top, f.Path); n != nil {
-		return &field{node: n, keys: f.Keys, old: f.Old}
+
+	switch n := nodeAt(top, f.Path); {
+	case n == nil:
+		return nil
+	case f.Sibling:
+		return &field{n, f.Keys, sibling}
+	case f.Old:
+		return &field{n, f.Keys, oldObject}
+	default:
+		return &field{n, f.Keys, newObject}
 	}
-	return nil
 }
 
 // nodeAt returns the node at a path beneath another, or nil.

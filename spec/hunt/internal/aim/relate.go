@@ -3,26 +3,23 @@ package aim
 import (
 	"encoding/json"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/unhook/unhook/internal/gosource"
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
-	"github.com/unhook/unhook/spec/hunt/internal/text"
 )
 
 // relate meets a test that holds one field against another. One of them is given a sound value, and the other is moved.
 func (d *draft) relate(t test) {
 	moved, fixed, want := t.field, *t.other, t.want
-	if moved.is(fixed) && moved.old == fixed.old {
+	if moved.is(fixed) && moved.in == fixed.in {
 		d.relateItems(t)
 		return
 	}
 
-	// The old object must stay valid, so it is the new one that moves.
-	if moved.old && !fixed.old || moved.old == fixed.old && d.oneIn(3) {
+	if len(t.forms) == 0 && d.isFreer(fixed, moved) {
 		moved, fixed, want = fixed, moved, mirrored(want)
 	}
 	if want == gosource.Unknown {
@@ -38,7 +35,27 @@ func (d *draft) relate(t test) {
 	if len(values) == 0 {
 		values = d.values(test{field: moved, want: want})
 	}
-	d.put(moved, pick(d.chooser, values))
+	d.putOneOf(moved, values)
+
+	// The other objects follow a change of one that they were like.
+	if moved.is(fixed) && !isKey(fixed.node) {
+		d.objects[fixed.in] = d.with(d.objects[fixed.in], fixed.node, d.pathOf(fixed), anchor)
+	}
+}
+
+// isFreer reports whether one field had better be moved than another.
+func (d *draft) isFreer(f, than field) bool {
+	isPinned := func(f field) bool {
+		return slices.ContainsFunc(d.metAt(f), func(t test) bool { return t.want == gosource.Equal || t.want == gosource.Match })
+	}
+
+	switch {
+	case isPinned(f) != isPinned(than):
+		return isPinned(than)
+	case f.in != than.in:
+		return than.in == oldObject || f.in == sibling // an old object must stay valid
+	}
+	return d.oneIn(3)
 }
 
 func mirrored(want gosource.Want) gosource.Want {
@@ -53,30 +70,23 @@ func mirrored(want gosource.Want) gosource.Want {
 
 // relatedTo returns values for a field that stand as wanted to an anchor.
 func (d *draft) relatedTo(anchor jsonval.Value, f field, want gosource.Want, t test) jsonval.List {
-	written, _ := anchor.(string)
-
 	switch {
-	case t.ofLength && f.node.Type != shape.Integer:
-		length, isNumber := test{}.measure(anchor)
-		if !isNumber {
-			length = int64(lengthOf(anchor))
-		}
-		return d.ofLengths(f, lengthsFor(test{want: want, Clues: shape.Clues{Numbers: []int64{length}}}))
+	case t.ofLength && f.node.Type != shape.Integer, f.node.Item != nil && isOrder(want):
+		return d.ofLengths(f, lengthsFor(test{want: want, Clues: shape.Clues{Numbers: []int64{sizeOf(anchor)}}}))
 
-	case want == gosource.Above || want == gosource.Below:
-		// A number may be held against one within a string, such as a version against an image's tag.
-		if like, isString := d.current(f).(string); isString && written == "" {
-			number, _ := test{}.measure(anchor)
-			return jsonval.Values(withNumbers(like, numbersFor(want, []int64{number})))
-		}
-		return scaled(anchor, want)
+	case t.ofLength, isOrder(want) && f.node.Type == shape.Integer:
+		return lists.Map(numbersFor(want, []int64{sizeOf(anchor)}), jsonval.Int)
+
+	case isOrder(want):
+		// The two may be spelt otherwise, as are a version and an image's tag, or sizes in two notations.
+		like, _ := d.current(f).(string)
+		inOwnSpelling := withNumbers(like, numbersFor(want, []int64{sizeOf(anchor)}))
+		return lists.Interleave(scaled(anchor, want), jsonval.Values(inOwnSpelling))
 
 	case want == gosource.Equal || want == gosource.Match:
-		affixed := lists.Map(t.Strings, func(affix string) []string { return []string{written + affix, affix + written} })
-		if len(affixed) > 0 {
-			return append(jsonval.Values(lists.Interleave(affixed...)), anchor)
-		}
-		return jsonval.List{anchor}
+		written, _ := anchor.(string)
+		formed := lists.Map(t.forms, func(form string) string { return strings.Replace(form, "%s", written, 1) })
+		return append(jsonval.Values(formed), anchor)
 	}
 
 	others := lists.Interleave(d.samples(f), scaled(anchor, gosource.Above), jsonval.List{jsonval.Absent})
@@ -84,6 +94,21 @@ func (d *draft) relatedTo(anchor jsonval.Value, f field, want gosource.Want, t t
 		others = lists.Interleave(others, d.spoilt(f.node, anchor))
 	}
 	return lists.Filter(others, func(other jsonval.Value) bool { return !jsonval.Equal(other, anchor) })
+}
+
+func isOrder(want gosource.Want) bool { return want == gosource.Above || want == gosource.Below }
+
+// sizeOf returns a number, the one that weighs most in a string, or else a length.
+func sizeOf(value jsonval.Value) int64 {
+	written, _ := value.(string)
+	if at := firstNumberIn(written); at != nil {
+		value = json.Number(written[at[0]:at[1]])
+	}
+
+	if number, isNumber := (test{}).measure(value); isNumber {
+		return number
+	}
+	return int64(lengthOf(value))
 }
 
 // isOfType reports whether a node may hold a value that was made from another node's.
@@ -108,113 +133,14 @@ func scaled(value jsonval.Value, want gosource.Want) jsonval.List {
 	}
 
 	written, _ := value.(string)
-	at := firstNumberIn(written)
-	if at == nil {
+	if firstNumberIn(written) == nil {
 		return nil
 	}
 
-	number, _ := strconv.ParseInt(written[at[0]:at[1]], 10, 32) // one that is too large is as large as can be
-	numbers := lists.Filter(numbersFor(want, []int64{number}), func(n int64) bool { return n > 0 })
-
-	values := withNumbers(written, numbers)
+	// Zero comes last, since it often stands for no value.
+	numbers := lists.Filter(numbersFor(want, []int64{sizeOf(value)}), func(number int64) bool { return number > 0 })
 	if want == gosource.Below {
-		values = append(values, withNumbers(written, []int64{0})...)
+		numbers = append(numbers, 0)
 	}
-	return jsonval.Values(values)
-}
-
-// relateItems meets a test that holds a field against the same field of another item.
-func (d *draft) relateItems(t test) {
-	if isKey(t.node) {
-		key, _ := d.current(t.field).(string)
-		d.put(t.field, key)
-		d.put(t.field, pick(d.chooser, text.Respell(key)))
-		return
-	}
-
-	list := d.listAround(t.node)
-	if list == nil {
-		return
-	}
-
-	pair := pick(d.chooser, d.pairs(t))
-	id := member{of: list}
-
-	// A rule on two fields of an item has two such guards, which speak of the same two items.
-	if _, hasTwin := d.firstTwins[id]; !hasTwin {
-		d.put(t.field, pair[0])
-		d.addTwin(field{node: list.Item, old: t.old}, d.oneIn(2))
-	}
-
-	second := d.members[id]
-	d.members[id] = d.firstTwins[id]
-	d.put(t.field, pair[0])
-	d.members[id] = second
-	d.put(t.field, pair[1])
-}
-
-// pairs returns values for a field of two items. Those that are to be equal may be so only once they are cleaned up.
-func (d *draft) pairs(t test) [][2]jsonval.Value {
-	now := d.current(t.field)
-	if t.want == gosource.Unequal {
-		others := append(d.relatedTo(now, t.field, t.want, t), now)
-		return lists.Map(others, func(other jsonval.Value) [2]jsonval.Value { return [2]jsonval.Value{now, other} })
-	}
-
-	pairs := [][2]jsonval.Value{{now, now}}
-	written, isString := now.(string)
-	if !isString {
-		return pairs
-	}
-
-	near := [][2]jsonval.Value{{written, strings.ToUpper(written)}}
-	for _, separators := range []string{"_-", "_$", "_.", "-."} {
-		near = append(near, [2]jsonval.Value{written + separators[:1] + "a", written + separators[1:] + "a"})
-	}
-	near = lists.Filter(near, func(pair [2]jsonval.Value) bool { return !t.node.Refused(pair[0]) && !t.node.Refused(pair[1]) })
-
-	if len(t.Calls) > 0 && d.oneIn(2) {
-		return append(near, pairs...)
-	}
-	return append(pairs, near...)
-}
-
-// listAround returns the list that a node is in: mostly the innermost. It returns nil if there is none.
-func (d *draft) listAround(n *shape.Node) *shape.Node {
-	around := lists.Filter(lineTo(n), func(outer *shape.Node) bool { return outer.Type == shape.List && outer != n })
-	switch {
-	case len(around) == 0 && n.Type == shape.List:
-		return n
-	case len(around) == 0:
-		return nil
-	case d.isBold():
-		return around[d.random.IntN(len(around))]
-	}
-	return around[len(around)-1]
-}
-
-// addTwin appends a copy of a list's item, of which the guards then speak. A renamed one has other required strings.
-func (d *draft) addTwin(item field, renamed bool) {
-	first := d.current(item)
-	d.put(item, first)
-
-	id := member{of: item.node.Parent}
-	items, _ := d.get(field{node: id.of, old: item.old}).(jsonval.List)
-	d.firstTwins[id], d.members[id] = d.members[id], jsonval.Path{}.Item(len(items))[0]
-	d.put(item, first)
-
-	for _, n := range item.node.Fields {
-		isTested := slices.ContainsFunc(d.met, func(t test) bool { return t.node == n && t.want != gosource.Set })
-		if renamed && n.Type == shape.String && len(n.Enum()) == 0 && (n.Required || n.Name == "name") && !isTested {
-			d.meetOther(field{node: n, old: item.old})
-		}
-	}
-}
-
-// meetOther gives a field another value than it has.
-func (d *draft) meetOther(f field) {
-	others := lists.Filter(d.samples(f), func(sample jsonval.Value) bool { return !jsonval.Equal(sample, d.get(f)) })
-	if len(others) > 0 {
-		d.put(f, pick(d.chooser, others))
-	}
+	return jsonval.Values(withNumbers(written, numbers))
 }

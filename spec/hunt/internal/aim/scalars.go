@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/unhook/unhook/internal/gosource"
 	"github.com/unhook/unhook/internal/jsonval"
@@ -29,7 +30,9 @@ var (
 func (d *draft) scalars(t test) jsonval.List {
 	samples := d.samples(t.field)
 	if t.node.Type == shape.Boolean {
-		return jsonval.List{true, false}
+		first := slices.Contains(t.Strings, "false") == (t.want == gosource.Unequal)
+		first = first || len(t.Strings) == 0
+		return jsonval.List{first, first, !first}
 	}
 
 	var likely jsonval.List
@@ -68,9 +71,14 @@ func (d *draft) stringsFor(t test, samples jsonval.List) []string {
 	now, _ := d.current(t.field).(string)
 	constants := lists.First(t.Strings, maxConstants)
 
-	within := lists.Interleave(lists.Map(constants, func(s string) []string { return containing(s, now) })...)
+	within := lists.Interleave(lists.Map(constants, func(s string) []string {
+		return slices.Concat(d.inGroups(t.field, s, now), containing(s, now))
+	})...)
 	grown := lists.Interleave(lists.Map(t.Patterns, text.Grow)...)
 	numbered := withNumbers(now, numbersFor(t.want, t.Numbers))
+	if len(t.Calls) == 0 {
+		numbered = lists.Interleave(withCharacters(now, numbersFor(t.want, t.Numbers)), numbered)
+	}
 
 	families := familiesOf(slices.Concat(t.Calls, t.keys))
 	plain := lists.Interleave(lists.Map(families, func(f text.Family) []string { return f.Edges[:2] })...)
@@ -79,6 +87,8 @@ func (d *draft) stringsFor(t test, samples jsonval.List) []string {
 	switch t.want {
 	case gosource.Set:
 		return plain
+	case gosource.Unset: // it is what the calls make of the string that must be empty
+		return lists.Interleave(containing("", now), hollow, []string{"", "0"})
 	case gosource.Valid:
 		return slices.Concat(t.Strings, plain, lists.Filter(hollow, func(string) bool { return len(t.Calls) > 0 }))
 	case gosource.Equal:
@@ -99,6 +109,33 @@ func (d *draft) stringsFor(t test, samples jsonval.List) []string {
 	return lists.Interleave(t.Strings, unparsable, within, edges, grown, numbered, spoilt, hollow, d.plan.words)
 }
 
+// inGroups returns a string with a part in place of each group that an earlier test's pattern captures in it.
+func (d *draft) inGroups(f field, part, s string) []string {
+	var changed []string
+	for _, t := range d.plan.tests() {
+		for _, pattern := range t.Patterns {
+			compiled, err := regexp.Compile(pattern)
+			if err != nil || !t.is(f) {
+				continue
+			}
+
+			groups := compiled.FindStringSubmatchIndex(s)
+			for i := 2; i < len(groups); i += 2 {
+				if groups[i] >= 0 {
+					changed = append(changed, s[:groups[i]]+part+s[groups[i+1]:])
+				}
+			}
+		}
+	}
+	return changed
+}
+
+// withCharacters returns a string with each number as a further character, for a rule that reads it letter by letter.
+func withCharacters(s string, numbers []int64) []string {
+	ascii := lists.Filter(numbers, func(number int64) bool { return 0 < number && number <= unicode.MaxASCII })
+	return lists.Map(ascii, func(number int64) string { return s + string(rune(number)) })
+}
+
 // lastPart is what follows the last separator in a string, such as an image's tag.
 var lastPart = regexp.MustCompile(`[^:/=@]*$`)
 
@@ -110,7 +147,7 @@ func containing(part, like string) []string {
 	}
 
 	return lists.Distinct([]string{
-		part + "a", head + part, part + like, like + part, "a" + part + "a", "a" + part, part + "1Gi", part + "/a",
+		part + "a", head + part, part + ".a", part + like, like + part, "a" + part + "a", "a" + part, part + "1", part + "/a",
 	})
 }
 

@@ -14,7 +14,7 @@ import (
 func (d *draft) values(t test) jsonval.List {
 	var values jsonval.List
 	switch {
-	case t.want == gosource.Unset:
+	case t.want == gosource.Unset && (len(t.Calls) == 0 || t.node.Type != shape.String):
 		values = unset(t.node)
 	case t.ofLength && t.want != gosource.Set:
 		values = d.ofLengths(t.field, lengthsFor(t))
