@@ -69,6 +69,7 @@ func (c *huntCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 
+	isHunting.Store(true)
 	line := newProgress()
 	c.options.Progress = func(tries, findings int) {
 		line.printf("%d tries, %s; Ctrl-C stops and keeps them", tries, wording.Count(findings, "finding"))
