@@ -42,6 +42,8 @@ type Field struct {
 	Old bool
 	// Sibling says that it is read in an object that the webhook gets from the cluster. Only a test's Other is.
 	Sibling bool
+	// Request says that it is no part of the object but of the request around it, such as userInfo.groups[*].
+	Request bool
 }
 
 // Test is what a guard asks of one field.

@@ -104,7 +104,7 @@ func (f *Finder) known(r *result) []term {
 // unchanging are functions that return their one argument in another shape.
 var unchanging = []string{
 	"To", "ToPtr", "FromPtr", "Clone", "String", "AsDec", "Value", "IntValue", "UnstructuredContent", "Accessor",
-	"ToUnstructured",
+	"ToUnstructured", "Marshal",
 }
 
 func holdsObjects(t types.Type) bool {

@@ -51,6 +51,11 @@ func (f *Finder) compare(left []term, operator token.Token, right []term) *formu
 		left, right = f.loadValues(left), f.loadValues(right)
 	}
 
+	// A setting most likely has its default.
+	if len(right) > 1 {
+		right = lists.Filter(right, func(t term) bool { return t.is != opaque{} || isFixed(left) })
+	}
+
 	// The constants of a table make one test.
 	table := lists.Filter(right, func(t term) bool { return isConstant(t.is) && t.when.size == 0 })
 	if len(table) < 2 || isFixed(left) {
@@ -156,6 +161,19 @@ func (f *Finder) compareConstant(a meaning, operator token.Token, b meaning) *fo
 
 	if r, ok := a.(*result); ok && r.name == slicing && isEquality && !isZero(b) {
 		return f.askAny(certain(r), wanting(gosource.Match, operator == token.EQL), f.constantsIn(certain(b)), r.pkg)
+	}
+
+	if c, ok := a.(*cell); ok && b == (blank{}) {
+		var parts []term
+		for _, w := range f.writesTo(c) {
+			if startsAs(w.path, c.path()) {
+				parts = append(parts, f.written(w)...)
+			}
+		}
+		return f.having(f.gathers(parts), operator == token.NEQ)
+	}
+	if r, ok := a.(*result); ok && r.name == "Diff" && isEquality && isZero(b) && len(r.arguments) > 1 {
+		return f.compare(r.arguments[0], operator, r.arguments[1])
 	}
 
 	field, isField := a.(read)

@@ -2,6 +2,7 @@ package routes
 
 import (
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/unhook/unhook/internal/gosource"
@@ -30,12 +31,16 @@ const (
 	somewhere
 	// sibling is an object that the webhook gets from the cluster.
 	sibling
-	// operation is no object, but what the request does.
-	operation
+	// envelope is the request around the objects.
+	envelope
 )
 
+var operation = read{origin: envelope, path: "operation"}
+
 func (r read) field() gosource.Field {
-	field := gosource.Field{Path: r.path, Old: r.origin == old, Sibling: r.origin == sibling}
+	field := gosource.Field{
+		Path: r.path, Old: r.origin == old, Sibling: r.origin == sibling, Request: r.origin == envelope,
+	}
 	if r.key != "" {
 		field.Keys = []string{r.key}
 	}
@@ -43,6 +48,17 @@ func (r read) field() gosource.Field {
 }
 
 func (r read) child(name string) read {
+	if r == (read{origin: envelope}) {
+		switch strings.ToLower(name) {
+		case "object":
+			return read{origin: fresh}
+		case "oldobject":
+			return read{origin: old}
+		case "name", "namespace":
+			return read{origin: fresh, path: "metadata." + name}
+		}
+	}
+
 	r.path, r.isPointer, r.isText = strings.TrimPrefix(r.path+"."+name, "."), false, false
 	return r
 }
@@ -79,8 +95,12 @@ func (s selector) jsonName() string {
 
 // part returns the address of a part of a value.
 func (f *Finder) part(terms []term, s selector) []term {
-	if s.owner != nil && isRequest(s.owner) {
-		return requestPart(s)
+	// A request is known by its type alone, since a program has none but the one that it answers.
+	switch {
+	case s.owner != nil && isRequest(s.owner):
+		return certain(read{origin: envelope}.child(s.jsonName()))
+	case s.owner != nil && isReview(s.owner):
+		return certain(read{origin: envelope})
 	}
 
 	return f.each(terms, func(m meaning) []term {
@@ -103,21 +123,6 @@ func (f *Finder) part(terms []term, s selector) []term {
 func (f *Finder) items(terms []term) []term { return f.load(f.part(terms, anItem)) }
 func (f *Finder) keys(terms []term) []term  { return f.load(f.part(terms, aKey)) }
 
-// requestPart goes by the type alone, since a program has no request but the one that it answers.
-func requestPart(s selector) []term {
-	switch s.variable().Name() {
-	case "Object":
-		return certain(read{origin: fresh})
-	case "OldObject":
-		return certain(read{origin: old})
-	case "Operation":
-		return certain(read{origin: operation, path: "operation"})
-	case "Name", "Namespace":
-		return certain(read{origin: fresh, path: "metadata." + lowerFirst(s.variable().Name())})
-	}
-	return unknown
-}
-
 func (r read) part(s selector) read {
 	switch {
 	case s == aKey:
@@ -129,6 +134,9 @@ func (r read) part(s selector) read {
 		return r.entry(r.key)
 	}
 
+	if r.origin == envelope && r.path == "" {
+		return r
+	}
 	if r.path == "" && r.kind == "" && r.origin != somewhere {
 		r.kind = kindOf(s.owner)
 	}
@@ -143,7 +151,14 @@ func (r read) part(s selector) read {
 func (f *Finder) asserted(terms []term, t types.Type) []term {
 	return f.each(terms, func(m meaning) []term {
 		object, ok := m.(read)
+		c, isCell := m.(*cell)
+
 		switch {
+		case isCell && c.parent == nil && isTagged(t) && isTagged(c.root.value.Type()):
+			if !types.Identical(pointee(c.root.value.Type()), pointee(t)) {
+				return nil
+			}
+			return certain(m)
 		case !ok || object.path != "" || object.origin == somewhere || kindOf(t) == "":
 			return certain(m)
 		case object.kind != "" && object.kind != kindOf(t):
@@ -158,6 +173,9 @@ func (f *Finder) asserted(terms []term, t types.Type) []term {
 // lookup returns what maps of a type hold under a key.
 func (f *Finder) lookup(maps, key []term, t types.Type) []term {
 	names := only[text](key)
+	if isUntyped(t) && slices.Equal(names, []text{"request"}) && len(only[read](maps)) == 0 {
+		return certain(read{origin: envelope})
+	}
 
 	return f.each(maps, func(m meaning) []term {
 		switch m := m.(type) {

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/unhook/unhook/internal/gosource"
+	"github.com/unhook/unhook/internal/lists"
 )
 
 // Program is what a scan knows of a program.
@@ -184,7 +185,9 @@ func (f *Finder) draft(target Target, in *frame) draft {
 	if target.Allowed != nil && target.Allowed.Parent() == in.function {
 		steps = append(steps, step{formula: f.holds(ref{target.Allowed, in}, false)})
 	}
-	return draft{hook: in.top(), steps: steps}
+
+	conditions := lists.Filter(steps, func(s step) bool { return s.formula != always })
+	return draft{hook: in.top(), steps: steps, isBlind: len(conditions) > 0 && conditions[len(conditions)-1].formula == free}
 }
 
 // frameBelow returns the first frame of a function that a call leads to within a few more, or nil.

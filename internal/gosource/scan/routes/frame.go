@@ -180,16 +180,17 @@ func (f *Finder) parameter(parameter *ssa.Parameter, in *frame) []term {
 // An object that checks itself is the receiver, and is given the old one.
 func hookParameter(hook *ssa.Function, at int) []term {
 	t, last := hook.Params[at].Type(), len(hook.Params)-1
-	isObject := func(p *ssa.Parameter) bool {
-		isOwnReceiver := hook.Signature.Recv() != nil && p == hook.Params[0]
-		return isTagged(p.Type()) && !isRequest(p.Type()) || !isOwnReceiver && hasMethod(p.Type(), "GetObjectKind")
+	hasContext := slices.ContainsFunc(hook.Params, func(p *ssa.Parameter) bool { return typeName(p.Type()) == "Context" })
+
+	isObject := isTagged(t) && !isRequest(t) && !isReview(t) || hasMethod(t, "GetObjectKind") && !isReview(t)
+	if at == 0 && hook.Signature.Recv() != nil {
+		isObject = last == 0 || last == 1 && (hasContext || operationOf(hook) == gosource.Update)
 	}
-	if !isObject(hook.Params[at]) {
+	if !isObject {
 		return unknown
 	}
 
 	object := read{origin: fresh, kind: kindOf(t)}
-	hasContext := slices.ContainsFunc(hook.Params, func(p *ssa.Parameter) bool { return typeName(p.Type()) == "Context" })
 	if operationOf(hook) == gosource.Update && (at == last) != hasContext {
 		object.origin = old
 	}

@@ -40,6 +40,12 @@ type write struct {
 	isSpread bool
 }
 
+// isMember reports whether a write puts a key in a map, or an item in a library's set.
+func (w write) isMember() bool {
+	_, isCall := w.at.(*ssa.Call)
+	return isCall && w.value != nil || slices.Contains(w.path, aKey)
+}
+
 func (f *Finder) cellOf(key cellKey) *cell {
 	if f.cells[key] == nil {
 		f.cells[key] = &cell{cellKey: key}
@@ -86,13 +92,25 @@ func (f *Finder) contents(c *cell) []term {
 		switch {
 		case startsAs(path, w.path):
 			values := f.written(w)
+			if slices.Equal(values, certain(read{origin: old})) && slices.Contains(f.whenWritten(w, c).conjuncts(), f.does("DELETE")) {
+				values = certain(read{origin: fresh})
+			}
 			for _, s := range path[len(w.path):] {
 				values = f.load(f.part(values, s))
 			}
-			terms = append(terms, f.given(f.whenWritten(w, c), values)...)
+
+			// What is put in a set often depends on what is in it already.
+			if !w.isMember() {
+				values = f.given(f.whenWritten(w, c), values)
+			}
+			terms = append(terms, values...)
 		case startsAs(w.path, path):
 			terms = append(terms, term{c, always})
 		}
+	}
+
+	if slices.ContainsFunc(terms, func(t term) bool { return t.is == meaning(c) }) {
+		terms = lists.Filter(terms, func(t term) bool { return t.is != blank{} })
 	}
 
 	_, isGlobal := c.root.value.(*ssa.Global)
@@ -127,7 +145,7 @@ func isIncrement(value ssa.Value) bool {
 // whenWritten returns the condition of a write, as far as it lies within the function that makes the cell.
 func (f *Finder) whenWritten(w write, c *cell) *formula {
 	made, ok := c.root.value.(ssa.Instruction)
-	if !ok || w.in != c.root.in || w.value == nil {
+	if !ok || w.in != c.root.in {
 		return always
 	}
 	return f.since(made.Block(), w.at.Block(), w.in)
@@ -178,9 +196,13 @@ func (f *Finder) entriesOf(c *cell) []write {
 	})
 }
 
-// setting returns what is put anywhere in a field of the program's own, such as a limit that a validator is made with.
+// setting returns a field of a value that could not be followed. One of the API is taken for a part of the request.
+// Any other has what is put in it anywhere, such as a limit that a validator is made with.
 func (f *Finder) setting(s selector) []term {
-	if s.owner == nil || isTagged(s.owner) {
+	switch {
+	case s.owner != nil && isTagged(s.owner) && hasMethod(s.owner, "DeepCopyInto"):
+		return certain(read{origin: somewhere}.part(s))
+	case s.owner == nil || isTagged(s.owner):
 		return unknown
 	}
 

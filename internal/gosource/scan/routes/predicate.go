@@ -62,6 +62,8 @@ func (f *Finder) predicate(r *result, truth bool) *formula {
 		return f.among(last, f.items(first), truth)
 	case isAmong(r.name, "IsZero", "Empty", "IsEmpty"):
 		return f.present(f.loadValues(first), !truth)
+	case isAmong(r.name, "IsDefined", "IsSet"):
+		return f.present(f.loadValues(first), truth)
 	case startsWith(r.name, "IsIn") && typeName(argumentsOf(r.call)[0].Type()) == "Context":
 		return f.having(f.does(strings.ToUpper(strings.TrimPrefix(r.name, "IsIn"))), truth)
 	case holdsErrors(argumentsOf(r.call)[0].Type()):
@@ -82,8 +84,7 @@ func (f *Finder) does(name string) *formula {
 	if !isAmong(name, "CREATE", "UPDATE", "DELETE") {
 		return free
 	}
-	what := source{read: read{origin: operation, path: "operation"}}
-	return f.ask(what, gosource.Equal, constants{strings: []string{name}})
+	return f.ask(source{read: operation}, gosource.Equal, constants{strings: []string{name}})
 }
 
 // matches returns the condition under which a text starts with, ends with or contains another.

@@ -17,6 +17,8 @@ const maxRoutes, maxVariants = 8, 4
 type draft struct {
 	hook  *frame
 	steps []step
+	// isBlind says that the request has no known bearing on the condition that is nearest to the target.
+	isBlind bool
 }
 
 func (d draft) isDead() bool {
@@ -43,6 +45,7 @@ func (d draft) oldness() int {
 	return 1
 }
 
+// kind returns that of the fields that are read last, or else the one that a condition or the hook asks for.
 func (d draft) kind() (kind string) {
 	for _, s := range d.steps {
 		for _, leaf := range s.leaves() {
@@ -53,26 +56,34 @@ func (d draft) kind() (kind string) {
 		}
 	}
 
+	kind = cmp.Or(d.asks("kind.kind"), kind, d.asks("kind"))
 	for i := range d.hook.function.Params {
-		for _, object := range only[read](hookParameter(d.hook.function, i)) {
-			if d.hook.isHook {
-				kind = cmp.Or(kind, object.kind)
-			}
+		if objects := only[read](hookParameter(d.hook.function, i)); d.hook.isHook && len(objects) > 0 {
+			kind = cmp.Or(kind, objects[0].kind)
 		}
 	}
 	return kind
 }
 
+// asks returns the one value that a field must have, or "".
+func (d draft) asks(path string) string {
+	for _, s := range d.steps {
+		if t := s.test; t != nil && t.Path == path && t.Want == gosource.Equal && len(t.Strings) == 1 {
+			return t.Strings[0]
+		}
+	}
+	return ""
+}
+
 // choose makes routes of the shortest draft for each subject.
 func (f *Finder) choose(drafts []draft) []gosource.Route {
 	for i := range drafts {
-		drafts[i].steps = f.simplify(drafts[i].steps)
+		drafts[i].steps = rooted(withoutUniqueness(f.simplify(drafts[i].steps)))
 	}
 
 	// If none can be taken, the fault is more likely ours than the program's.
-	if live := lists.Filter(drafts, func(d draft) bool { return !d.isDead() }); len(live) > 0 {
-		drafts = live
-	}
+	drafts = preferring(drafts, func(d draft) bool { return !d.isDead() })
+	drafts = preferring(drafts, func(d draft) bool { return !d.isBlind })
 
 	// A check that runs on both objects is easier to meet in the new one.
 	slices.SortStableFunc(drafts, func(a, b draft) int { return a.oldness() - b.oldness() })
@@ -108,6 +119,41 @@ func (f *Finder) choose(drafts []draft) []gosource.Route {
 	return lists.First(routes, maxRoutes)
 }
 
+// preferring returns the drafts that are liked, or all if none is.
+func preferring(drafts []draft, isLiked func(draft) bool) []draft {
+	if liked := lists.Filter(drafts, isLiked); len(liked) > 0 {
+		return liked
+	}
+	return drafts
+}
+
+// withoutUniqueness leaves out the steps that only ask for no duplicate, unless the last one is about the same field.
+func withoutUniqueness(steps []step) []step {
+	if len(steps) == 0 {
+		return nil
+	}
+
+	last := steps[len(steps)-1]
+	return lists.Filter(steps, func(s step) bool {
+		return !slices.ContainsFunc(s.disjuncts(), func(x *formula) bool {
+			isAlike := func(leaf *formula) bool { return leaf.test.Other != nil && leaf.test.Path == x.test.Path }
+			return x.test != nil && x.test.Want == gosource.Unequal && x.test.Other != nil && !x.test.Other.Old &&
+				x.test.Other.Path == x.test.Path && s != last && !slices.ContainsFunc(last.leaves(), isAlike)
+		})
+	})
+}
+
+// rooted leaves out the steps whose paths lack their start, unless the last one does. They would cost the route its kind.
+func rooted(steps []step) []step {
+	isLoose := func(s step) bool {
+		return slices.ContainsFunc(s.leaves(), func(leaf *formula) bool { return leaf.test.origin == somewhere })
+	}
+	if len(steps) == 0 || isLoose(steps[len(steps)-1]) {
+		return steps
+	}
+	return slices.DeleteFunc(steps, isLoose)
+}
+
 // variants returns a draft for each way to meet the last of the choices that one guard cannot tell well.
 func (f *Finder) variants(d draft) []draft {
 	const maxChoices = 3
@@ -137,7 +183,7 @@ func (f *Finder) branch(d draft) []draft {
 		for _, part := range slices.SortedStableFunc(slices.Values(d.steps[i].parts), byInvalids) {
 			steps := slices.Clone(d.steps)
 			steps[i].formula = part
-			if variant := (draft{d.hook, f.simplify(steps)}); !variant.isDead() {
+			if variant := (draft{hook: d.hook, steps: f.simplify(steps)}); !variant.isDead() {
 				drafts = append(drafts, variant)
 			}
 		}
@@ -155,27 +201,24 @@ func byInvalids(a, b *formula) int {
 
 // operation returns the one that the hook or a condition asks for, or "".
 func (d draft) operation() gosource.Operation {
-	for _, s := range d.steps {
-		if t := s.test; t != nil && t.origin == operation && t.Want == gosource.Equal && len(t.Strings) == 1 {
-			return gosource.Operation(t.Strings[0])
-		}
+	if asked := d.asks(operation.path); asked != "" || !d.hook.isHook {
+		return gosource.Operation(asked)
 	}
-	if d.hook.isHook {
-		return operationOf(d.hook.function)
-	}
-	return ""
+	return operationOf(d.hook.function)
 }
 
 func (f *Finder) route(d draft) gosource.Route {
 	route := gosource.Route{Kind: d.kind(), Operation: d.operation()}
 
 	for _, s := range d.steps {
-		isOperation := func(leaf *formula) bool { return leaf.test.origin == operation }
-		if s.size == 0 || slices.ContainsFunc(s.leaves(), isOperation) {
+		// The route itself says what the request does, and to which kind.
+		guard := gosource.Guard{Block: gosource.NoBlock, Tests: lists.Filter(f.tests(s.formula), func(t gosource.Test) bool {
+			return !t.Request || startsWith(t.Path, "userInfo", "subResource", "dryRun")
+		})}
+		if len(guard.Tests) == 0 {
 			continue
 		}
 
-		guard := gosource.Guard{Tests: f.tests(s.formula), Block: gosource.NoBlock}
 		if s.block != nil {
 			guard.Block = f.Counter(s.block)
 		}
@@ -184,6 +227,13 @@ func (f *Finder) route(d draft) gosource.Route {
 
 	if route.Operation == "" && readsOld(route) {
 		route.Operation = gosource.Update
+	}
+
+	// A delete has one object, though a review calls it the old one.
+	for _, guard := range route.Guards {
+		for i := range guard.Tests {
+			guard.Tests[i].Old = guard.Tests[i].Old && route.Operation != gosource.Delete
+		}
 	}
 	return route
 }

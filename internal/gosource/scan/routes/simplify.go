@@ -147,10 +147,12 @@ func (f *Finder) tests(x *formula) []gosource.Test {
 			return (t.Want == gosource.Equal || t.Want == gosource.Match) && areAlike(t, other)
 		})
 
-		if at < 0 {
-			all = append(all, t)
-		} else {
+		if at >= 0 {
 			all[at] = merged(all[at], t)
+		} else if at = slices.IndexFunc(all, func(other gosource.Test) bool { return differInKeys(t, other) }); at >= 0 {
+			all[at].Keys = lists.Distinct(slices.Concat(all[at].Keys, t.Keys))
+		} else {
+			all = append(all, t)
 		}
 	}
 	return all
@@ -177,6 +179,12 @@ func essential(x *formula) []*formula {
 func areAlike(a, b gosource.Test) bool {
 	a.Strings, a.Numbers, a.Patterns, a.Forms = b.Strings, b.Numbers, b.Patterns, b.Forms
 	return reflect.DeepEqual(a, b)
+}
+
+func differInKeys(a, b gosource.Test) bool {
+	hasKeys := a.Keys != nil && b.Keys != nil
+	a.Keys = b.Keys
+	return hasKeys && reflect.DeepEqual(a, b)
 }
 
 func merged(a, b gosource.Test) gosource.Test {

@@ -16,12 +16,13 @@ type term struct {
 // meaning is a [read], a constant, a [*cell], a [*heap], a [*result], a [closure], a [verdict] or [opaque].
 type meaning interface{ isMeaning() }
 
-// The constants. null is nil, or the zero value of a struct.
+// The constants. null is nil, and blank the zero value of a struct.
 type (
 	text   string
 	number int64
 	flag   bool
 	null   struct{}
+	blank  struct{}
 )
 
 // opaque is a value that has nothing to do with the request, as far as is known.
@@ -61,6 +62,7 @@ func (text) isMeaning()    {}
 func (number) isMeaning()  {}
 func (flag) isMeaning()    {}
 func (null) isMeaning()    {}
+func (blank) isMeaning()   {}
 func (opaque) isMeaning()  {}
 func (closure) isMeaning() {}
 func (verdict) isMeaning() {}
@@ -75,14 +77,14 @@ func certain(m meaning) []term { return []term{{m, always}} }
 
 func isConstant(m meaning) bool {
 	switch m.(type) {
-	case text, number, flag, null:
+	case text, number, flag, null, blank:
 		return true
 	}
 	return false
 }
 
 func isZero(m meaning) bool {
-	return m == text("") || m == number(0) || m == flag(false) || m == null{}
+	return m == text("") || m == number(0) || m == flag(false) || m == null{} || m == blank{}
 }
 
 // only returns the meanings of one sort.

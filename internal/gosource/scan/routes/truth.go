@@ -177,6 +177,8 @@ func (f *Finder) yields(r *result, truth bool) *formula {
 	case isAmong(r.name, "Intersection", "Intersect", "Difference") && len(r.arguments) == 2:
 		isShared := r.name != "Difference"
 		return f.having(f.among(f.items(r.arguments[0]), f.items(r.arguments[1]), isShared), truth)
+	case isAmong(r.name, "Keys", "Values", "All", "Sorted", "Collect", "List", "UnsortedList") && len(r.arguments) == 1:
+		return f.present(r.arguments[0], truth)
 	case isCollection(r.typ) && len(f.callbacks(r.call, r.in)) > 0:
 		return f.having(f.either(f.items(self), func(meaning) *formula { return f.present(r.arguments[0], true) }), truth)
 	}
@@ -207,6 +209,8 @@ func (f *Finder) fails(r *result, truth bool) *formula {
 	switch {
 	case isOnly && len(wrapped) > 0:
 		return f.having(f.gathers(wrapped), truth)
+	case r.name == "List":
+		return free
 	case isOnly && isMaker:
 		return decided(truth)
 	}

@@ -1,6 +1,7 @@
 package routes
 
 import (
+	"cmp"
 	"go/types"
 	"reflect"
 	"slices"
@@ -87,12 +88,27 @@ func isTagged(t types.Type) bool {
 
 // isRequest reports whether a type is an AdmissionRequest, as any framework or program spells it.
 func isRequest(t types.Type) bool {
-	has := func(name string) bool {
-		found, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
-		_, ok := found.(*types.Var)
-		return ok
+	has := func(name string) bool { return memberOf(t, name) != nil }
+	return has("object") && (has("oldObject") || has("uid") || has("operation"))
+}
+
+func isReview(t types.Type) bool {
+	request := memberOf(t, "request")
+	return request != nil && isRequest(request)
+}
+
+// memberOf returns the type of a struct's field that has a name in JSON or in Go, or nil.
+func memberOf(t types.Type, name string) types.Type {
+	for i, tag := range tagsOf(t) {
+		field := fieldAt(t, i).variable()
+		if tag, _, _ = strings.Cut(tag, ","); strings.EqualFold(cmp.Or(tag, field.Name()), name) {
+			return field.Type()
+		}
+		if field.Embedded() && typeName(field.Type()) == "AdmissionRequest" {
+			return memberOf(field.Type(), name)
+		}
 	}
-	return has("Object") && (has("OldObject") || has("UID") || has("Operation"))
+	return nil
 }
 
 func lowerFirst(name string) string {

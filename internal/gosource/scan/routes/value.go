@@ -85,6 +85,9 @@ func (f *Finder) evaluate(r ref) []term {
 }
 
 func constantOf(c *ssa.Const) meaning {
+	if is[*types.Struct](c.Type()) {
+		return blank{}
+	}
 	if c.Value == nil {
 		return null{}
 	}
@@ -149,6 +152,8 @@ func (f *Finder) unary(v *ssa.UnOp, in *frame) []term {
 			return f.terms(ref{stored, in})
 		}
 		return f.load(f.terms(ref{v.X, in}))
+	case token.ARROW:
+		return unknown
 	}
 	return f.derive("", v.Type(), f.terms(ref{v.X, in}))
 }

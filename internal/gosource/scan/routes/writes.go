@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -75,11 +76,11 @@ func (s search) use(use ssa.Instruction, alias ref, path []selector) {
 		if u.X == alias.value && isMap(u.Type()) {
 			s.follow(alias.to(u), append(path, anItem))
 		}
-	case *ssa.Slice, *ssa.ChangeType, *ssa.MakeInterface, *ssa.ChangeInterface, *ssa.Phi:
+	case *ssa.TypeAssert, *ssa.Slice, *ssa.ChangeType, *ssa.MakeInterface, *ssa.ChangeInterface, *ssa.Phi:
 		s.follow(alias.to(u.(ssa.Value)), path)
 	case *ssa.UnOp:
 		// What is written through a variable that holds a map, or a pointer to no object, counts as written to a part of it.
-		if t := u.Type(); u.Op == token.MUL && (isMap(t) || is[*types.Pointer](t) && !isTagged(t)) {
+		if t := u.Type(); u.Op == token.MUL && (isMap(t) || is[*types.Pointer](t) && !isAsGiven(t)) {
 			s.follow(alias.to(u), path)
 		}
 	case *ssa.MakeClosure:
@@ -87,13 +88,30 @@ func (s search) use(use ssa.Instruction, alias ref, path []selector) {
 		variable := c.function.FreeVars[slices.Index(u.Bindings, alias.value)]
 		s.follow(ref{variable, s.frameOf(frameKey{function: c.function, closure: c})}, path)
 	case *ssa.Return:
-		if call, ok := alias.in.call.(*ssa.Call); ok && !alias.in.isCallback && len(u.Results) == 1 {
-			s.follow(ref{call, alias.in.up}, path)
+		if call, ok := alias.in.call.(*ssa.Call); ok && !alias.in.isCallback {
+			s.returned(ref{call, alias.in.up}, slices.Index(u.Results, alias.value), path)
 		}
 	case *ssa.Call:
 		s.passed(u, alias, path)
 	}
 }
+
+// returned follows a cell out of a call, as one of its results.
+func (s search) returned(call ref, index int, path []selector) {
+	if !is[*types.Tuple](call.value.Type()) {
+		s.follow(call, path)
+		return
+	}
+
+	for _, use := range *call.value.Referrers() {
+		if part, ok := use.(*ssa.Extract); ok && part.Index == index {
+			s.follow(call.to(part), path)
+		}
+	}
+}
+
+// isAsGiven reports whether a type is an object of the API. It is taken as it came, whatever the program does to it.
+func isAsGiven(t types.Type) bool { return isTagged(t) && !strings.HasSuffix(typeName(t), "List") }
 
 // passed follows a cell into a call.
 func (s search) passed(call *ssa.Call, alias ref, path []selector) {
@@ -103,25 +121,24 @@ func (s search) passed(call *ssa.Call, alias ref, path []selector) {
 		return
 	}
 
-	if len(s.Callees[call]) > 0 {
-		// An object of the API is taken as it came, whatever the program's own functions do to it.
-		if isTagged(alias.value.Type()) {
+	switch _, name := calledName(call); {
+	case startsWith(name, "DeepCopy") && len(arguments) == 1:
+		s.follow(alias.to(call), path)
+	case len(s.Callees[call]) > 0:
+		// Its own functions may decode into an object, but nothing else that they do to one counts.
+		if isAsGiven(alias.value.Type()) && s.root.writes != nil {
 			return
 		}
 		for _, below := range s.called(call, alias.in) {
 			s.follow(ref{below.function.Params[at], below}, path)
 		}
-		return
-	}
-
-	switch _, name := calledName(call); {
 	case at == 0 && len(arguments) > 1 && isAmong(name, "Insert", "Add", "Put", "Store", "LoadOrStore"):
 		w := write{at: call, in: alias.in, value: arguments[1], isSpread: call.Common().Signature().Variadic()}
 		for _, part := range []selector{aKey, anItem} {
 			w.path = append(path, part)
 			s.add(w)
 		}
-	case at > 0 && (isDecoder(name) || isAmong(name, "Get", "List")):
+	case at > 0 && (isDecoder(name) || isAmong(name, "Get", "List")), name == "UnmarshalJSON":
 		s.add(write{path: path, at: call, in: alias.in})
 	case is[*types.Pointer](alias.value.Type()) || is[*types.Interface](alias.value.Type()):
 		s.root.escapes = true

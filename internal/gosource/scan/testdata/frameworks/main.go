@@ -20,7 +20,15 @@ type Loom struct {
 	Width int
 }
 
-func (l *Loom) Validate(context.Context) (errs *apis.FieldError) {
+func (l *Loom) Validate(ctx context.Context) (errs *apis.FieldError) {
+	if apis.IsInUpdate(ctx) && l.Width < apis.GetBaseline(ctx).(*Loom).Width {
+		// needs UPDATE: width below old width
+		errs = errs.Also(apis.ErrGeneric("is narrower")) // want {is narrower}
+	}
+	if apis.IsInCreate(ctx) && l.Width > 9 {
+		// needs CREATE: width above 9
+		errs = errs.Also(apis.ErrGeneric("starts wide")) // want {starts wide}
+	}
 	switch l.Width {
 	case 1:
 		errs = errs.Also(apis.ErrMissingField("reed")) // want reed: {missing field(s)}

@@ -1,5 +1,11 @@
 package apis
 
+import "context"
+
+func IsInCreate(context.Context) bool { return false }
+func IsInUpdate(context.Context) bool { return false }
+func GetBaseline(context.Context) any { return nil }
+
 type FieldError struct {
 	Message string
 	Paths   []string
