@@ -38,6 +38,8 @@ type Aimer struct {
 	// open holds the plans that are neither done nor given up, and plansTo all of them, by rejection.
 	open    []*plan
 	plansTo map[int][]*plan
+	// walks holds those that have steps left, the one whose turn it is first.
+	walks []*walk
 	// asked holds the plans of the probes whose answers are awaited.
 	asked map[probe.ID]*plan
 	// shown holds the rejections that alone have refused a request.
@@ -67,11 +69,12 @@ func New(catalog *gosource.Catalog, ground Ground, seed uint64) *Aimer {
 	return a
 }
 
-// Next returns at most count probes that claim has taken, from the plans that have had the fewest tries.
+// Next returns at most count probes that claim has taken. The plans that have had
+// the fewest tries go first, and the walks get a third or all that those leave.
 func (a *Aimer) Next(count int, claim func(probe.Probe) bool) []probe.Probe {
 	clear(a.asked)
 
-	var probes []probe.Probe
+	probes := a.nextSteps(count/3, claim)
 	for range maxRounds {
 		a.open = slices.DeleteFunc(a.open, func(p *plan) bool { return p.done || p.spent >= patience })
 		slices.SortStableFunc(a.open, func(p, q *plan) int { return cmp.Compare(p.spent, q.spent) })
@@ -80,6 +83,23 @@ func (a *Aimer) Next(count int, claim func(probe.Probe) bool) []probe.Probe {
 			if made, ok := a.next(p, claim); ok {
 				probes = append(probes, made)
 			}
+		}
+	}
+	return append(probes, a.nextSteps(count-len(probes), claim)...)
+}
+
+// nextSteps takes a step of each walk in turn.
+func (a *Aimer) nextSteps(count int, claim func(probe.Probe) bool) []probe.Probe {
+	var probes []probe.Probe
+	for len(probes) < count && len(a.walks) > 0 {
+		w := a.walks[0]
+		a.walks = a.walks[1:]
+
+		if made := a.take(w); claim(made) {
+			probes = append(probes, made)
+		}
+		if len(w.steps) > 0 {
+			a.walks = append(a.walks, w)
 		}
 	}
 	return probes
@@ -124,8 +144,22 @@ func (a *Aimer) Learn(answer probe.Answered) {
 	for _, p := range a.open {
 		// Where routes share a rejection, the counters do not say by which of them another's probe came.
 		mayBeByAnother := p != own && len(a.plansTo[p.rejection]) > 1 && slices.Contains(trail.Ran, p.rejection)
-		if p.kind == answer.Kind && !mayBeByAnother {
+
+		switch {
+		case p.done || p.kind != answer.Kind || mayBeByAnother:
+		case trail.Alone && slices.Contains(trail.Refused, p.rejection):
+			a.finish(p, answer)
+		default:
 			p.offer(answer)
 		}
+	}
+}
+
+// finish takes a request that the plan's rejection alone refused. If a candidate accepted it, the rule is
+// lost, and there is nothing more to show. Otherwise the candidate has some rule there, which may not be the same.
+func (a *Aimer) finish(p *plan, answer probe.Answered) {
+	p.done = true
+	if !answer.VerdictsDiffer() && isPlain(answer) {
+		a.walks = append(a.walks, newWalk(p, answer.Probe))
 	}
 }

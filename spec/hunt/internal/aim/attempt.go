@@ -11,7 +11,7 @@ import (
 
 // attempt makes a plan's next request.
 func (a *Aimer) attempt(p *plan) probe.Probe {
-	d := newDraft(a, p)
+	d := newDraft(a, p, p.drafts)
 	from := d.chooseStart()
 	d.begin(from.Probe)
 

@@ -38,10 +38,11 @@ type member struct {
 	keys string
 }
 
-func newDraft(a *Aimer, p *plan) *draft {
+// newDraft returns one that is the bolder, the more drafts were made in vain.
+func newDraft(a *Aimer, p *plan, inVain int) *draft {
 	const variants = 8
 
-	c := chooser{random: a.random, drafts: p.drafts}
+	c := chooser{random: a.random, drafts: inVain}
 	return &draft{
 		chooser: c, ground: a.ground, plan: p, variant: c.index(variants),
 		members: map[member]jsonval.Step{}, firstTwins: map[member]jsonval.Step{},
@@ -62,6 +63,30 @@ func (d *draft) begin(like probe.Probe) {
 	if d.plan.reads(func(f field) bool { return f.in == sibling }) {
 		d.objects[sibling] = jsonval.Set(like.Subject(), jsonval.Keys("metadata", "name"), "sibling")
 	}
+
+	d.findMembers()
+}
+
+// findMembers has the guards speak of the items and keys that already meet the most of them, as far as a few guesses show.
+func (d *draft) findMembers() {
+	const guesses = 8
+
+	best, mostHeld := map[member]jsonval.Step{}, 0
+	for range guesses {
+		d.members = map[member]jsonval.Step{}
+		held := lists.Filter(d.plan.tests(), func(t test) bool {
+			holds, _ := t.holdsOf(d.get(t.field))
+			return holds
+		})
+
+		if len(held) > mostHeld {
+			best, mostHeld = d.members, len(held)
+		}
+		if len(d.members) == 0 {
+			break
+		}
+	}
+	d.members = best
 }
 
 // has reports whether the draft has the object that a field is in.

@@ -56,14 +56,25 @@ func (d *draft) avoid(other *plan) bool {
 	// The plan's own tests stand as met, so that values which keep them are preferred.
 	d.met = needed
 	for _, t := range tests {
-		if d.has(t.field) && (t.other == nil || d.has(*t.other)) {
-			t.want = opposites[t.want]
-			d.meet(t)
-		}
+		d.fail(t)
 	}
 	d.met = nil
 
 	return true
+}
+
+// fail edits the draft so that a test is unlikely to hold, unless it is of an object that the draft lacks.
+func (d *draft) fail(t test) {
+	if !d.has(t.field) || (t.other != nil && !d.has(*t.other)) {
+		return
+	}
+
+	// A further key would leave the one at fault in place.
+	if isKey(t.node) && t.other == nil && isSet(d.get(t.field)) {
+		d.replace(t.field, pick(d.chooser, d.values(t.wanting(opposites[t.want]))))
+		return
+	}
+	d.meet(t.wanting(opposites[t.want]))
 }
 
 func not(is func(test) bool) func(test) bool { return func(t test) bool { return !is(t) } }

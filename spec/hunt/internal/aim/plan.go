@@ -39,6 +39,11 @@ type test struct {
 	forms    []string
 }
 
+func (t test) wanting(want gosource.Want) test {
+	t.want = want
+	return t
+}
+
 type field struct {
 	node *shape.Node
 	keys []string

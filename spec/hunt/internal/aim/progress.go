@@ -41,10 +41,6 @@ func closer(a, b start) int {
 // offer keeps an answer if it is among the closest.
 func (p *plan) offer(answer probe.Answered) {
 	trail := answer.Baseline().Trail
-	if trail.Alone && slices.Contains(trail.Refused, p.rejection) {
-		p.done = true
-		return
-	}
 
 	s := start{Probe: answer.Probe, passed: p.passedBy(trail)}
 	isFull := len(p.starts) == maxStarts
