@@ -30,9 +30,16 @@ type Ground interface {
 	Values(n *shape.Node) jsonval.List
 }
 
+// knowledge is what any draft may draw on.
+type knowledge struct {
+	ground Ground
+	// testsOf holds those of all the plans, since the values that one rule allows are often named only by another.
+	testsOf map[*shape.Node][]test
+}
+
 // Aimer makes probes, and learns from all the hunt's answers. Its methods must be called one at a time.
 type Aimer struct {
-	ground Ground
+	knowledge
 	random *rand.Rand
 
 	// open holds the plans that are neither done nor given up, and plansTo all of them, by rejection.
@@ -50,11 +57,11 @@ type Aimer struct {
 // the guards' constants to the clues of their nodes, for the rest of the hunt.
 func New(catalog *gosource.Catalog, ground Ground, seed uint64) *Aimer {
 	a := &Aimer{
-		ground:  ground,
-		random:  rand.New(rand.NewPCG(seed, 1)),
-		plansTo: map[int][]*plan{},
-		asked:   map[probe.ID]*plan{},
-		shown:   map[int]bool{},
+		knowledge: knowledge{ground, map[*shape.Node][]test{}},
+		random:    rand.New(rand.NewPCG(seed, 1)),
+		plansTo:   map[int][]*plan{},
+		asked:     map[probe.ID]*plan{},
+		shown:     map[int]bool{},
 	}
 	if catalog == nil {
 		return a
@@ -64,7 +71,12 @@ func New(catalog *gosource.Catalog, ground Ground, seed uint64) *Aimer {
 		a.plansTo[i] = plansOf(i, rejection, ground.Kinds())
 		a.open = append(a.open, a.plansTo[i]...)
 	}
-	shareClues(a.open)
+	for _, p := range a.open {
+		for _, t := range p.tests() {
+			a.testsOf[t.node] = append(a.testsOf[t.node], t)
+			t.shareClues()
+		}
+	}
 
 	return a
 }

@@ -46,7 +46,17 @@ func (d *draft) putOneOf(f field, values jsonval.List) {
 	if !d.isBold() {
 		values = preferring(values, keepsEarlier)
 	}
-	d.put(f, pick(d.chooser, values))
+
+	// Drafts from other starts would otherwise bring the same few values again and again.
+	if f.node.Scalar() && d.drafts > 0 && d.oneIn(2) {
+		values = preferring(values, func(value jsonval.Value) bool { return !d.plan.tried[use{f.node, value}] })[:1]
+	}
+
+	value := pick(d.chooser, values)
+	if f.node.Scalar() {
+		d.plan.tried[use{f.node, value}] = true
+	}
+	d.put(f, value)
 }
 
 func (d *draft) metAt(f field) []test {

@@ -8,6 +8,7 @@ import (
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
+	"github.com/unhook/unhook/spec/hunt/internal/shape"
 )
 
 // maxStarts bounds the requests that a plan keeps.
@@ -19,7 +20,14 @@ type progress struct {
 	starts []start
 	// spent counts the tries, and drafts all that were made, since it last came closer.
 	spent, drafts int
+	tried         map[use]bool
 	done          bool
+}
+
+// use is a scalar that a draft has put at a node.
+type use struct {
+	node  *shape.Node
+	value jsonval.Value
 }
 
 // start is a request to build on.

@@ -52,6 +52,8 @@ func (d *draft) isFreer(f, than field) bool {
 	switch {
 	case isPinned(f) != isPinned(than):
 		return isPinned(than)
+	case d.isStatus(f) != d.isStatus(than):
+		return d.isStatus(f) // few rules judge a status
 	case f.in != than.in:
 		return than.in == oldObject || f.in == sibling // an old object must stay valid
 	}

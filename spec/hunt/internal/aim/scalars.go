@@ -3,9 +3,6 @@ package aim
 import (
 	"regexp"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode"
 
 	"github.com/unhook/unhook/internal/gosource"
 	"github.com/unhook/unhook/internal/jsonval"
@@ -40,7 +37,7 @@ func (d *draft) scalars(t test) jsonval.List {
 		likely = lists.Map(numbersFor(t.want, t.Numbers), jsonval.Int)
 	}
 	if t.node.Type == shape.String || t.node.Type == shape.IntOrString {
-		likely = append(likely, jsonval.Values(d.stringsFor(t, samples))...)
+		likely = append(likely, jsonval.Values(d.stringsFor(t))...)
 	}
 
 	switch t.want {
@@ -67,7 +64,7 @@ func (d *draft) current(f field) jsonval.Value {
 	return pick(d.chooser, d.samples(f))
 }
 
-func (d *draft) stringsFor(t test, samples jsonval.List) []string {
+func (d *draft) stringsFor(t test) []string {
 	now, _ := d.current(t.field).(string)
 	constants := lists.First(t.Strings, maxConstants)
 
@@ -81,14 +78,16 @@ func (d *draft) stringsFor(t test, samples jsonval.List) []string {
 	}
 
 	families := familiesOf(slices.Concat(t.Calls, t.keys))
-	plain := lists.Interleave(lists.Map(families, func(f text.Family) []string { return f.Edges[:2] })...)
-	edges := lists.Interleave(lists.Map(families, func(f text.Family) []string { return f.Edges[2:] })...)
+	if len(t.keys) == 0 {
+		families = append(families, t.node.Families()...)
+	}
+	plain, edges := membersOf(families)
 
 	switch t.want {
 	case gosource.Set:
 		return plain
 	case gosource.Unset: // it is what the calls make of the string that must be empty
-		return lists.Interleave(containing("", now), hollow, []string{"", "0"})
+		return lists.Interleave(containing("", now), edges, hollow, []string{"", "0"})
 	case gosource.Valid:
 		return slices.Concat(t.Strings, plain, lists.Filter(hollow, func(string) bool { return len(t.Calls) > 0 }))
 	case gosource.Equal:
@@ -128,67 +127,4 @@ func (d *draft) inGroups(f field, part, s string) []string {
 		}
 	}
 	return changed
-}
-
-// withCharacters returns a string with each number as a further character, for a rule that reads it letter by letter.
-func withCharacters(s string, numbers []int64) []string {
-	ascii := lists.Filter(numbers, func(number int64) bool { return 0 < number && number <= unicode.MaxASCII })
-	return lists.Map(ascii, func(number int64) string { return s + string(rune(number)) })
-}
-
-// lastPart is what follows the last separator in a string, such as an image's tag.
-var lastPart = regexp.MustCompile(`[^:/=@]*$`)
-
-// containing returns strings that have a part at their start, at their end or within, and are otherwise like another.
-func containing(part, like string) []string {
-	head := lastPart.ReplaceAllString(like, "")
-	if part == "" {
-		return []string{strings.TrimRight(head, ":/=@")}
-	}
-
-	return lists.Distinct([]string{
-		part + "a", head + part, part + ".a", part + like, like + part, "a" + part + "a", "a" + part, part + "1", part + "/a",
-	})
-}
-
-var (
-	digits = regexp.MustCompile(`\d+`)
-	// camelWord is a word of a name such as ParseCIDRBlock or max_wal_size.
-	camelWord = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
-)
-
-// withNumbers returns each number as a string, and in place of the first digits of like's last part.
-func withNumbers(like string, numbers []int64) []string {
-	at := firstNumberIn(like)
-
-	var all []string
-	for _, number := range numbers {
-		written := strconv.FormatInt(number, 10)
-		if at != nil {
-			all = append(all, like[:at[0]]+written+like[at[1]:])
-		}
-		all = append(all, written)
-	}
-	return all
-}
-
-// firstNumberIn returns the bounds of the number that weighs most in a quantity, a version or an image, or nil.
-func firstNumberIn(s string) []int {
-	start := lastPart.FindStringIndex(s)[0]
-	if at := digits.FindStringIndex(s[start:]); at != nil {
-		return []int{start + at[0], start + at[1]}
-	}
-	return digits.FindStringIndex(s)
-}
-
-// familiesOf returns the families that the names of some functions or keys hint at.
-func familiesOf(names []string) []text.Family {
-	hints := slices.Clone(names)
-	for _, name := range names {
-		hints = append(hints, camelWord.FindAllString(name, -1)...)
-	}
-
-	return lists.Filter(text.Families, func(family text.Family) bool {
-		return slices.ContainsFunc(hints, family.Hints.MatchString)
-	})
 }

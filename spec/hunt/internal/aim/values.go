@@ -67,14 +67,17 @@ func (d *draft) samplesUnderKeys(f field) jsonval.List {
 	}
 
 	var named, hints []string
-	for _, t := range d.plan.tests() {
+	for _, t := range d.testsOf[f.node] {
 		if t.is(f) {
-			named, hints = append(named, t.Strings...), append(hints, t.Calls...)
+			hints = append(hints, t.Calls...)
+		}
+		if t.is(f) && (t.want == gosource.Equal || t.want == gosource.Unequal) {
+			named = append(named, t.Strings...)
 		}
 	}
 
-	plain := lists.Map(familiesOf(append(hints, f.keys...)), func(family text.Family) []string { return family.Edges[:2] })
-	return jsonval.Values(lists.Interleave(named, lists.Interleave(plain...), settings))
+	plain, _ := membersOf(familiesOf(append(hints, f.keys...)))
+	return jsonval.Values(slices.Concat(lists.Distinct(named), lists.Interleave(plain, settings)))
 }
 
 // wholes returns values for a test of an object, a list or a map.
