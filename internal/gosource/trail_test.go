@@ -173,6 +173,13 @@ func TestTrace(t *testing.T) {
 			[]gosource.Call{{Counts: branch, Mutating: true}},
 			gosource.Trail{Taken: []int{3}},
 		},
+		"blocks of several calls, whether or not they are disturbed": {
+			[]gosource.Call{
+				{Counts: gosource.Counts{Blocks: map[int]int{4: 1, 2: 3}}, Mutating: true},
+				{Counts: gosource.Counts{Blocks: map[int]int{2: 1, 0: 1}}, Disturbed: true},
+			},
+			gosource.Trail{Entered: []int{0, 2, 4}},
+		},
 		"the same branch, run by a validating one": {[]gosource.Call{{Counts: branch}}, gosource.Trail{}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -44,6 +44,8 @@ func TestBinary(t *testing.T) {
 		}
 	})
 
+	t.Run("counts blocks, which spoil nothing", func(t *testing.T) { testBlocks(t, *binary, command) })
+
 	t.Run("fits other arguments, and no other flags", func(t *testing.T) {
 		if !binary.Fits(parse(dir, "go run . other")) || binary.Fits(parse(dir, "go run -tags=x . serve -v")) {
 			t.Error("it does not")
@@ -106,6 +108,26 @@ func testOverlaps(t *testing.T, r *running) {
 	r.say("thrice")
 	aside.End(false)
 	r.wantRuns(t, "main", ran{"main": 1})
+}
+
+// testBlocks makes blocks of the marks. The catalog keeps no text for them, and two have no counter.
+func testBlocks(t *testing.T, binary Binary, command gosource.Command) {
+	marks := binary.catalog.Rejections
+	loop := slices.IndexFunc(marks, func(r gosource.Rejection) bool { return r.Message == "loop" })
+
+	gone, past := marks[loop].Place, marks[loop].Place
+	gone.File, past.Line = gone.File+".gone", 1_000_000
+	binary.catalog = &gosource.Catalog{Blocks: []gosource.Place{gone, marks[loop].Place, past}}
+	r := connect(t, &binary, command)
+
+	call, other := r.meter.Begin(Validating), r.meter.Begin(Uncounted)
+	r.say("thrice")
+	other.End(false)
+
+	got := call.End(false)
+	if !maps.Equal(got.Blocks, map[int]int{1: 3}) || got.Disturbed || len(got.Rejections)+len(got.Branches) > 0 {
+		t.Errorf("got %+v, want only three runs of the second block", got)
+	}
 }
 
 func testExit(t *testing.T, r *running) {

@@ -30,7 +30,7 @@ func (f *flow) addRoutes(ctx context.Context, catalog *gosource.Catalog, sites [
 }
 
 func (s *site) target() routes.Target {
-	target := routes.Target{At: s.at, Within: s.madeAt, Fails: s.failed}
+	target := routes.Target{At: s.at, Within: s.madeAt, Fails: s.failed, Message: s.message()}
 	if s.isUndecided() {
 		target.Allowed = s.allowed.value
 	}

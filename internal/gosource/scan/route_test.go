@@ -52,7 +52,15 @@ func wantRoutes(t *testing.T, catalog *gosource.Catalog, rejections []gosource.R
 	t.Helper()
 
 	for _, rejection := range rejections {
-		if got, want := lists.Map(rejection.Routes, spell), needs(catalog, rejection); !slices.Equal(got, want) {
+		// The rows of a table share their line, and its comments.
+		var got []string
+		for _, other := range rejections {
+			if other.Place == rejection.Place {
+				got = append(got, lists.Map(other.Routes, spell)...)
+			}
+		}
+
+		if want := needs(catalog, rejection); !slices.Equal(got, want) {
 			t.Errorf("%s:\n got %s\nwant %s",
 				at(rejection.File, rejection.Line), strings.Join(got, "\n     "), strings.Join(want, "\n     "))
 		}

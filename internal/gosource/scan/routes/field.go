@@ -73,11 +73,15 @@ func (r read) entry(key string) read {
 type selector struct {
 	owner types.Type
 	index int
+	// row is that of one item of a list, counted from 1, or 0 for any.
+	row int
 }
 
 var anItem, aKey = selector{index: -1}, selector{index: -2}
 
-func fieldAt(owner types.Type, index int) selector { return selector{pointee(owner), index} }
+func fieldAt(owner types.Type, index int) selector {
+	return selector{owner: pointee(owner), index: index}
+}
 
 func (s selector) variable() *types.Var { return s.owner.Underlying().(*types.Struct).Field(s.index) }
 
@@ -99,11 +103,19 @@ func (f *Finder) part(terms []term, s selector) []term {
 	switch {
 	case s.owner != nil && isRequest(s.owner):
 		return certain(read{origin: envelope}.child(s.jsonName()))
-	case s.owner != nil && isReview(s.owner):
+	case s.owner != nil && isReview(s.owner) && strings.EqualFold(s.jsonName(), "request"):
 		return certain(read{origin: envelope})
+	case s.owner != nil && isReview(s.owner):
+		return unknown
 	}
 
 	return f.each(terms, func(m meaning) []term {
+		// Only a list that is written out has rows.
+		s := s
+		if _, ok := m.(*cell); !ok {
+			s.row = 0
+		}
+
 		switch m := m.(type) {
 		case read:
 			return certain(m.part(s))
@@ -134,15 +146,14 @@ func (r read) part(s selector) read {
 		return r.entry(r.key)
 	}
 
-	if r.origin == envelope && r.path == "" {
-		return r
-	}
-	if r.path == "" && r.kind == "" && r.origin != somewhere {
+	if r.path == "" && r.kind == "" && r.origin != somewhere && r.origin != envelope {
 		r.kind = kindOf(s.owner)
 	}
 	if name := s.jsonName(); name != "" {
 		r = r.child(name)
-		r.isPointer, r.isText = is[*types.Pointer](s.variable().Type()), isString(pointee(s.variable().Type()))
+		if t := s.variable().Type(); r.path != "" {
+			r.isPointer, r.isText = is[*types.Pointer](t), isString(pointee(t))
+		}
 	}
 	return r
 }
@@ -170,10 +181,12 @@ func (f *Finder) asserted(terms []term, t types.Type) []term {
 	})
 }
 
+func isRooted(r read) bool { return r.origin != somewhere }
+
 // lookup returns what maps of a type hold under a key.
 func (f *Finder) lookup(maps, key []term, t types.Type) []term {
 	names := only[text](key)
-	if isUntyped(t) && slices.Equal(names, []text{"request"}) && len(only[read](maps)) == 0 {
+	if isUntyped(t) && slices.Equal(names, []text{"request"}) && !slices.ContainsFunc(only[read](maps), isRooted) {
 		return certain(read{origin: envelope})
 	}
 

@@ -35,6 +35,8 @@ type Target struct {
 	// Fails is a call that must return an error, and Allowed a verdict that must be false. Either may be nil.
 	Fails   ssa.CallInstruction
 	Allowed ssa.Value
+	// Message tells which row of a table it is for, if its words are in one.
+	Message string
 }
 
 const (
@@ -133,9 +135,11 @@ func (f *Finder) descend(in *frame, leads map[*ssa.Function]bool) {
 		}
 
 		f.patience = f.steps + maxEffort
-		for _, below := range slices.Concat(f.called(call, in), f.callbacks(call, in)) {
-			if leads[below.function] {
-				f.descend(below, leads)
+		for _, in := range f.turns(call, in) {
+			for _, below := range slices.Concat(f.called(call, in), f.callbacks(call, in)) {
+				if leads[below.function] {
+					f.descend(below, leads)
+				}
 			}
 		}
 	}
@@ -156,9 +160,14 @@ func (f *Finder) Routes(targets []Target) []gosource.Route {
 		}
 
 		for _, in := range frames {
-			if !f.isSpent() {
-				attempt(func() { drafts = append(drafts, f.draft(target, in)) })
+			if f.isSpent() {
+				break
 			}
+			attempt(func() {
+				for _, in := range f.namedIn(target.Message, f.turns(target.At, in)) {
+					drafts = append(drafts, f.draft(target, in))
+				}
+			})
 		}
 	}
 
@@ -187,12 +196,16 @@ func (f *Finder) draft(target Target, in *frame) draft {
 	}
 
 	conditions := lists.Filter(steps, func(s step) bool { return s.formula != always })
-	return draft{hook: in.top(), steps: steps, isBlind: len(conditions) > 0 && conditions[len(conditions)-1].formula == free}
+	isBlind := len(conditions) > 0 && conditions[len(conditions)-1].formula == free
+	return draft{hook: in.top(), steps: steps, isBlind: isBlind}
 }
 
 // frameBelow returns the first frame of a function that a call leads to within a few more, or nil.
 func (f *Finder) frameBelow(call ssa.CallInstruction, in *frame, function *ssa.Function, depth int) *frame {
 	const maxHelpers = 3
+
+	f.begin()
+	defer f.end()
 
 	for _, below := range f.called(call, in) {
 		if below.function == function {
@@ -215,6 +228,7 @@ func (f *Finder) stepsTo(instruction ssa.Instruction, in *frame) []step {
 	var steps []step
 	for block := instruction.Block(); block.Idom() != nil; block = block.Idom() {
 		f.patience = f.steps + maxEffort
+		f.steps++
 		steps = append(steps, step{formula: f.into(block, in), block: block})
 	}
 	if in.isCallback {

@@ -25,6 +25,7 @@ type frameKey struct {
 	closure closure
 	// isCallback says that the call is a library's, which is given the function.
 	isHook, isCallback bool
+	turn               turn
 }
 
 // ref is a value in one frame.

@@ -24,6 +24,7 @@ func (f *Finder) heapOf(r ref) *heap {
 	}
 
 	var additions, starts []ssa.Value
+	seen := map[ssa.Value]bool{r.value: true}
 	for web, next := []ssa.Value{r.value}, 0; next < len(web); next++ {
 		var earlier []ssa.Value
 		if phi, ok := web[next].(*ssa.Phi); ok {
@@ -35,8 +36,8 @@ func (f *Finder) heapOf(r ref) *heap {
 		}
 
 		for _, value := range earlier {
-			if !slices.Contains(web, value) {
-				web = append(web, value)
+			if f.steps++; !seen[value] {
+				web, seen[value] = append(web, value), true
 			}
 		}
 	}

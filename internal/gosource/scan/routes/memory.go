@@ -62,8 +62,9 @@ func (c *cell) path() []selector {
 
 // startsAs goes by index alone, since a conversion changes a struct's type but not its fields.
 func startsAs(path, start []selector) bool {
-	return len(path) >= len(start) &&
-		slices.EqualFunc(path[:len(start)], start, func(a, b selector) bool { return a.index == b.index })
+	return len(path) >= len(start) && slices.EqualFunc(path[:len(start)], start, func(a, b selector) bool {
+		return a.index == b.index && (a.row == b.row || a.row == 0 || b.row == 0)
+	})
 }
 
 // load returns what is at an address.

@@ -47,15 +47,16 @@ func (f *Finder) simplify(steps []step) []step {
 	return split(steps)
 }
 
-// split makes a step of each conjunct, once. The last one has the block.
+// split makes a step of each conjunct, once. The last one has the block. Of very many it keeps the nearest.
 func split(steps []step) []step {
+	const maxGuards = 96
+
 	var parts []step
+	seen := map[*formula]bool{}
 	for _, s := range steps {
-		fresh := lists.Filter(s.conjuncts(), func(c *formula) bool {
-			return !slices.ContainsFunc(parts, func(part step) bool { return part.formula == c })
-		})
+		fresh := lists.Filter(s.conjuncts(), func(c *formula) bool { return !seen[c] })
 		for _, c := range fresh {
-			parts = append(parts, step{formula: c})
+			parts, seen[c] = append(parts, step{formula: c}), true
 		}
 
 		// A block further on shows that the last guard was passed, if none nearer does.
@@ -63,7 +64,7 @@ func split(steps []step) []step {
 			parts[last].block = s.block
 		}
 	}
-	return parts
+	return parts[max(0, len(parts)-maxGuards):]
 }
 
 // knowing returns what is left of a formula if some tests hold.

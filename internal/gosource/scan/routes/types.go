@@ -94,7 +94,7 @@ func isRequest(t types.Type) bool {
 
 func isReview(t types.Type) bool {
 	request := memberOf(t, "request")
-	return request != nil && isRequest(request)
+	return request != nil && memberOf(request, "object") != nil
 }
 
 // memberOf returns the type of a struct's field that has a name in JSON or in Go, or nil.

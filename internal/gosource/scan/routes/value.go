@@ -58,13 +58,13 @@ func (f *Finder) evaluate(r ref) []term {
 	case *ssa.Field:
 		return f.load(f.part(of(v.X), fieldAt(v.X.Type(), v.Field)))
 	case *ssa.IndexAddr:
-		return f.part(of(v.X), anItem)
+		return f.part(of(v.X), itemAt(v, v.Index, r.in))
 	case *ssa.Index:
 		if isString(v.X.Type()) {
 			position := of(v.Index)
 			return f.piece(character, v.Type(), of(v.X), slices.Equal(position, certain(number(0))), isFromEnd(v.Index))
 		}
-		return f.items(of(v.X))
+		return f.load(f.part(of(v.X), itemAt(v, v.Index, r.in)))
 	case *ssa.Lookup:
 		return f.lookup(of(v.X), of(v.Index), v.X.Type())
 	case *ssa.Phi:

@@ -71,7 +71,7 @@ func (s search) use(use ssa.Instruction, alias ref, path []selector) {
 	case *ssa.FieldAddr:
 		s.follow(alias.to(u), append(path, fieldAt(u.X.Type(), u.Field)))
 	case *ssa.IndexAddr:
-		s.follow(alias.to(u), append(path, anItem))
+		s.follow(alias.to(u), append(path, itemAt(u, u.Index, alias.in)))
 	case *ssa.Lookup:
 		if u.X == alias.value && isMap(u.Type()) {
 			s.follow(alias.to(u), append(path, anItem))
@@ -184,6 +184,11 @@ func (f *Finder) filling(call *ssa.Call, in *frame) []term {
 				return object
 			}
 		}
+	}
+
+	// What is decoded while a request is served most likely comes from it.
+	if in.top().isHook {
+		return certain(read{origin: somewhere})
 	}
 	return unknown
 }

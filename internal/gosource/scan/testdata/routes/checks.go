@@ -280,9 +280,11 @@ func callbacks(kiln *Kiln) error {
 		reason string
 	}{
 		{func(s Spec) bool { return s.Heat == 451 }, "it burns paper"},
+		{func(s Spec) bool { return s.Cone == "42" }, "it melts the shelves"},
 	} {
 		if row.isBad(kiln.Spec) {
 			// needs Kiln: spec.heat equal 451
+			// needs Kiln: spec.cone equal "42"
 			errs = append(errs, errors.New(row.reason))
 		}
 	}

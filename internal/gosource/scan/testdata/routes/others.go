@@ -29,6 +29,15 @@ func changes(before, after *Kiln) error {
 		// needs Kiln UPDATE: spec.shelves unequal old spec.shelves
 		errs = append(errs, errors.New("other shelves"))
 	}
+	for _, row := range []struct{ was, is string }{
+		{before.Spec.Cone, after.Spec.Cone}, {before.Spec.Pilot.Shelf, after.Spec.Pilot.Shelf},
+	} {
+		if row.was != "" && row.was != row.is {
+			// needs Kiln UPDATE: old spec.cone set; spec.cone unequal old spec.cone
+			// needs Kiln UPDATE: old spec.pilot.shelf set; spec.pilot.shelf unequal old spec.pilot.shelf
+			errs = append(errs, errors.New("a fixed field changes"))
+		}
+	}
 	if before.Spec.Size.Cmp(after.Spec.Size) == 1 {
 		// needs Kiln UPDATE: spec.size below old spec.size
 		errs = append(errs, errors.New("it shrinks"))
