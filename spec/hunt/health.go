@@ -133,6 +133,7 @@ func (s *search) recordDeath(w triage.Witness, failed failure) {
 	for _, symptom := range w.Symptoms {
 		s.ledger.Enter(triage.Entry{Symptom: symptom, Witness: w, Base: s.generator.Base(w.Kind)})
 	}
+	s.generator.Disband(w.Probe)
 	if w.Change.Node != nil {
 		s.health.fatal = append(s.health.fatal, w.Change.Node)
 	}

@@ -1,8 +1,8 @@
 package hunt
 
 import (
+	"cmp"
 	"context"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -88,17 +88,16 @@ func (s *search) mayGoOn(ctx context.Context) bool {
 
 func (s *search) mayAsk(ctx context.Context) bool { return ctx.Err() == nil && !s.health.gaveUp }
 
-// fill seeks a valid object for each field that has none. It may take a third of the tries, and no more.
+// fill seeks a valid object for each field that has none. After an eighth of the tries, that goes on beside the rest.
 func (s *search) fill(ctx context.Context) {
-	for _, way := range generate.Fillings {
-		for batch := range slices.Chunk(s.claimAll(s.generator.Fill(way)), batchSize) {
-			isAffordable := s.options.Tries == 0 || s.report.Tries+len(batch) <= s.options.Tries/3
-			if isAffordable && s.mayGoOn(ctx) {
-				s.try(ctx, batch)
-			} else {
-				s.release(batch)
-			}
+	budget := cmp.Or(s.options.Tries, DefaultTries) / 8
+
+	for s.mayGoOn(ctx) {
+		probes := s.generator.Fill(min(batchSize, budget-s.report.Tries))
+		if len(probes) == 0 {
+			return
 		}
+		s.try(ctx, s.claimAll(probes))
 	}
 }
 
@@ -112,13 +111,6 @@ func (s *search) claim(p probe.Probe) bool {
 }
 
 func (s *search) claimAll(probes []probe.Probe) []probe.Probe { return lists.Filter(probes, s.claim) }
-
-// release lets probes that were claimed, and then not asked, be made again.
-func (s *search) release(probes []probe.Probe) {
-	for _, p := range probes {
-		delete(s.made, p.ID())
-	}
-}
 
 // nextBatch is empty when the tries are used up, or the generator has nothing new.
 func (s *search) nextBatch() []probe.Probe {

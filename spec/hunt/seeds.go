@@ -18,6 +18,8 @@ import (
 // seed asks about the corpus, and starts the generator from what is valid in it.
 func (s *search) seed(ctx context.Context) {
 	corpus := s.corpusProbes()
+	s.world.ReadTargets(s.targets.first.Targets())
+
 	answers := s.askSeeds(ctx, corpus)
 	s.checkCorpusAnswered(answers)
 	fromCorpus := len(answers)

@@ -35,7 +35,11 @@ const (
 
 // combine makes a few random changes to a probe that gave a new outcome, or to a valid object.
 func (g *Generator) combine() probe.Probe {
-	p := g.host(oneOf(g.random, g.kinds).Root, g.random.IntN(maxHosts)).Probe
+	kind := oneOf(g.random, g.kinds)
+	p := g.host(kind.Root, g.random.IntN(maxHosts)).Probe
+	if len(g.samples[kind]) > maxHosts {
+		p = oneOf(g.random, g.samples[kind])
+	}
 	if len(g.pool) > 0 && !g.oneIn(4) {
 		p = oneOf(g.random, g.pool)
 	}

@@ -4,131 +4,190 @@ import (
 	"slices"
 
 	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
 )
 
-// This file looks for valid objects where the corpus has none: of a whole kind, and with each optional field.
+// This file looks for a valid object with each optional field, from the top down. In a wide kind
+// it adds many fields at once, and tries one by itself only if it was refused, or has others in it.
 
-// ExtraSeeds returns objects of a kind to start from, beside the seeds so far: the valid objects
-// of its other versions and, unless it has an undisputed object, some that are made from the schema alone.
-func ExtraSeeds(kind *shape.Kind, seeds []probe.Answered) []probe.Probe {
-	const maxBorrowed, variants = 24, 4
+// fills is the search's state. It goes in waves, each planned from the answers to the last.
+type fills struct {
+	wave []probe.Probe
+	// parts holds what refused groups were split into.
+	parts []group
+	// isStale says that answers have come since the last wave was planned.
+	isStale bool
+}
 
-	var extra []probe.Probe
-	hasUndisputed := false
-	for _, seed := range seeds {
-		if seed.Old != nil {
-			continue
+// Fill returns at most count probes that look for valid objects. It returns none
+// once the answers so far leave nothing to try, but for minor nodes.
+func (g *Generator) Fill(count int) []probe.Probe {
+	var probes []probe.Probe
+	for len(probes) < count {
+		p, ok := g.nextFill(false)
+		if !ok {
+			break
 		}
+		probes = append(probes, p)
+	}
 
-		if isValid(seed) && slices.Contains(kind.Versions, seed.Kind) && len(extra) < maxBorrowed {
-			extra = append(extra, inVersion(seed.Probe, kind))
+	// They may all have been made before, so that no answer comes.
+	g.fills.isStale = true
+	return probes
+}
+
+func (g *Generator) nextFill(minorToo bool) (probe.Probe, bool) {
+	f := &g.fills
+	if len(f.parts) > 0 {
+		part := f.parts[0]
+		f.parts = f.parts[1:]
+		return g.send(part), true
+	}
+
+	if len(f.wave) == 0 && f.isStale {
+		f.wave, f.isStale = g.planFills(false), false
+		if len(f.wave) == 0 && minorToo {
+			f.wave = g.planFills(true)
 		}
-		hasUndisputed = hasUndisputed || (seed.Kind == kind && rankOf(seed) == undisputed)
 	}
-	if hasUndisputed {
-		return extra
+	if len(f.wave) == 0 {
+		return probe.Probe{}, false
 	}
 
-	for variant := range variants {
-		for _, depth := range []int{1, 2, 6} {
-			object, _ := kind.Root.Sample(variant, depth).(jsonval.Map)
-			object["apiVersion"], object["kind"] = kind.APIVersion, kind.Name
-			object["metadata"] = jsonval.Map{"name": "a"}
-			extra = append(extra, probe.Probe{Kind: kind, Object: object})
-		}
+	first := f.wave[0]
+	f.wave = f.wave[1:]
+	return first, true
+}
+
+// planFills returns the groups that widen the canvases or, once there are none, the next filling of each node.
+// Those that rules read come first.
+func (g *Generator) planFills(minor bool) []probe.Probe {
+	var wider []group
+	for _, kind := range lists.Filter(g.kinds, g.isWide) {
+		wider = append(wider, g.widen(g.nodesOf(kind, minor))...)
 	}
-	return extra
-}
+	if len(wider) > 0 {
+		return lists.Map(wider, g.send)
+	}
 
-// inVersion returns the same request in another version of its kind. Nothing is converted.
-func inVersion(p probe.Probe, kind *shape.Kind) probe.Probe {
-	p.Kind, p.Change = kind, probe.Change{}
-	return p.SetInBoth(jsonval.Keys("apiVersion"), kind.APIVersion)
-}
-
-// Filling is one way to add a field to an object that lacks it.
-type Filling struct {
-	// host picks among the parent's hosts, and among the samples of any siblings.
-	host int
-	// variant and depth are those of the field's sample.
-	variant, depth int
-	siblings       siblings
-}
-
-// siblings says what becomes of the fields beside the one that is filled in, which may
-// be valid only with them, or only without them.
-type siblings int
-
-const (
-	siblingsAsTheyAre siblings = iota
-	allSiblings
-	requiredSiblings
-)
-
-// Fillings lists the ways to fill a field, in the order in which to try them.
-var Fillings = []Filling{
-	{host: 0, variant: 0, depth: 0, siblings: siblingsAsTheyAre},
-	{host: 0, variant: 0, depth: 2, siblings: allSiblings},
-	{host: 0, variant: 1, depth: 0, siblings: requiredSiblings},
-	{host: 1, variant: 1, depth: 2, siblings: siblingsAsTheyAre},
-	{host: 1, variant: 1, depth: 0, siblings: allSiblings},
-	{host: 1, variant: 2, depth: 2, siblings: requiredSiblings},
-	{host: 2, variant: 2, depth: 0, siblings: siblingsAsTheyAre},
-	{host: 2, variant: 2, depth: 2, siblings: allSiblings},
-	{host: 2, variant: 3, depth: 0, siblings: requiredSiblings},
-	{host: 3, variant: 3, depth: 2, siblings: siblingsAsTheyAre},
-	{host: 3, variant: 3, depth: 0, siblings: allSiblings},
-	{host: 3, variant: 4, depth: 2, siblings: requiredSiblings},
-}
-
-// Fill returns one probe for each node that no valid object has yet, those that rules read first.
-func (g *Generator) Fill(way Filling) []probe.Probe {
 	var ruled, rest []probe.Probe
 	for _, kind := range g.kinds {
-		for _, n := range g.nodes[kind][1:] {
-			// A host that only the baseline accepts will do if the kind has no better object.
-			isFilled := g.rank(n).isValid() && g.rank(n) <= max(acceptedByAll, g.rank(kind.Root))
-
+		for _, n := range g.nodesOf(kind, minor) {
 			switch {
-			case isFilled:
-			case n.Ruled:
-				ruled = append(ruled, g.fill(n, way))
+			case !g.needsFilling(kind, n):
+			case n.Ruled || n.Read:
+				ruled = append(ruled, g.nextFilling(n))
 			default:
-				rest = append(rest, g.fill(n, way))
+				rest = append(rest, g.nextFilling(n))
 			}
 		}
 	}
 	return append(ruled, rest...)
 }
 
-func (g *Generator) fill(n *shape.Node, way Filling) probe.Probe {
-	h := g.addToParent(n, way.host, way.variant, way.depth)
-	if way.siblings != siblingsAsTheyAre && n.Parent.Type == shape.Object && !n.Parent.IsRoot() {
-		h.Object = withSiblings(h, n, way)
+// isHollow reports whether a node's smallest value has nothing in it, so that it is filled in only with its fields.
+func isHollow(n *shape.Node) bool {
+	if n.Item != nil {
+		return isHollow(n.Item)
 	}
-
-	p := write(h.Probe, h.path, h.Object)
-	p.Change = probe.Change{Node: n, Path: h.path, From: g.host(n.Parent, way.host).Object, Notable: true}
-	return p
+	return !n.Scalar() && !slices.ContainsFunc(n.Fields, func(field *shape.Node) bool { return field.Required })
 }
 
-// withSiblings returns the host's object with just the siblings of n that way asks for.
-// Those that the host has already keep their values.
-func withSiblings(h host, n *shape.Node, way Filling) jsonval.Map {
-	depth := 0
-	if way.siblings == allSiblings {
-		depth = 1
+// anchorOf returns the nearest node above n that is not hollow, or that a valid object has.
+func (g *Generator) anchorOf(n *shape.Node) *shape.Node {
+	above := n.Parent
+	for !above.IsRoot() && g.state(above).canvas == nil && isHollow(above) {
+		above = above.Parent
 	}
-	parent, _ := n.Parent.Sample(way.host, depth).(jsonval.Map)
+	return above
+}
 
-	present, _ := jsonval.Get(h.Object, parentOf(h.path)).(jsonval.Map)
-	for name, value := range present {
-		if _, wanted := parent[name]; wanted || name == n.Name {
-			parent[name] = value
+// widen adds each node that no valid object has to the canvas of its anchor, once.
+func (g *Generator) widen(nodes []*shape.Node) []group {
+	var wider canvasEdits
+	for _, n := range nodes {
+		state, anchor := g.state(n), g.anchorOf(n)
+		if state.canvas != nil || state.isWidened || isHollow(n) || n.Under("metadata") || g.state(anchor).canvas == nil {
+			continue
+		}
+
+		state.isWidened = true
+		path := pathDown(g.onCanvas(anchor), anchor, n)
+		wider.add(g.state(anchor).canvas, edit{n, path, transition{to: n.Sample(0, 0)}})
+	}
+	return wider.groups(widerCanvas)
+}
+
+// pathDown returns where a node goes in a host of a node above it.
+func pathDown(h host, above, n *shape.Node) jsonval.Path {
+	if n == above {
+		return h.path
+	}
+
+	h.path = pathDown(h, above, n.Parent)
+	return h.pathOf(n, 0)
+}
+
+func (g *Generator) needsFilling(kind *shape.Kind, n *shape.Node) bool {
+	state, anchor := g.state(n), g.anchorOf(n)
+	if isHollow(n) || g.isGoodEnough(kind, g.rank(n)) || state.fillings >= g.maxFillings(kind, n) {
+		return false
+	}
+
+	// An object that is refused in its smallest form may lack just this field.
+	isOpen := func(above *shape.Node) bool { return above.IsRoot() || g.state(above).canvas != nil }
+	return isOpen(anchor) || (g.state(anchor).fillings > 0 && isOpen(g.anchorOf(anchor)))
+}
+
+// maxFillings says in how many ways a node is tried by itself.
+func (g *Generator) maxFillings(kind *shape.Kind, n *shape.Node) int {
+	const inWideKind, onCanvas = 5, 3
+
+	state := g.state(n)
+	switch isLeaf := n.Scalar() || (n.Item != nil && n.Item.Scalar()); {
+	case !g.isWide(kind) || (n.Ruled && state.canvas == nil && !g.isMinor(kind, n)):
+		return len(fillings)
+	case g.isMinor(kind, n) && state.canvas != nil:
+		return 0
+	case g.isMinor(kind, n) || (state.canvas == nil && g.state(g.anchorOf(n)).canvas == nil):
+		return 2
+	case state.canvas == nil:
+		return inWideKind
+	case isLeaf:
+		return 0
+	}
+	return onCanvas
+}
+
+// learnFromFilling takes any answer. A node that was refused by itself is changed on its canvas, if it has one.
+func (g *Generator) learnFromFilling(a probe.Answered) {
+	n := a.Change.Node
+	if n == nil || isUpdate(a.Probe) || g.isTaken(a) || g.rank(n).isValid() {
+		return
+	}
+
+	if jsonval.Equal(jsonval.Get(a.Object, a.Change.Path), n.Sample(0, 0)) {
+		g.state(n).needsCanvas = true
+	}
+}
+
+// eachAlone adds each field that is known only among many others to a small object, since it may need one of those.
+func (g *Generator) eachAlone(kind *shape.Kind) []group {
+	var read, rest []group
+	for _, n := range g.nodesOf(kind, false) {
+		if g.state(n).canvas == nil || g.rank(n).isValid() || n.Parent.Type != shape.Object || isHollow(n) {
+			continue
+		}
+
+		h := g.addToParent(n, 0, 0, 0)
+		alone := group{host: h.Probe, edits: []edit{{n, h.path, transition{to: h.value()}}}}
+		if n.Ruled || n.Read {
+			read = append(read, alone)
+		} else {
+			rest = append(rest, alone)
 		}
 	}
-
-	return jsonval.Set(h.Object, parentOf(h.path), parent)
+	return append(read, rest...)
 }

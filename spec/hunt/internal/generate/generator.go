@@ -1,6 +1,6 @@
-// Package generate makes up requests. It changes valid objects in one place at a
-// time, follows each new outcome up with other sorts of request, and combines
-// changes at random.
+// Package generate makes up requests. It sweeps over all the fields of valid objects, many
+// at once, and changes them in one place at a time. It follows each new outcome up with
+// other sorts of request, and combines changes at random.
 //
 // The same seed and answers give the same requests. So nothing here may depend on the
 // order of a map, and any change to an order or to a random draw changes what a seed finds.
@@ -37,6 +37,21 @@ type Generator struct {
 	states map[*shape.Node]*nodeState
 	// bases holds the corpus's best valid object of each kind.
 	bases map[*shape.Kind]jsonval.Map
+	// samples holds the corpus's valid objects, less those that are like an earlier one.
+	samples map[*shape.Kind][]probe.Probe
+
+	fills  fills
+	groups groups
+	// updates makes every move on every field, and sweeps holds all else that is done whatever the answers.
+	updates source
+	sweeps  queue
+	// quietSingles holds the single changes of the nodes of wide kinds that have no known rule.
+	quietSingles queue
+	postponed    postponed
+	// refusals counts the nodes that were promoted for each [refusalKey].
+	refusals map[string]int
+	// sentByControllers holds the sorts of request, and the refusals, that the controllers have sent again.
+	sentByControllers map[string]bool
 
 	// ruleFollowUps follows up the requests that met a rule. They are few and matter most, so they
 	// do not share a queue with otherFollowUps.
@@ -61,6 +76,26 @@ type Generator struct {
 type nodeState struct {
 	// hosts are all of one rank, the best that is known.
 	hosts []host
+	// canvas is nil until a valid object has the node, at canvasPath.
+	canvas     *canvas
+	canvasPath jsonval.Path
+	// needsCanvas says that the node was refused in a smaller object, and inCorpus that a valid one of the corpus has it.
+	needsCanvas, inCorpus bool
+	// isWidened says that the node was added to a canvas, and fillings in how many ways to a host.
+	isWidened bool
+	fillings  int
+
+	// refusedValue and refusedUpdate say that a rule has refused a single change here.
+	refusedValue, refusedUpdate bool
+	// setApart are the node's sources among the quiet singles. Once it isPromoted, they are among the others too.
+	setApart   []timedSource
+	isPromoted bool
+	// sweptValues are those that groups try, once they have been listed.
+	sweptValues jsonval.List
+	tried       tried
+	// collides says of a root that an object was refused beside its copy.
+	collides bool
+
 	// metRule says that a change here has met a rule.
 	metRule bool
 	// followed counts the accepted changes that were followed up.
@@ -82,6 +117,13 @@ func New(world *shape.World, seed uint64, method spec.Method) *Generator {
 		bases:    map[*shape.Kind]jsonval.Map{},
 		outcomes: map[string]bool{},
 		changes:  map[*shape.Kind][]probe.Probe{},
+		samples:  map[*shape.Kind][]probe.Probe{},
+
+		fills:             fills{isStale: true},
+		groups:            groups{sent: map[int]group{}},
+		postponed:         postponed{waiting: map[string][]probe.Probe{}},
+		refusals:          map[string]int{},
+		sentByControllers: map[string]bool{},
 	}
 }
 
@@ -104,6 +146,11 @@ func (g *Generator) Start(seeds []probe.Answered, fromCorpus int) {
 		}
 	}
 
+	settings := map[string]bool{}
+	for _, seed := range seeds[:fromCorpus] {
+		g.takeSample(seed, settings)
+	}
+
 	for _, kind := range g.world.Kinds {
 		if len(g.state(kind.Root).hosts) == 0 {
 			continue
@@ -116,6 +163,8 @@ func (g *Generator) Start(seeds []probe.Answered, fromCorpus int) {
 		}
 		g.queueMethods(kind)
 	}
+
+	g.queueSweeps()
 
 	g.contexts = g.listContexts()
 	for _, kind := range g.kinds {
@@ -140,93 +189,5 @@ func (g *Generator) inferFields(seeds []probe.Answered) {
 	}
 }
 
-func (g *Generator) takeSeed(seed probe.Answered) {
-	if seed.User != nil {
-		g.users = append(g.users, seed.User)
-	}
-	for _, given := range seed.Given {
-		g.world.AddLookupValues(given)
-	}
-
-	seed.Kind.Remember(seed.Subject(), isValid(seed))
-	g.offerHost(seed)
-}
-
 // isStarted reports whether the generator makes requests of a kind.
 func (g *Generator) isStarted(kind *shape.Kind) bool { return g.nodes[kind] != nil }
-
-// strategy is a way to make a probe.
-type strategy int
-
-const (
-	singleChange strategy = iota
-	ruleFollowUp
-	otherFollowUp
-	randomChanges
-	otherMethod
-	boundaryWalk
-)
-
-// schedule deals out the tries, round after round. Single changes get about half.
-// Each strategy gets some from the start, since the budget may be small.
-var schedule = []strategy{
-	singleChange, ruleFollowUp, singleChange, randomChanges, singleChange, otherFollowUp,
-	singleChange, ruleFollowUp, singleChange, randomChanges, singleChange, otherFollowUp,
-	singleChange, otherMethod, boundaryWalk, boundaryWalk, boundaryWalk, boundaryWalk,
-}
-
-// Next returns a probe, which may be one that it has returned before. It has none if no object is known.
-func (g *Generator) Next() (probe.Probe, bool) {
-	if len(g.kinds) == 0 {
-		return probe.Probe{}, false
-	}
-
-	// An empty queue loses its turn. Random changes never run out, so the loop ends.
-	for {
-		g.turn++
-		if p, ok := g.nextBy(schedule[g.turn%len(schedule)]); ok {
-			return p, true
-		}
-	}
-}
-
-func (g *Generator) nextBy(way strategy) (probe.Probe, bool) {
-	switch way {
-	case singleChange:
-		return g.singles.next()
-	case ruleFollowUp:
-		return g.ruleFollowUps.next()
-	case otherFollowUp:
-		return g.otherFollowUps.next()
-	case otherMethod:
-		return g.methods.next()
-	case boundaryWalk:
-		return g.boundaries.walks.next()
-	}
-	return g.combine(), true
-}
-
-// How long the changes of a node wait between their turns in a queue.
-const (
-	waitMetRule = 1
-	waitRuled   = 2
-	// A webhook may read any field, though seldom the status, or metadata other than the name.
-	waitWebhookMayRead    = 3
-	waitWebhookSeldomRead = 10
-	waitUnread            = 16
-)
-
-// wait gives more turns to a node, the likelier a rule is to read it. n is nil for a probe that is no single change.
-func (g *Generator) wait(n *shape.Node) int {
-	switch {
-	case n == nil || g.state(n).metRule:
-		return waitMetRule
-	case n.Ruled:
-		return waitRuled
-	case !g.world.HasWebhook:
-		return waitUnread
-	case n.Under("status") || (n.Under("metadata") && n.Name != "name"):
-		return waitWebhookSeldomRead
-	}
-	return waitWebhookMayRead
-}

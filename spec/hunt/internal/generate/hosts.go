@@ -215,9 +215,14 @@ func (g *Generator) validObject(kind *shape.Kind) jsonval.Map {
 }
 
 // host returns one of a node's hosts; any index will do. A node with none, or with only refused
-// ones where its parent has better, gets one that is made from its parent's.
+// ones where its parent has better, gets one that is made from its parent's, or else its canvas.
 func (g *Generator) host(n *shape.Node, index int) host {
-	hosts := g.state(n).hosts
+	state := g.state(n)
+	if state.needsCanvas && state.canvas != nil && !g.rank(n).isValid() {
+		return g.onCanvas(n)
+	}
+
+	hosts := state.hosts
 	if len(hosts) > 0 && (n.IsRoot() || g.rank(n).isValid() || !g.rank(n.Parent).isValid()) {
 		return hosts[index%len(hosts)]
 	}
@@ -227,20 +232,22 @@ func (g *Generator) host(n *shape.Node, index int) host {
 // addToParent puts a sample of a node into one of its parent's hosts. variant and depth are the sample's.
 func (g *Generator) addToParent(n *shape.Node, index, variant, depth int) host {
 	h := g.host(n.Parent, index)
-
-	switch members, _ := h.value().(jsonval.Map); {
-	case n.Parent.Type == shape.List:
-		h.path = h.path.Item(0)
-	case n.Parent.Type == shape.Object:
-		h.path = h.path.Key(n.Name)
-	case len(members) > 0:
-		h.path = h.path.Key(jsonval.SortedKeys(members)[0])
-	default:
-		h.path = h.path.Key(n.Parent.SampleKey(variant))
-	}
-
+	h.path = h.pathOf(n, variant)
 	h.Object = jsonval.Set(h.Object, h.path, n.Sample(variant, depth))
 	return h
+}
+
+// pathOf returns where a child of the host's node goes. variant is that of its key, if it is a map's first value.
+func (h host) pathOf(child *shape.Node, variant int) jsonval.Path {
+	switch members, _ := h.value().(jsonval.Map); {
+	case child.Parent.Type == shape.List:
+		return h.path.Item(0)
+	case child.Parent.Type == shape.Object:
+		return h.path.Key(child.Name)
+	case len(members) > 0:
+		return h.path.Key(jsonval.SortedKeys(members)[0])
+	}
+	return h.path.Key(child.Parent.SampleKey(variant))
 }
 
 // copyPath copies what from has at path into object, with as much around it as object lacks.

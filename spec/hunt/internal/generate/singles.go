@@ -18,10 +18,7 @@ func (g *Generator) queueSingles(kind *shape.Kind, n *shape.Node) {
 		return
 	}
 
-	// add queues a source that waits so many times as long as the node's values do.
-	add := func(times int, next source) {
-		g.singles.add(func() int { return times * g.wait(n) }, next)
-	}
+	add := func(times int, next source) { g.queueSource(kind, n, timedSource{times, next}) }
 
 	add(2, probesOf(func() []probe.Probe { return g.reshape(n) }))
 
@@ -38,6 +35,11 @@ func (g *Generator) queueSingles(kind *shape.Kind, n *shape.Node) {
 		add(1, sourceOf(
 			func() []choice { return g.choices(n) },
 			func(c choice) probe.Probe { return g.setValue(n, c) }))
+	}
+	if n.Type == shape.String && len(g.lookupWords(n)) > 0 {
+		add(2, sourceOf(
+			func() jsonval.List { return g.builtValues(n) },
+			func(value jsonval.Value) probe.Probe { return g.setValue(n, choice{value: value}) }))
 	}
 	if n.Type == shape.Map {
 		add(1, sourceOf(

@@ -23,7 +23,8 @@ func (g *Generator) transitions(n *shape.Node) []probe.Probe {
 	}
 
 	var probes []probe.Probe
-	for _, t := range lists.Interleave(edits(n, h.value()), respellings(n, h.value()), switches(n)) {
+	value := h.value()
+	for _, t := range lists.Interleave(edits(n, value), steps(n, value), respellings(n, value), switches(n)) {
 		isRefused := n.Scalar() && (n.Refused(t.from) || n.Refused(t.to))
 		if !isRefused || t.to == jsonval.Absent {
 			probes = append(probes, change(t.from, t.to), change(t.to, t.from))
@@ -47,6 +48,12 @@ func edits(n *shape.Node, value jsonval.Value) []transition {
 		edits = append(edits, transition{byDefault, jsonval.Absent})
 	}
 	return edits
+}
+
+// steps make a value larger and smaller.
+func steps(n *shape.Node, value jsonval.Value) []transition {
+	others := lists.Interleave(larger(n, value), smaller(n, value))
+	return lists.Map(others, func(other jsonval.Value) transition { return transition{value, other} })
 }
 
 // extended returns a list with one more item.

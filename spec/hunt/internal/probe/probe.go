@@ -39,6 +39,8 @@ type Change struct {
 	From jsonval.Map
 	// Notable says that the value may matter to other requests, even if nothing comes of it here.
 	Notable bool
+	// Group numbers a probe that has many changes, from 1. It then has no node.
+	Group int
 }
 
 // From returns a request as a probe.

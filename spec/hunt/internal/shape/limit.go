@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"k8s.io/kube-openapi/pkg/validation/strfmt"
+
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
 )
@@ -25,7 +27,7 @@ type Limit struct {
 
 // allows only estimates what a server would say, to save tries. The targets have the last word.
 func (l Limit) allows(value jsonval.Value) bool {
-	if len(l.Enum) > 0 {
+	if len(l.Enum) > 0 && isScalar(value) {
 		return slices.Contains(l.Enum, value)
 	}
 
@@ -37,6 +39,8 @@ func (l Limit) allows(value jsonval.Value) bool {
 	case json.Number:
 		number, _ := value.Float64() // out of range gives an infinity, which compares as it should
 		return within(number, l.Min, l.Max)
+	case jsonval.List:
+		return within(int64(len(value)), l.Shortest, l.Longest)
 	}
 	return true
 }
@@ -48,6 +52,41 @@ func within[N int64 | float64](number N, least, most *N) bool {
 // Fits reports whether every schema allows a scalar, as far as is known.
 func (n *Node) Fits(value jsonval.Value) bool {
 	return !slices.ContainsFunc(n.Limits, func(limit Limit) bool { return !limit.allows(value) })
+}
+
+// Takes is stricter than [Node.Fits]: a server must also be able to decode the value, and any Go type for the node too.
+func (n *Node) Takes(value jsonval.Value) bool {
+	if written, isString := value.(string); isString && !n.takesString(written) {
+		return false
+	}
+
+	if number, isNumber := value.(json.Number); isNumber && n.Type != Number {
+		whole, err := number.Int64()
+		isSmall := n.Type == IntOrString || slices.ContainsFunc(n.Limits, func(l Limit) bool { return l.Format == "int32" })
+		if err != nil || (isSmall && whole != int64(int32(whole))) {
+			return false
+		}
+	}
+	return value == jsonval.Absent || n.Fits(value)
+}
+
+func (n *Node) takesString(written string) bool {
+	return (n.Type == String || n.Type == IntOrString) && !slices.ContainsFunc(n.Limits, func(limit Limit) bool {
+		return strfmt.Default.ContainsName(limit.Format) && !strfmt.Default.Validates(limit.Format, written)
+	})
+}
+
+// Least returns the smallest number, from 0 to a modest size, that every schema allows.
+func (n *Node) Least() int {
+	const modest = 1 << 16
+
+	least := 0.0
+	for _, limit := range n.Limits {
+		if limit.Min != nil {
+			least = max(least, min(*limit.Min, modest))
+		}
+	}
+	return int(math.Ceil(least))
 }
 
 // Refused reports whether no schema allows a scalar, so that it will hardly reach a rule.

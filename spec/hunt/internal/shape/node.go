@@ -51,6 +51,10 @@ type Node struct {
 	Clues    Clues
 	// Ruled says that some rule is known to read the node, or that its schemas differ.
 	Ruled bool
+	// Read says that the baseline's Go code reads the node, or one beneath it, on its way to a rejection.
+	Read bool
+	// Embedded says that the node is within a large type of Kubernetes' own, such as a pod's spec.
+	Embedded bool
 	// Rules are those of the whole kind. Only a root has them.
 	Rules []Rule
 
@@ -134,12 +138,17 @@ func (n *Node) addItem(holds Type) *Node {
 func (n *Node) All() []*Node {
 	all := []*Node{n}
 	for i := 0; i < len(all); i++ {
-		all = append(all, all[i].Fields...)
-		if all[i].Item != nil {
-			all = append(all, all[i].Item)
-		}
+		all = append(all, all[i].Children()...)
 	}
 	return all
+}
+
+// Children returns the node's fields, or its item.
+func (n *Node) Children() []*Node {
+	if n.Item == nil {
+		return n.Fields
+	}
+	return append(slices.Clip(n.Fields), n.Item)
 }
 
 // Under reports whether the node is the top-level field of that name, or beneath it.

@@ -149,6 +149,11 @@ func (n *Node) guessStrings() []string {
 		grown = append(grown, lists.First(text.Grow(pattern), perPattern)...)
 	}
 
+	// A string that is parsed refuses a plain word, and one that is not takes anything. Only a name is best plain.
+	if len(typical) > 0 && typical[0] != text.Names.Edges[0] {
+		plain = slices.Concat(typical[:2], plain)
+	}
+
 	return slices.DeleteFunc(lists.Interleave(plain, typical, grown, n.Clues.Strings), text.Stalls)
 }
 

@@ -55,9 +55,9 @@ func (n *Node) mergeKeywords(from *crdschema.Node) {
 	}
 	n.Clues.Words = append(n.Clues.Words, text.Quoted(schema.Description)...)
 
-	// A branch is a condition on the value, as a rule is.
+	// A branch is a condition on the value, as a rule is, unless it only spells out int-or-string.
 	for _, branch := range slices.Concat(schema.AllOf, schema.AnyOf, schema.OneOf) {
-		n.Ruled = true
+		n.Ruled = n.Ruled || !schema.XIntOrString || branch.Type == ""
 		if branch.Pattern != "" {
 			n.Clues.Patterns = append(n.Clues.Patterns, branch.Pattern)
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/manifest"
+	"github.com/unhook/unhook/spec"
 )
 
 // World is the kinds of a suite, and what else its rules can see.
@@ -29,7 +30,8 @@ type World struct {
 	// HasWebhook says that some target has a webhook, so that any field may have a rule that cannot be read.
 	HasWebhook bool
 
-	clues clueCache
+	watchers map[spec.Scope]Watcher
+	clues    clueCache
 	// objectRules holds the clues of each expression that reads whole objects, as those of a policy do.
 	objectRules []Clues
 }
@@ -53,6 +55,7 @@ func Read(bundles []*manifest.Bundle) *World {
 	for _, kind := range w.Kinds {
 		w.addObjectRules(kind)
 		markDifferingSchemas(kind)
+		markEmbedded(kind)
 		kind.keepShared(bundles)
 	}
 	for _, kind := range w.Kinds {
