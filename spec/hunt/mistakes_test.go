@@ -175,8 +175,9 @@ var mistakes = []struct {
 	{
 		name: "a default spares a zero",
 		before: side{
-			schema:   map[string]string{"height": "default: 5"},
-			mutation: "$s.?height.orValue(0) == 0 ? [JSONPatch{op: 'add', path: '/spec/height', value: 5}] : []",
+			schema: map[string]string{"height": "default: 5"},
+			mutation: "has($s) && $s.?height.orValue(0) == 0 ? " +
+				"[JSONPatch{op: 'add', path: '/spec/height', value: 5}] : []",
 		},
 		after: in("height", "default: 5"),
 		want:  `^{patch: {spec: {height: 0}}}$`,
