@@ -17,6 +17,8 @@ type fills struct {
 	wave []probe.Probe
 	// parts holds what refused groups were split into.
 	parts []group
+	// mends holds what refusals have suggested.
+	mends []probe.Probe
 	// isStale says that answers have come since the last wave was planned.
 	isStale bool
 }
@@ -40,10 +42,21 @@ func (g *Generator) Fill(count int) []probe.Probe {
 
 func (g *Generator) nextFill(minorToo bool) (probe.Probe, bool) {
 	f := &g.fills
-	if len(f.parts) > 0 {
+	if mend, ok := pop(&f.mends, g.isUnfilled); ok {
+		return mend, true
+	}
+
+	for len(f.parts) > 0 {
 		part := f.parts[0]
 		f.parts = f.parts[1:]
-		return g.send(part), true
+
+		// A node whose parent has been filled in meanwhile is better added to that.
+		part.edits = lists.Filter(part.edits, func(e edit) bool {
+			return g.state(e.node).canvas == nil && g.state(e.node).widenedAt == g.anchorOf(e.node)
+		})
+		if len(part.edits) > 0 {
+			return g.send(part), true
+		}
 	}
 
 	if len(f.wave) == 0 && f.isStale {
@@ -52,14 +65,22 @@ func (g *Generator) nextFill(minorToo bool) (probe.Probe, bool) {
 			f.wave = g.planFills(true)
 		}
 	}
-	if len(f.wave) == 0 {
-		return probe.Probe{}, false
-	}
-
-	first := f.wave[0]
-	f.wave = f.wave[1:]
-	return first, true
+	return pop(&f.wave, func(probe.Probe) bool { return true })
 }
+
+// pop takes probes off the front of a list, up to the first that is still wanted.
+func pop(probes *[]probe.Probe, isWanted func(probe.Probe) bool) (probe.Probe, bool) {
+	for len(*probes) > 0 {
+		first := (*probes)[0]
+		*probes = (*probes)[1:]
+		if isWanted(first) {
+			return first, true
+		}
+	}
+	return probe.Probe{}, false
+}
+
+func (g *Generator) isUnfilled(p probe.Probe) bool { return g.state(p.Change.Node).canvas == nil }
 
 // planFills returns the groups that widen the canvases or, once there are none, the next filling of each node.
 // Those that rules read come first.
@@ -104,16 +125,17 @@ func (g *Generator) anchorOf(n *shape.Node) *shape.Node {
 	return above
 }
 
-// widen adds each node that no valid object has to the canvas of its anchor, once.
+// widen adds each node that no valid object has to the canvas of its anchor, once for each anchor.
 func (g *Generator) widen(nodes []*shape.Node) []group {
 	var wider canvasEdits
 	for _, n := range nodes {
 		state, anchor := g.state(n), g.anchorOf(n)
-		if state.canvas != nil || state.isWidened || isHollow(n) || n.Under("metadata") || g.state(anchor).canvas == nil {
+		isOpen := g.state(anchor).canvas != nil && state.widenedAt != anchor
+		if !isOpen || state.canvas != nil || isHollow(n) || n.Under("metadata") {
 			continue
 		}
 
-		state.isWidened = true
+		state.widenedAt = anchor
 		path := pathDown(g.onCanvas(anchor), anchor, n)
 		wider.add(g.state(anchor).canvas, edit{n, path, transition{to: n.Sample(0, 0)}})
 	}

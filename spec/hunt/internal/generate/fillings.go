@@ -31,8 +31,9 @@ const (
 var fillings = []filling{
 	{host: 0, variant: 0, depth: 0, siblings: siblingsAsTheyAre},
 	{host: 0, variant: 1, depth: 0, siblings: siblingsAsTheyAre, borrowed: true},
+	{host: 0, variant: 0, depth: 0, siblings: requiredSiblings},
 	{host: 0, variant: 0, depth: 2, siblings: allSiblings},
-	{host: 0, variant: 1, depth: 0, siblings: requiredSiblings},
+	{host: 1, variant: 1, depth: 0, siblings: requiredSiblings},
 	{host: 1, variant: 1, depth: 2, siblings: siblingsAsTheyAre},
 	{host: 1, variant: 1, depth: 0, siblings: allSiblings},
 	{host: 1, variant: 2, depth: 2, siblings: requiredSiblings},

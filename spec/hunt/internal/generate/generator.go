@@ -42,9 +42,12 @@ type Generator struct {
 
 	fills  fills
 	groups groups
-	// updates makes every move on every field, and sweeps holds all else that is done whatever the answers.
-	updates source
-	sweeps  queue
+	// mended holds the refusals whose advice was taken.
+	mended map[string]bool
+	// updates makes every move on every field, and groupedValues tries each one's
+	// values. sweeps holds all else that is done whatever the answers.
+	updates, groupedValues source
+	sweeps                 queue
 	// quietSingles holds the single changes of the nodes of wide kinds that have no known rule.
 	quietSingles queue
 	postponed    postponed
@@ -81,9 +84,11 @@ type nodeState struct {
 	canvasPath jsonval.Path
 	// needsCanvas says that the node was refused in a smaller object, and inCorpus that a valid one of the corpus has it.
 	needsCanvas, inCorpus bool
-	// isWidened says that the node was added to a canvas, and fillings in how many ways to a host.
-	isWidened bool
+	// widenedAt is the anchor to whose canvas the node was last added, and fillings says in how many ways it was to a host.
+	widenedAt *shape.Node
 	fillings  int
+	// mends counts the fillings that refusals have suggested.
+	mends int
 
 	// refusedValue and refusedUpdate say that a rule has refused a single change here.
 	refusedValue, refusedUpdate bool
@@ -123,6 +128,7 @@ func New(world *shape.World, seed uint64, method spec.Method) *Generator {
 		groups:            groups{sent: map[int]group{}},
 		postponed:         postponed{waiting: map[string][]probe.Probe{}},
 		refusals:          map[string]int{},
+		mended:            map[string]bool{},
 		sentByControllers: map[string]bool{},
 	}
 }

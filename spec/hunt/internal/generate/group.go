@@ -42,7 +42,7 @@ type group struct {
 	purpose purpose
 	host    probe.Probe
 	edits   []edit
-	// splitFor holds the messages for which another part of the same group was split.
+	// splitFor holds the refusals for which another part of the same group was split.
 	splitFor map[string]bool
 }
 
@@ -123,23 +123,41 @@ func (g *Generator) learnFromGroup(a probe.Answered) {
 	delete(g.groups.sent, a.Change.Group)
 
 	var parts [][]edit
-	switch message := messagesOf(a); {
+	switch {
 	case g.isTaken(a):
 		if sent.purpose == widerCanvas {
 			g.offerCanvas(a, true)
 			a.Kind.Remember(a.Object, true)
 		}
 		g.queueOtherMethods(a)
-	case sent.purpose != refusedPairs:
+	case sent.purpose == refusedPairs:
+		parts = g.towardPairs(sent, a)
+	default:
 		parts = byBlame(sent.edits, a)
-	case sent.splitFor == nil:
-		parts = keepingPairs(sent.edits)
-	case !sent.splitFor[message]:
-		sent.splitFor[message] = true
-		parts = keepingPairs(sent.edits)
 	}
 
 	g.queueParts(sent, parts)
+}
+
+// towardPairs splits a refused group of siblings. Where the refusal is known, or is a difference
+// and so will be shrunk, it is enough to go on without the fields that are blamed: they may hide others.
+func (g *Generator) towardPairs(sent group, a probe.Answered) [][]edit {
+	key := refusalKey(a)
+	if sent.splitFor[key] {
+		return nil
+	}
+	if sent.splitFor != nil {
+		sent.splitFor[key] = true
+	}
+
+	named, rest := partition(sent.edits, isNamedBy(a))
+	switch {
+	case len(named) == 0 || (!a.VerdictsDiffer() && !a.Malformed() && g.refusals[key] == 0):
+		return keepingPairs(sent.edits)
+	case len(rest) < 2:
+		return nil
+	}
+	return [][]edit{rest}
 }
 
 // Disband takes a probe that killed a webhook. If it was a group, its nodes are changed one at a time from now on.
@@ -179,23 +197,13 @@ func messagesOf(a probe.Answered) string {
 // byBlame sets apart each edit that an error names, or else those beneath a field that one names. Failing
 // that, it halves them.
 func byBlame(edits []edit, a probe.Answered) [][]edit {
-	var fields []string
-	for _, outcome := range a.Outcomes {
-		fields = append(fields, lists.Map(outcome.Errors, func(cause spec.Cause) string { return cause.Field })...)
-	}
-	fields = lists.Filter(fields, func(field string) bool { return field != "" })
-	message := messagesOf(a)
-
-	named, rest := partition(edits, func(e edit) bool {
-		path := e.path.String()
-		return strings.Contains(message, path+":") ||
-			slices.ContainsFunc(fields, func(field string) bool { return jsonval.Within(field, path) })
-	})
+	named, rest := partition(edits, isNamedBy(a))
 	if len(named) > 0 {
 		parts := append(slices.Collect(slices.Chunk(named, 1)), rest)
 		return lists.Filter(parts, func(part []edit) bool { return len(part) > 0 })
 	}
 
+	fields := fieldsOf(a)
 	beneath, rest := partition(edits, func(e edit) bool {
 		return slices.ContainsFunc(fields, func(field string) bool { return jsonval.Within(e.path.String(), field) })
 	})
@@ -203,6 +211,26 @@ func byBlame(edits []edit, a probe.Answered) [][]edit {
 		return [][]edit{beneath, rest}
 	}
 	return slices.Collect(slices.Chunk(edits, (len(edits)+1)/2))
+}
+
+// fieldsOf returns those that the errors are on.
+func fieldsOf(a probe.Answered) []string {
+	var fields []string
+	for _, outcome := range a.Outcomes {
+		fields = append(fields, lists.Map(outcome.Errors, func(cause spec.Cause) string { return cause.Field })...)
+	}
+	return lists.Filter(fields, func(field string) bool { return field != "" })
+}
+
+// isNamedBy tells the edits that an error is on, or within. Some webhooks name the field only in their message.
+func isNamedBy(a probe.Answered) func(edit) bool {
+	fields, message := fieldsOf(a), messagesOf(a)
+
+	return func(e edit) bool {
+		path := e.path.String()
+		return strings.Contains(message, path+":") ||
+			slices.ContainsFunc(fields, func(field string) bool { return jsonval.Within(field, path) })
+	}
 }
 
 func partition(edits []edit, isIn func(edit) bool) (in, out []edit) {

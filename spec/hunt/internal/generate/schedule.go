@@ -14,6 +14,7 @@ const (
 	ruleFollowUp
 	otherFollowUp
 	updateSweep
+	valueSweep
 	otherSweep
 	lateFill
 	randomChanges
@@ -25,11 +26,11 @@ const (
 // schedule deals out the tries, round after round. Each strategy gets some from the start, since the budget may be
 // small. Only random changes wait, until every field has been updated.
 var schedule = []strategy{
-	singleChange, otherSweep, ruleFollowUp, singleChange, updateSweep, boundaryWalk, otherSweep, otherFollowUp,
-	singleChange, randomChanges, boundaryWalk, otherSweep, quietChange, unwatchedRequest, lateFill,
-	singleChange, otherSweep, ruleFollowUp, singleChange, updateSweep, boundaryWalk, otherSweep, otherFollowUp,
-	singleChange, randomChanges, boundaryWalk, otherSweep, quietChange, unwatchedRequest, singleChange, otherMethod,
-	boundaryWalk, boundaryWalk,
+	singleChange, valueSweep, ruleFollowUp, singleChange, updateSweep, boundaryWalk, otherSweep, otherFollowUp,
+	singleChange, randomChanges, boundaryWalk, valueSweep, quietChange, ruleFollowUp, lateFill, boundaryWalk,
+	singleChange, valueSweep, ruleFollowUp, singleChange, updateSweep, boundaryWalk, otherSweep, otherFollowUp,
+	singleChange, randomChanges, boundaryWalk, valueSweep, quietChange, ruleFollowUp, lateFill, boundaryWalk,
+	otherSweep, unwatchedRequest, otherMethod, boundaryWalk, unwatchedRequest,
 }
 
 // Next returns a probe, which may be one that it has returned before. It has none if no object is known.
@@ -59,8 +60,10 @@ func (g *Generator) nextBy(way strategy) (probe.Probe, bool) {
 		return g.nextWatched(&g.otherFollowUps)
 	case updateSweep:
 		return firstOf(g.nextPart, g.updates)
+	case valueSweep:
+		return firstOf(g.nextPart, g.groupedValues)
 	case otherSweep:
-		return firstOf(g.nextPart, g.sweeps.next)
+		return g.sweeps.next()
 	case lateFill:
 		return firstOf(func() (probe.Probe, bool) { return g.nextFill(true) }, g.watched(&g.singles))
 	case otherMethod:

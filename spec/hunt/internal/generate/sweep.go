@@ -24,6 +24,9 @@ func (g *Generator) queueSweeps() {
 	g.updates = g.inRounds(len(moves), func(kind *shape.Kind, round int) []group {
 		return g.movesOf(kind, g.sweptNodes(kind), moves[round])
 	})
+	g.groupedValues = g.inRounds(valueRounds, func(kind *shape.Kind, round int) []group {
+		return g.valuesOf(kind, g.sweptNodes(kind), round)
+	})
 
 	for _, kind := range lists.Filter(g.kinds, g.world.IsWatched) {
 		g.sweeps.add(every(2), probesOf(func() []probe.Probe { return g.collisions(kind) }))
@@ -32,10 +35,7 @@ func (g *Generator) queueSweeps() {
 		g.sweeps.add(every(8), probesOf(func() []probe.Probe { return g.betweenSamples(kind) }))
 	}
 
-	g.sweeps.add(every(1), g.inRounds(valueRounds, func(kind *shape.Kind, round int) []group {
-		return g.valuesOf(kind, g.sweptNodes(kind), round)
-	}))
-	g.sweeps.add(every(2), g.inRounds(len(pairings), func(kind *shape.Kind, round int) []group {
+	g.sweeps.add(every(1), g.inRounds(len(pairings), func(kind *shape.Kind, round int) []group {
 		return g.pairsOf(kind, pairings[round])
 	}))
 	g.sweeps.add(every(2), g.inRounds(1, func(kind *shape.Kind, _ int) []group { return g.eachAlone(kind) }))
@@ -105,6 +105,7 @@ func (g *Generator) learnFromSweep(a probe.Answered) bool {
 		g.queueByControllers(a)
 		if a.Change.Node != nil {
 			g.noteRefusal(a)
+			g.queueMends(a)
 		}
 	}
 	return false

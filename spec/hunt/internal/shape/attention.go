@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -28,20 +29,25 @@ const (
 // The baseline comes first.
 func (w *World) ReadTargets(targets []spec.TargetReport) {
 	w.watchers = map[spec.Scope]Watcher{}
-	watcher := Baseline
 	for _, target := range targets {
 		for _, enforcer := range target.Enforcers {
-			for _, scope := range enforcer.Scopes {
-				if _, known := w.watchers[scope]; !known {
-					w.watchers[scope] = watcher
-				}
-			}
+			w.watch(enforcer.Scopes, OnlyCandidate)
 		}
+	}
 
-		// Beside a baseline with no rule at all, those of a candidate are all that there is to try.
-		if len(w.watchers) > 0 {
-			watcher = OnlyCandidate
+	// A CRD rule that every candidate has too cannot be lost.
+	for _, enforcer := range targets[0].Enforcers {
+		if enforcer.Kind != spec.CRDRules {
+			w.watch(enforcer.Scopes, Baseline)
 		}
+	}
+	for _, kind := range lists.Filter(w.Kinds, func(kind *Kind) bool { return kind.crdsDiffer }) {
+		w.watch(kind.writeScopes(targets[0]), Baseline)
+	}
+
+	// Where the baseline has nothing to lose, the rules of a candidate are all that there is to try.
+	if !slices.Contains(slices.Collect(maps.Values(w.watchers)), Baseline) {
+		w.watch(slices.Collect(maps.Keys(w.watchers)), Baseline)
 	}
 
 	if catalog := targets[0].Source.Catalog; catalog != nil {
@@ -53,15 +59,49 @@ func (w *World) ReadTargets(targets []spec.TargetReport) {
 	}
 }
 
+func (w *World) watch(scopes []spec.Scope, watcher Watcher) {
+	for _, scope := range scopes {
+		w.watchers[scope] = watcher
+	}
+}
+
+// writeScopes returns the kind's creates and updates, and the subresources on which a target's CRD has rules.
+func (k *Kind) writeScopes(target spec.TargetReport) []spec.Scope {
+	scopes := []spec.Scope{k.scope(spec.Create, ""), k.scope(spec.Update, "")}
+	for _, enforcer := range target.Enforcers {
+		scopes = append(scopes, lists.Filter(enforcer.Scopes, func(scope spec.Scope) bool {
+			_, subresource := scope.Split()
+			return scope == k.scope(scope.Operation, subresource)
+		})...)
+	}
+	return scopes
+}
+
+func (k *Kind) scope(operation spec.Operation, subresource string) spec.Scope {
+	resource := strings.TrimSuffix(k.Resource+"/"+subresource, "/")
+	return spec.Scope{Operation: operation, Group: k.Group(), Version: k.Version(), Resource: resource}
+}
+
+// markLostRules takes the CRD rules of each target, the baseline's first.
+func (w *World) markLostRules(rules [][]crdRule) {
+	for _, rule := range slices.Concat(lists.First(rules, 1)...) {
+		if !slices.ContainsFunc(rules[1:], func(others []crdRule) bool { return !slices.Contains(others, rule) }) {
+			continue
+		}
+
+		for _, kind := range w.Kinds {
+			kind.crdsDiffer = kind.crdsDiffer || kind.Root == rule.self.root()
+		}
+	}
+}
+
 // WatcherOf returns who is registered for an operation on a kind. It is the baseline where that cannot be told.
 func (w *World) WatcherOf(kind *Kind, operation spec.Operation, subresource string) Watcher {
 	if len(w.watchers) == 0 || !kind.IsCustom() {
 		return Baseline
 	}
 
-	resource := strings.TrimSuffix(kind.Resource+"/"+subresource, "/")
-	scope := spec.Scope{Operation: operation, Group: kind.Group(), Version: kind.Version(), Resource: resource}
-	if watcher, known := w.watchers[scope]; known {
+	if watcher, known := w.watchers[kind.scope(operation, subresource)]; known {
 		return watcher
 	}
 	return Nobody

@@ -163,10 +163,7 @@ func (n *Node) addRule(clues Clues) {
 		return
 	}
 
-	root := n
-	for !root.IsRoot() {
-		root = root.Parent
-	}
+	root := n.root()
 	root.Rules = append(root.Rules, rule)
 }
 

@@ -22,6 +22,9 @@ type Kind struct {
 	Root     *Node
 	// Versions are the kind's other versions, less the unshared.
 	Versions []*Kind
+
+	// crdsDiffer says that some candidate has other bounds or defaults than the baseline, or lacks one of its CRD rules.
+	crdsDiffer bool
 }
 
 // Group returns the API group, which is empty for the core group.

@@ -86,6 +86,13 @@ func newRoot() *Node {
 // IsRoot reports whether the node is the whole object.
 func (n *Node) IsRoot() bool { return n.Parent == nil }
 
+func (n *Node) root() *Node {
+	for !n.IsRoot() {
+		n = n.Parent
+	}
+	return n
+}
+
 // Scalar reports whether the node has nothing beneath it.
 func (n *Node) Scalar() bool { return n.Type.isScalar() }
 

@@ -40,18 +40,19 @@ type World struct {
 func Read(bundles []*manifest.Bundle) *World {
 	w := &World{clues: clueCache{}}
 
-	var rules []crdRule
+	var rules [][]crdRule
 	for _, bundle := range bundles {
 		w.readResources(bundle)
-		rules = append(rules, w.readSchemas(bundle)...)
+		rules = append(rules, w.readSchemas(bundle))
 		w.readAdmission(bundle)
 		w.readData(bundle)
 	}
 
 	// The rules come last, since one target's rule may read a field that only another's schema has.
-	for _, rule := range rules {
+	for _, rule := range slices.Concat(rules...) {
 		rule.self.addRule(w.clues.of(rule.expression))
 	}
+	w.markLostRules(rules)
 	for _, kind := range w.Kinds {
 		w.addObjectRules(kind)
 		markDifferingSchemas(kind)
@@ -137,6 +138,9 @@ func (w *World) readData(bundle *manifest.Bundle) {
 func markDifferingSchemas(kind *Kind) {
 	schemas := max(len(kind.Root.Limits), 1)
 	for _, n := range kind.Root.All() {
+		if n.schemasDiffer(schemas) || n.MergesDiffer() {
+			kind.crdsDiffer = true
+		}
 		n.Ruled = n.Ruled || n.schemasDiffer(schemas)
 	}
 }
