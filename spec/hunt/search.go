@@ -66,7 +66,6 @@ func newSearch(targets *targets, world *shape.World, options Options) *search {
 
 func (s *search) run(ctx context.Context) {
 	s.seed(ctx)
-	s.aimer = aim.New(s.targets.first.Targets()[0].Source.Catalog, s.generator, s.options.Seed)
 	s.fill(ctx)
 
 	for s.mayGoOn(ctx) {
@@ -87,6 +86,14 @@ func (s *search) mayGoOn(ctx context.Context) bool {
 }
 
 func (s *search) mayAsk(ctx context.Context) bool { return ctx.Err() == nil && !s.health.gaveUp }
+
+// startAiming plans how to reach the baseline's rejections, less those that the seeds have shown.
+func (s *search) startAiming(seeds []triage.Witness) {
+	s.aimer = aim.New(s.targets.first.Targets()[0].Source.Catalog, s.generator, s.options.Seed)
+	for _, w := range seeds {
+		s.aimer.Learn(w.Answered)
+	}
+}
 
 // fill seeks a valid object for each field that has none. After an eighth of the tries, that goes on beside the rest.
 func (s *search) fill(ctx context.Context) {

@@ -36,6 +36,7 @@ func (s *search) seed(ctx context.Context) {
 	}
 
 	s.generator.Start(withoutSymptoms(answers), fromCorpus)
+	s.startAiming(answers)
 	s.triage(ctx, answers)
 }
 

@@ -68,6 +68,8 @@ func (t test) holdsOf(value jsonval.Value) (holds, isSure bool) {
 	switch {
 	case t.other != nil:
 		return false, false
+	case t.want == gosource.Set && (value == false || value == jsonval.Int(0)):
+		return false, false // it is set, if Go has a pointer to it
 	case t.want == gosource.Set:
 		return isSet(value), !t.node.Scalar() || len(t.Calls) == 0 || !isSet(value)
 	case t.want == gosource.Unset:
