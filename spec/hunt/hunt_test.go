@@ -83,16 +83,17 @@ func TestACorrectMigrationHasNoFindings(t *testing.T) {
 	}
 }
 
-func TestALostScopeIsOneFinding(t *testing.T) {
+func TestEachRuleOfALostScopeIsAFinding(t *testing.T) {
 	t.Parallel()
 
 	createOnly := picky
 	createOnly.match = on("CREATE", "looms")
 	report := run(t, looms(picky, createOnly), 400)
 
-	updates := lists.Filter(report.Findings, func(f hunt.Finding) bool { return !f.Legacy })
-	if len(updates) != 1 || updates[0].Operation != spec.Update || len(updates[0].Also) == 0 {
-		t.Errorf("want one update that names the other rules, got %+v", updates)
+	updates := lists.Filter(report.Findings, func(f hunt.Finding) bool { return !f.Legacy && f.Operation == spec.Update })
+	fields := lists.Map(updates, func(f hunt.Finding) string { return f.Field })
+	if len(fields) < 2 || len(lists.Distinct(fields)) != len(fields) {
+		t.Errorf("want one update for each rule, got %q", requests(report.Findings))
 	}
 }
 

@@ -124,7 +124,7 @@ func TestAPanicIsAFindingAndHidesNothing(t *testing.T) {
 	}}
 
 	report := run(t, looms(fragile, side{}), 500)
-	wantRequests(t, report, "{patch: {spec: {height: 101}}}", "{patch: {spec: {width: -1}}}")
+	wantRequests(t, report, "{patch: {spec: {width: -1}}}", "{patch: {spec: {height: 101}}}")
 }
 
 func TestAPanicOnTheOnlyCaseDoesNotEndTheHunt(t *testing.T) {

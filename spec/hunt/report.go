@@ -1,16 +1,12 @@
 package hunt
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 
 	"github.com/unhook/unhook/internal/casefile"
-	"github.com/unhook/unhook/internal/dump"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec"
-	"github.com/unhook/unhook/spec/hunt/internal/probe"
-	"github.com/unhook/unhook/spec/hunt/internal/triage"
 )
 
 // Report is what a hunt found.
@@ -49,20 +45,6 @@ type Report struct {
 	// NotShown is as in [spec.Report], with what each gap hid. It also has the faults of the CRDs' upgrade.
 	NotShown []spec.Finding `json:"notShown"`
 }
-
-// Finding is one fault, and the smallest request that shows it. Its result
-// leaves out what gaps excuse, and has the position of the target at fault.
-type Finding struct {
-	spec.Request
-	spec.Result
-	// Base is the valid object that the request is a change of, if one is known.
-	Base json.RawMessage `json:"base,omitempty"`
-	// Also names the other fields, kinds and requests that seem to have the same fault.
-	Also []string `json:"also,omitempty"`
-}
-
-// Format prints the whole of f for %+v.
-func (f Finding) Format(state fmt.State, verb rune) { dump.Format(state, verb, f) }
 
 // Status is an error if there are problems, and else a failure if there are findings or the upgrade fails.
 func (r *Report) Status() spec.Status {
@@ -125,8 +107,9 @@ func (s *search) finish() *Report {
 	report.Shrinks = int(s.shrinks.Load())
 	report.Retried = int(s.targets.retried.Load())
 	report.Targets = s.targets.first.Targets()
-	report.Findings = lists.Map(groups, s.findingOf)
+	report.Findings = s.findingsOf(groups)
 	accounted := s.targets.first.Report(s.trails.results(groups, report.Findings))
+	linkRejections(groups, report.Findings, accounted.Rejections)
 	report.Account, report.NotShown = accounted.Account, s.notShown(accounted)
 	report.Examples, report.Gaps = s.trails.examples(accounted.Account), s.gapUses()
 
@@ -144,25 +127,4 @@ func (s *search) gapUses() []spec.GapUse {
 		uses[i].Matched = hid.tries
 	}
 	return uses
-}
-
-func (s *search) findingOf(group triage.Group) Finding {
-	first, baseline := group[0], s.targets.names[0]
-	atFault := s.targets.suite.Targets[slices.Index(s.targets.names, first.Symptom.Target)]
-
-	finding := Finding{Request: first.Request(), Result: first.Result, Base: probe.Encode(first.Base)}
-	finding.Name, finding.Position = first.Title(baseline), atFault.Position
-
-	// In JSON, differences is a list although it is empty.
-	unexcused := lists.Filter(finding.Differences, func(d spec.Difference) bool { return !d.Excused() })
-	finding.Differences = append([]spec.Difference{}, unexcused...)
-	finding.Failures = lists.Filter(finding.Failures, func(f spec.Failure) bool { return !f.Excused() })
-
-	for _, other := range group[1:] {
-		title := other.Title(baseline)
-		if other.ID() != first.ID() && title != finding.Name && !slices.Contains(finding.Also, title) {
-			finding.Also = append(finding.Also, title)
-		}
-	}
-	return finding
 }

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/unhook/unhook/internal/admit"
+	"github.com/unhook/unhook/internal/gosource"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/parallel"
 	"github.com/unhook/unhook/spec"
@@ -20,6 +21,8 @@ type targets struct {
 	// names holds the baseline's first.
 	names      []string
 	kubernetes string
+	// catalog is that of the baseline's source, or nil.
+	catalog *gosource.Catalog
 
 	// session is the one that runs now. first adopts the outcomes of those after it, although
 	// it is closed, so that its report and its trust cover the whole hunt.
@@ -50,6 +53,7 @@ func startTargets(ctx context.Context, suite *spec.Suite, engine spec.Engine) (*
 		engine:     engine,
 		names:      lists.Map(suite.Targets, func(target spec.Target) string { return target.Name }),
 		kubernetes: session.Targets()[0].Kubernetes,
+		catalog:    session.Targets()[0].Source.Catalog,
 		session:    session,
 		first:      session,
 		cases:      map[probe.ID][]spec.Case{},
@@ -117,5 +121,5 @@ func (t *targets) examine(p probe.Probe, c spec.Case, result spec.Result) triage
 	excuses := func(difference spec.Difference, cause spec.Cause) bool {
 		return t.suite.Excuses(c, difference, cause, t.kubernetes)
 	}
-	return triage.Examine(probe.Answered{Probe: p, Result: result, Outcomes: outcomes}, t.names, excuses)
+	return triage.Examine(probe.Answered{Probe: p, Result: result, Outcomes: outcomes}, t.names, t.catalog, excuses)
 }

@@ -1,12 +1,14 @@
 package probe
 
 import (
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/text"
 )
@@ -16,10 +18,12 @@ const quotedString = `"(?:[^"\\]|\\.)*"`
 var (
 	// echoed is the value that a field error repeats, and the path that a schema error does.
 	echoed = regexp.MustCompile(`^((?:Invalid|Duplicate|Unsupported) value: )` +
-		`(?:` + quotedString + `|[\w.+-]+|[\[{].*[\]}])(?:: |$)` +
+		`(?:` + quotedString + `|[\w.+-]+|(?:[\w.*]+)?[\[{].*?[\]}](?:\(nil\))?)(?:: |$)` +
 		`(?:.* in body )?`)
 	// varying is what may differ between two messages of one rule: a quoted string, an index or a number.
-	varying = regexp.MustCompile(quotedString + `|\[[^\]]*\]|[+-]?\d[\d.]*(?:e[+-]?\d+)?`)
+	varying = regexp.MustCompile(quotedString + `|\b\[[^\]]*\]|[+-]?\d[\d.]*(?:e[+-]?\d+)?`)
+	// listed is a list within a sentence. One that is a whole message, or follows a colon, may hold errors.
+	listed = regexp.MustCompile(`[^:] \[[^\[\]]*\]`)
 )
 
 // Message returns a cause's message without the value that the server repeats in it:
@@ -41,27 +45,43 @@ func Message(cause spec.Cause) string {
 func (p Probe) Templates(message string) []string {
 	const maxVariants = 8
 
-	templates, bare := []string{template(message)}, message
+	templates, bare := []string{p.template(message)}, message
 	for _, value := range p.valuesIn(message) {
-		for _, at := range lists.First(occurrences(message, value), maxVariants) {
-			templates = append(templates, template(message[:at]+message[at+len(value):]))
+		for _, at := range lists.First(Occurrences(message, value), maxVariants) {
+			templates = append(templates, p.template(message[:at]+message[at+len(value):]))
 		}
-		for _, at := range slices.Backward(occurrences(bare, value)) {
+		for _, at := range slices.Backward(Occurrences(bare, value)) {
 			bare = bare[:at] + bare[at+len(value):]
 		}
 	}
 
-	return append(lists.Distinct(lists.First(templates, maxVariants)), template(bare))
+	return append(lists.Distinct(lists.First(templates, maxVariants)), p.template(bare))
 }
 
-func template(message string) string {
-	return strings.Join(strings.Fields(varying.ReplaceAllString(message, "")), " ")
+func (p Probe) template(message string) string {
+	message = strings.Join(wording.Steady(message), " ")
+
+	message = varying.ReplaceAllStringFunc(message, func(part string) string {
+		if name := strings.Trim(part, `"`); name != part && p.Kind.HasField(name) {
+			return part // it says which field the rule is about
+		}
+		return ""
+	})
+
+	// The keys of a Go map come in any order.
+	message = listed.ReplaceAllStringFunc(message, func(part string) string {
+		before, list, _ := strings.Cut(part, " [")
+		items := strings.FieldsFunc(list, func(r rune) bool { return strings.ContainsRune(" ,]", r) })
+		return before + " " + strings.Join(lists.Distinct(slices.Sorted(slices.Values(items))), " ")
+	})
+
+	return strings.Join(strings.Fields(message), " ")
 }
 
 // valuesIn returns the request's strings and map keys that are in message, the longest first.
 func (p Probe) valuesIn(message string) []string {
 	var values []string
-	for _, object := range []jsonval.Map{p.Object, p.Old} {
+	for _, object := range slices.Concat([]jsonval.Map{p.Object, p.Old}, p.Given) {
 		jsonval.Walk(object, func(key string, value jsonval.Value) {
 			written, _ := value.(string)
 			for _, word := range []string{key, written} {
@@ -77,8 +97,22 @@ func (p Probe) valuesIn(message string) []string {
 	return lists.Distinct(values)
 }
 
-// occurrences returns where value stands in message as a whole word.
-func occurrences(message, value string) []int {
+// Echoes returns the request's strings, map keys and numbers that stand in a message as whole words.
+func (p Probe) Echoes(message string) []string {
+	values := p.valuesIn(message)
+	for _, object := range []jsonval.Map{p.Object, p.Old} {
+		jsonval.Walk(object, func(_ string, value jsonval.Value) {
+			if number, isNumber := value.(json.Number); isNumber {
+				values = append(values, number.String())
+			}
+		})
+	}
+
+	return lists.Filter(lists.Distinct(values), func(value string) bool { return Occurrences(message, value) != nil })
+}
+
+// Occurrences returns where value, which is not empty, stands in message as a whole word.
+func Occurrences(message, value string) []int {
 	inWord := func(at int) bool { return at >= 0 && at < len(message) && text.IsAlphanumeric(rune(message[at])) }
 
 	var found []int

@@ -2,64 +2,40 @@ package triage
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/unhook/unhook/internal/lists"
-	"github.com/unhook/unhook/internal/safetext"
-	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec"
-	"github.com/unhook/unhook/spec/hunt/internal/probe"
-	"github.com/unhook/unhook/spec/hunt/internal/shape"
 )
 
-// Group is the entries that come of one fault, the plainest first.
+// Group is the entries that come of one cause, the plainest first.
 type Group []*Entry
 
-// Groups returns one group for each fault, by kind and field.
+// Groups returns one group for each cause, in the order in which to work through them.
 func (l *Ledger) Groups() []Group {
-	entries := slices.Clone(l.entries)
+	entries := lists.Filter(l.entries, func(e *Entry) bool { return !l.isRedundant(e) })
 	slices.SortStableFunc(entries, func(a, b *Entry) int {
-		return cmp.Or(cmp.Compare(len(a.Sort()), len(b.Sort())), cmp.Compare(len(a.Symptoms), len(b.Symptoms)))
-	})
-
-	// An entry joins the group that has the first of its keys, or starts one. A key stays with its first group.
-	var groups []Group
-	groupOf := map[string]int{}
-	isKnown := func(key string) bool {
-		_, known := groupOf[key]
-		return known
-	}
-
-	for _, entry := range entries {
-		keys := l.faultKeys(entry)
-
-		group := len(groups)
-		if i := slices.IndexFunc(keys, isKnown); i >= 0 {
-			group = groupOf[keys[i]]
-		} else {
-			groups = append(groups, nil)
-		}
-
-		groups[group] = append(groups[group], entry)
-		for _, key := range keys {
-			if !isKnown(key) {
-				groupOf[key] = group
-			}
-		}
-	}
-
-	slices.SortStableFunc(groups, func(a, b Group) int {
-		first, second := a[0], b[0]
 		return cmp.Or(
-			cmp.Compare(first.Kind.Name, second.Kind.Name),
-			cmp.Compare(first.Symptom.Node.Path, second.Symptom.Node.Path))
+			falseFirst(!a.shrunk, !b.shrunk), compareWitnesses(a, b),
+			falseFirst(l.IsUnguarded(a), l.IsUnguarded(b)), cmp.Compare(len(a.Field()), len(b.Field())))
 	})
+
+	var groups []Group
+	for _, e := range entries {
+		if i := slices.IndexFunc(groups, func(g Group) bool { return g.takes(e) }); i >= 0 {
+			groups[i] = append(groups[i], e)
+		} else {
+			groups = append(groups, Group{e})
+		}
+	}
+
+	slices.SortStableFunc(groups, func(a, b Group) int { return l.compareForReading(a[0], b[0]) })
 	return groups
 }
 
-// Count returns about how many groups there are, without grouping anew each time.
+// Count returns how many groups there are, without grouping anew each time.
 func (l *Ledger) Count() int {
 	if l.groupCount == 0 {
 		l.groupCount = len(l.Groups())
@@ -67,134 +43,96 @@ func (l *Ledger) Count() int {
 	return l.groupCount
 }
 
-// faultKeys returns what entries have in common if they come of one fault. It may be the
-// request, the set of causes, a scope in which all rules are lost, or the message on like fields.
-func (l *Ledger) faultKeys(e *Entry) []string {
-	s := e.Symptom
-
-	causes := lists.Map(e.Symptoms, l.causeOf)
-	slices.Sort(causes)
-	keys := []string{fmt.Sprint(e.ID()), fmt.Sprint(causes, e.Sort(), e.trait)}
-
-	difference := fmt.Sprint(s.Target, s.Kind, s.Direction)
-	if scope := l.faultyScope(e); scope != "" {
-		return append(keys, difference+scope)
+// takes reports whether an entry has the group's cause. Two fields of one kind never have,
+// unless one error names both. Each needs a rule of its own.
+func (g Group) takes(e *Entry) bool {
+	first := g[0]
+	if first.ratcheted || e.ratcheted {
+		return first.ratcheted == e.ratcheted && first.Symptom.Kind == e.Symptom.Kind
+	}
+	if !first.Symptom.sameRule(e.Symptom) {
+		return false
 	}
 
-	// A rule that is wrong on a create is so on the updates that follow it. One
-	// that is wrong on a delete and on a status write has two faults.
-	sort := e.Sort()
-	if l.showsOnCreate(e) {
-		sort = ""
-	}
-
-	for _, template := range s.templates {
-		parts := []string{difference, fieldSignature(s.Node), withoutDetail(s, template), sort, string(e.trait)}
-		keys = append(keys, strings.Join(parts, "|"))
-	}
-	return keys
-}
-
-// showsOnCreate reports whether a plain create has the entry's symptom too.
-func (l *Ledger) showsOnCreate(e *Entry) bool {
-	return l.byKey[entryKey{cause: l.causeOf(e.Symptom), trait: e.trait}] != nil
-}
-
-// withoutDetail drops a parser's own complaint from a rejection: "is no schedule: too many fields" has
-// the same fault as "is no schedule: bad hour". Under three words before the colon say too little to stand alone.
-func withoutDetail(s Symptom, template string) string {
-	head, _, _ := strings.Cut(template, ": ")
-	if s.Kind == spec.KindVerdict && !s.Node.IsRoot() && strings.Count(head, " ") >= 2 {
-		return head
-	}
-	return template
-}
-
-// fieldSignature is the same for fields that seem to be one field of one Go type: a name, among the same siblings.
-func fieldSignature(n *shape.Node) string {
-	for !n.IsRoot() && n.Parent.Type != shape.Object {
-		n = n.Parent
-	}
-	if n.IsRoot() {
-		return ""
-	}
-
-	siblings := lists.Map(n.Parent.Fields, func(field *shape.Node) string { return field.Name })
-	return n.Name + " " + strings.Join(siblings, " ")
-}
-
-// ruleKey is a rule of one target, as its rejections show it.
-type ruleKey struct{ target, path, template string }
-
-// noteAgreement notes the rules behind a plain create that every target rejected.
-func (l *Ledger) noteAgreement(a probe.Answered) {
-	baseline := a.Baseline()
-	if a.Sort() != "" || a.VerdictsDiffer() || baseline.Verdict != spec.Rejected || baseline.Layer == spec.LayerSchema {
-		return
-	}
-
-	for i, outcome := range a.Outcomes {
-		// Of several causes, any may be the only one that has its match.
-		if len(outcome.Errors) != 1 || outcome.Layer == spec.LayerSchema {
-			continue
-		}
-
-		cause := outcome.Errors[0]
-		for _, template := range a.Templates(probe.Message(cause)) {
-			key := ruleKey{l.targets[i], a.Kind.Root.Nearest(cause.Field).Path, template}
-			if !slices.Contains(l.agreed[key], a.Kind) {
-				l.agreed[key] = append(l.agreed[key], a.Kind)
-			}
-		}
-	}
-}
-
-// faultyScope names the requests that a target treats otherwise, if the fault is in that and not in
-// a rule. When the targets agree on a rule for a create, and not for a status write, the rule is right.
-// All rules that are lost on a status write are then one fault.
-func (l *Ledger) faultyScope(e *Entry) string {
-	s := e.Symptom
-	if s.Kind == spec.KindWarnings && s.Direction == spec.Extra && e.Legacy {
-		return "ratcheting"
-	}
-	if s.Kind != spec.KindVerdict {
-		return ""
-	}
-
-	rejecting := s.Target
-	if s.Direction == spec.Missing {
-		rejecting = l.targets[0]
-	}
-	agreedOn := func(kind *shape.Kind) bool {
-		return slices.ContainsFunc(s.templates, func(template string) bool {
-			return slices.Contains(l.agreed[ruleKey{rejecting, s.Node.Path, template}], kind)
+	ofKind := lists.Filter(g, func(member *Entry) bool { return member.Kind.Name == e.Kind.Name })
+	if len(ofKind) > 0 {
+		return slices.ContainsFunc(ofKind, func(member *Entry) bool {
+			return member.hasFieldOf(e) || member.isNamedWith(e)
 		})
 	}
-
-	switch {
-	case agreedOn(e.Kind) && e.Sort() != "" && !l.showsOnCreate(e):
-		return e.Kind.Name + " " + e.Sort()
-	case !agreedOn(e.Kind) && slices.ContainsFunc(e.Kind.Versions, agreedOn):
-		return e.Kind.Name + " " + e.Kind.APIVersion
-	}
-	return ""
+	return slices.ContainsFunc(g, e.hasFieldLike)
 }
 
-// Title says what is wrong and in which request, such as
-// "Kiln update, cel accepts what webhook rejects at spec.heat: must be at most 1300".
-func (e *Entry) Title(baseline string) string {
-	const maxMessage = 100
+// hasFieldOf is for entries of one rule and kind, in whichever version and target.
+func (e *Entry) hasFieldOf(other *Entry) bool {
+	if e.Symptom.roams && other.Symptom.roams {
+		return e.changed.includes(other.changed) || other.changed.includes(e.changed)
+	}
+	return e.Symptom.Field == other.Symptom.Field
+}
 
-	var version string
-	if len(e.Kind.Versions) > 0 {
-		version = e.Kind.Version()
+// isNamedWith reports whether one error names both entries' fields, as "expected exactly one of a, b" does.
+func (e *Entry) isNamedWith(other *Entry) bool {
+	return e.Symptom.Kind == spec.KindVerdict && e.Symptom.Field != other.Symptom.Field &&
+		e.shows(other.Symptom) && other.shows(e.Symptom)
+}
+
+// hasFieldLike is for entries of one rule in two kinds. Without the source, the same
+// words may be those of two rules, so the fields must also seem to be of one Go type.
+func (e *Entry) hasFieldLike(other *Entry) bool {
+	s := e.Symptom
+	switch {
+	case s.Fault != nil && !s.roams && s.Field == "" && other.Symptom.Field == "":
+		return true
+	case !areAlike(e.Field(), other.Field()):
+		return false
+	}
+	return s.Fault != nil || signature(e.Kind.Root.Nearest(e.Field())) == signature(other.Kind.Root.Nearest(other.Field()))
+}
+
+// isRedundant reports whether other entries tell all that this one does.
+func (l *Ledger) isRedundant(e *Entry) bool {
+	// What is vague and has no fault may be the words of a fault beside it, which has an entry.
+	return l.isMoot(e) || (e.Symptom.vague && e.Symptom.Fault == nil) || l.onlyJoins(e)
+}
+
+// onlyJoins reports whether an entry's message is those of other entries, run together in a way that was not seen through.
+func (l *Ledger) onlyJoins(e *Entry) bool {
+	s := e.Symptom
+	if s.Fault != nil || s.Kind != spec.KindVerdict || len(e.changed) < 2 {
+		return false
 	}
 
-	title := wording.Join(" ", e.Kind.Name, version, e.Sort()) + ", " + e.Symptom.describe(baseline)
-	if e.trait != "" {
-		title += ", with " + string(e.trait)
+	whole := letters(s.rule[0])
+	var parts []string
+	for _, other := range l.entries {
+		o := other.Symptom
+		if o.Fault == nil && o.Target == s.Target && o.Kind == s.Kind && o.Direction == s.Direction && other.Kind == e.Kind {
+			parts = append(parts, letters(o.rule[0]), letters(o.Field+o.rule[0]))
+		}
+	}
+	parts = lists.Filter(parts, func(part string) bool { return part != "" && part != whole })
+
+	return whole != "" && isJoinOf(whole, parts)
+}
+
+// isJoinOf reports whether text is parts, one after the other. After the first, a part may lack a heading that they share.
+func isJoinOf(text string, parts []string) bool {
+	longest := 0
+	for _, part := range parts {
+		if strings.HasPrefix(text, part) {
+			longest = max(longest, len(part))
+		}
 	}
 
-	firstLine, _, _ := strings.Cut(e.Symptom.Message, "\n")
-	return strings.TrimSuffix(title+": "+safetext.Cut(firstLine, maxMessage), ": ")
+	for heading := 0; longest > 0 && heading <= longest/2; heading++ {
+		if rest := text[:heading] + text[longest:]; longest == len(text) || slices.Contains(parts, rest) {
+			return true
+		}
+	}
+	return longest > 0 && isJoinOf(text[longest:], parts)
+}
+
+func letters(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }), "")
 }

@@ -1,47 +1,33 @@
 package triage
 
 import (
-	"encoding/json"
-	"regexp"
 	"slices"
 
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/parallel"
 	"github.com/unhook/unhook/spec"
-	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
 )
 
-// Entry is a symptom with its smallest witness.
-type Entry struct {
-	Symptom Symptom
-	Witness
-	// Base is the valid object that the witness was shrunk toward, if there is one.
-	Base  jsonval.Map
-	trait trait
-}
-
-// causeID numbers the symptoms that come of one rule in one field, from 1.
-type causeID int
-
-// causeKey is a symptom with one of its templates.
+// causeKey is a symptom with one of the names of its rule.
 type causeKey struct {
 	target    string
 	kind      spec.Kind
 	direction spec.Direction
-	node      *shape.Node
-	template  string
+	of        *shape.Kind
+	field     string
+	rule      string
 }
 
-func (s Symptom) key(template string) causeKey {
-	return causeKey{s.Target, s.Kind, s.Direction, s.Node, template}
-}
+// anyField is the field of a vague symptom.
+const anyField = "*"
 
-// entryKey is what gets an entry of its own: a cause, in one sort of request, with one trait.
-type entryKey struct {
-	cause causeID
-	sort  string
-	trait trait
+func keyOf(of *shape.Kind, s Symptom, rule string) causeKey {
+	key := causeKey{s.Target, s.Kind, s.Direction, of, s.Field, rule}
+	if s.vague {
+		key.field = anyField
+	}
+	return key
 }
 
 // Ledger keeps what was found. Its methods must be called one at a time.
@@ -50,13 +36,12 @@ type Ledger struct {
 	targets []string
 
 	entries []*Entry
-	byKey   map[entryKey]*Entry
-	// attempts counts the witnesses that were shrunk for each key.
-	attempts map[entryKey]int
-	causes   map[causeKey]causeID
+	causes  map[causeKey]*cause
+	// settled holds the rules, in anyField, that have an entry or a gap. Their vague symptoms say nothing more.
+	settled map[causeKey]bool
+	// guarded holds the kinds, by name, of which a request reached a webhook or a policy of the baseline.
+	guarded map[string]bool
 
-	// agreed holds the kinds on whose creation a rule was seen to have its match in the other targets.
-	agreed map[ruleKey][]*shape.Kind
 	// groupCount is zero if an entry has come since the groups were counted.
 	groupCount int
 }
@@ -64,159 +49,148 @@ type Ledger struct {
 // NewLedger returns an empty ledger. targets holds their names, the baseline's first.
 func NewLedger(targets []string) *Ledger {
 	return &Ledger{
-		targets:  targets,
-		byKey:    map[entryKey]*Entry{},
-		attempts: map[entryKey]int{},
-		causes:   map[causeKey]causeID{},
-		agreed:   map[ruleKey][]*shape.Kind{},
+		targets: targets, causes: map[causeKey]*cause{}, settled: map[causeKey]bool{}, guarded: map[string]bool{},
 	}
 }
 
-// causeOf returns a symptom's number, which is zero until it is given one.
-func (l *Ledger) causeOf(s Symptom) causeID {
-	for _, template := range s.templates {
-		if known := l.causes[s.key(template)]; known != 0 {
+// causeOf returns nil for a symptom that has not been heard.
+func (l *Ledger) causeOf(of *shape.Kind, s Symptom) *cause {
+	for _, rule := range s.rule {
+		if known := l.causes[keyOf(of, s, rule)]; known != nil {
 			return known
 		}
 	}
-	return 0
+	return nil
 }
 
-func (l *Ledger) numberCause(s Symptom) {
-	if l.causeOf(s) != 0 {
-		return
+// hear notes what a symptom says, and returns its cause.
+func (l *Ledger) hear(w Witness, s Symptom) *cause {
+	c := l.causeOf(w.Kind, s)
+	if c == nil {
+		c = &cause{attempts: map[string]int{}}
+		for _, rule := range s.rule {
+			l.causes[keyOf(w.Kind, s, rule)] = c
+		}
 	}
 
-	next := causeID(len(l.causes) + 1)
-	for _, template := range s.templates {
-		l.causes[s.key(template)] = next
+	c.heard.add(w, s)
+	return c
+}
+
+func (l *Ledger) settle(of *shape.Kind, s Symptom) {
+	if !s.vague {
+		s.vague = true
+		l.settled[keyOf(of, s, s.rule[0])] = true
 	}
 }
 
-// keyOf gives a trait only to a rule's verdict. A schema's message says by itself which bound was broken.
-func (l *Ledger) keyOf(w Witness, s Symptom) entryKey {
-	key := entryKey{cause: l.causeOf(s), sort: w.Sort()}
-
-	bySchema := slices.ContainsFunc(w.Outcomes, func(o spec.Outcome) bool { return o.Layer == spec.LayerSchema })
-	if s.Kind == spec.KindVerdict && !bySchema {
-		key.trait = traitOf(w.Probe, s.Node)
-	}
-	return key
-}
-
-// has reports whether the ledger shows a symptom as clearly as w does. A witness
-// with fewer symptoms is clearer: it proves that this one is a fault of its own.
-func (l *Ledger) has(w Witness, s Symptom) bool {
-	entry := l.byKey[l.keyOf(w, s)]
-	return entry != nil && len(entry.Symptoms) <= len(w.Symptoms)
+// isMoot reports whether a symptom is vague, and its rule is known more clearly.
+func (l *Ledger) isMoot(e *Entry) bool {
+	return e.Symptom.vague && l.settled[keyOf(e.Kind, e.Symptom, e.Symptom.rule[0])]
 }
 
 // Add takes a batch of answers. It shrinks their new symptoms side by side, toward
 // the base of their kind, and enters them in order.
 func (l *Ledger) Add(witnesses []Witness, base func(*shape.Kind) jsonval.Map, ask Ask) {
 	for _, w := range witnesses {
-		l.noteAgreement(w.Answered)
+		l.guarded[w.Kind.Name] = l.guarded[w.Kind.Name] || len(w.Baseline().Calls) > 0
+		for _, s := range w.excused {
+			l.settle(w.Kind, s)
+		}
 	}
 
-	// Until all are shrunk, the ledger is only read.
 	entries := l.worthShrinking(witnesses, base)
+	parallel.Each(len(entries), func(i int) { entries[i].ratcheted = entries[i].isRatcheted(ask) })
+	l.chooseToShrink(entries)
+
+	// Until all are shrunk, the ledger is only read.
 	parallel.Each(len(entries), func(i int) {
-		e := &entries[i]
-		e.Witness = shrink(*e, ask, func(w Witness) bool { return l.has(w, e.Symptom) })
+		if e := entries[i]; e.shrunk {
+			*e = e.with(shrink(*e, ask, func(w Witness) bool { return l.hasAsGood(e.with(w)) }))
+			e.ratcheted = e.ratcheted && e.Legacy
+		}
 	})
 
-	for _, entry := range entries {
-		l.Enter(entry)
+	for _, e := range entries {
+		if !l.enter(e) {
+			e.cause.wasted++
+		}
 	}
 }
 
-// worthShrinking returns an entry for each symptom that is new, or clearer than it was.
-func (l *Ledger) worthShrinking(witnesses []Witness, base func(*shape.Kind) jsonval.Map) []Entry {
-	const maxAttempts = 3
+func (l *Ledger) hasAsGood(e Entry) bool {
+	c := l.causeOf(e.Kind, e.Symptom)
+	return c != nil && c.hasAsGood(e)
+}
 
-	var entries []Entry
-	// fewestSymptoms holds, for each key, how many the clearest witness among entries has.
-	fewestSymptoms := map[entryKey]int{}
+// worthShrinking returns an entry for each symptom that is new or clearer than it was, with the batch's best witness.
+func (l *Ledger) worthShrinking(witnesses []Witness, base func(*shape.Kind) jsonval.Map) []*Entry {
+	type attempt struct {
+		cause *cause
+		lead  string
+	}
+	var entries []*Entry
+	best := map[attempt]*Entry{}
 
 	for _, w := range witnesses {
 		for _, s := range w.Symptoms {
-			l.numberCause(s)
-			key := l.keyOf(w, s)
-
-			fewest, isTaken := fewestSymptoms[key]
-			if (isTaken && fewest <= len(w.Symptoms)) || l.has(w, s) {
-				continue
-			}
-			// A key may never get an entry: each update that shows a rule's loss, say, shrinks to a
-			// create that is known. Such a key is given up. One with an entry takes any clearer witness.
-			if l.byKey[key] == nil && l.attempts[key] >= maxAttempts {
+			e := &Entry{Symptom: s, Witness: w, Base: base(w.Kind), cause: l.hear(w, s)}
+			lead, isWorth := e.cause.leadOf(e)
+			if !isWorth || l.isMoot(e) {
 				continue
 			}
 
-			l.attempts[key]++
-			fewestSymptoms[key] = len(w.Symptoms)
-			entries = append(entries, Entry{Symptom: s, Witness: w, Base: base(w.Kind)})
+			// What a rule that roams is about is only known once one of its witnesses is small.
+			if e.cause.entries == nil && s.Kind != spec.KindVerdict && s.Kind != Failed {
+				lead = ""
+			}
+
+			if rival := best[attempt{e.cause, lead}]; rival == nil {
+				best[attempt{e.cause, lead}] = e
+				entries = append(entries, e)
+			} else if compareWitnesses(e, rival) < 0 {
+				*rival = *e
+			}
 		}
+	}
+
+	for made := range best {
+		made.cause.attempts[made.lead]++
 	}
 	return entries
 }
 
-// Enter keeps an entry without shrinking it, unless the ledger has one that is as clear.
-func (l *Ledger) Enter(entry Entry) {
-	for _, s := range entry.Symptoms {
-		l.numberCause(s)
+// chooseToShrink spares the ratcheted entries: they are one finding, which needs one small witness.
+func (l *Ledger) chooseToShrink(entries []*Entry) {
+	for _, e := range slices.SortedStableFunc(slices.Values(entries), compareWitnesses) {
+		isAsGood := func(other *Entry) bool {
+			return other.ratcheted && other.shrunk && other.Symptom.Kind == e.Symptom.Kind &&
+				compareWitnesses(other, e) <= 0
+		}
+		e.shrunk = !e.ratcheted || (!slices.ContainsFunc(l.entries, isAsGood) && !slices.ContainsFunc(entries, isAsGood))
 	}
-	if l.has(entry.Witness, entry.Symptom) {
-		return
-	}
-
-	// The symptom's message must be that of the shrunk request, and not of the one that found it.
-	key := l.keyOf(entry.Witness, entry.Symptom)
-	entry.Symptom = entry.Symptoms[slices.IndexFunc(entry.Symptoms, entry.Symptom.same)]
-	entry.trait = key.trait
-
-	if l.byKey[key] == nil {
-		l.byKey[key] = new(Entry)
-		l.entries = append(l.entries, l.byKey[key])
-	}
-	*l.byKey[key] = entry
-	l.groupCount = 0
 }
 
-// trait names what is extreme about a value, or is empty. One message can come
-// of several faults: a pattern may lack an anchor, and also let a number overflow.
-type trait string
+// Enter keeps an entry without shrinking it, unless the ledger has one that is as clear.
+func (l *Ledger) Enter(entry Entry) { l.enter(&entry) }
 
-var hugeNumber = regexp.MustCompile(`\d{7,}`)
+// enter reports whether it kept the entry.
+func (l *Ledger) enter(e *Entry) bool {
+	kept := *e
+	kept.cause, kept.changed = l.hear(e.Witness, e.Symptom), e.changedFields()
+	l.settle(e.Kind, e.Symptom)
 
-// traitOf returns the trait of the values that a request has at a node.
-func traitOf(p probe.Probe, node *shape.Node) trait {
-	const longText, longList = 60, 16
-
-	var long, huge, empty bool
-	inspect := func(key string, value jsonval.Value) {
-		written, isString := value.(string)
-		number, _ := value.(json.Number)
-		items, _ := value.(jsonval.List)
-
-		long = long || len(key) > longText || len(written) > longText || len(items) > longList
-		huge = huge || hugeNumber.MatchString(written) || hugeNumber.MatchString(number.String())
-		empty = empty || (isString && written == "")
-	}
-
-	p.Kind.Root.Walk(p.Subject(), nil, func(n *shape.Node, _ jsonval.Path, value jsonval.Value) {
-		if n == node && !n.IsRoot() {
-			jsonval.Walk(value, inspect)
-		}
-	})
-
+	twin := kept.cause.twinOf(&kept)
 	switch {
-	case long:
-		return "a long value"
-	case huge:
-		return "a huge number"
-	case empty:
-		return "an empty string"
+	case twin == nil:
+		kept.cause.entries = append(kept.cause.entries, &kept)
+		l.entries = append(l.entries, &kept)
+	case compareWitnesses(&kept, twin) < 0:
+		*twin = kept
+	default:
+		return false
 	}
-	return ""
+
+	l.groupCount = 0
+	return true
 }

@@ -3,6 +3,7 @@ package triage
 import (
 	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -190,6 +191,8 @@ func (r reducer) reduceList(path jsonval.Path, whole jsonval.List, reference jso
 		}
 	}
 }
+
+var hugeNumber = regexp.MustCompile(`\d{7,}`)
 
 // shorten takes a huge number out of a string, and the middle out of a long one. A short near miss
 // reads best as it is. holds tries a string, and the last one for which it is true stays.

@@ -60,7 +60,7 @@ func lostRules(rules func(probe.Probe) []string) Ask {
 
 		result := suite.Judge(spec.Case{}, map[string]spec.Outcome{"before": before, "after": after}, "")
 		answered := probe.Answered{Probe: p, Result: result, Outcomes: []spec.Outcome{before, after}}
-		return Examine(answered, targets, func(spec.Difference, spec.Cause) bool { return false }), true
+		return Examine(answered, targets, nil, func(spec.Difference, spec.Cause) bool { return false }), true
 	}
 }
 

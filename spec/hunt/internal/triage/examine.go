@@ -1,0 +1,187 @@
+package triage
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/unhook/unhook/internal/gosource"
+	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/spec"
+	"github.com/unhook/unhook/spec/hunt/internal/probe"
+)
+
+// Excuses reports whether a gap allows one cause of a difference, as [spec.Suite.Excuses] does.
+type Excuses func(spec.Difference, spec.Cause) bool
+
+// Examine finds what is wrong and not excused. targets holds their names, the baseline's
+// first. catalog is that of the baseline's source, or nil.
+func Examine(a probe.Answered, targets []string, catalog *gosource.Catalog, excuses Excuses) Witness {
+	e := examiner{Witness: Witness{Answered: a}, baseline: targets[0], catalog: catalog, excuses: excuses}
+
+	for _, target := range targets {
+		if !a.Result.StatusOf(target).Holds() {
+			e.examineOutcome(target)
+		}
+	}
+	for _, difference := range a.Result.Differences {
+		if !difference.Excused() || difference.Kind == spec.KindVerdict {
+			e.examineDifference(difference)
+		}
+	}
+
+	return e.Witness
+}
+
+// examiner collects the symptoms of one witness.
+type examiner struct {
+	Witness
+	baseline string
+	catalog  *gosource.Catalog
+	excuses  Excuses
+}
+
+// symptomOf returns a symptom whose rule is known only by its message.
+func (e *examiner) symptomOf(target string, kind spec.Kind, direction spec.Direction, cause spec.Cause) Symptom {
+	s := Symptom{
+		Target: target, Kind: kind, Direction: direction,
+		Field: namedField(e.Probe, cause.Field), Message: probe.Message(cause), causes: []spec.Cause{cause},
+	}
+
+	s.rule, s.roams = e.Templates(s.Message), s.Field == ""
+	if own, wraps := beforeWrapped(s.Message); wraps && kind == spec.KindVerdict && !s.roams {
+		s.rule = append(s.rule, e.Templates(own)...)
+	}
+	return s
+}
+
+// parserWords are signs of a parser's complaint: it quotes its input, counts, or wraps another.
+var parserWords = regexp.MustCompile(`: |["\d]`)
+
+// beforeWrapped returns a rule's own words, if it passes on a parser's: `is no schedule: bad hour "x"` has
+// the same fault as "is no schedule: 6 fields". Under three words say too little to stand alone.
+func beforeWrapped(message string) (own string, wraps bool) {
+	own, rest, _ := strings.Cut(message, ": ")
+	return own + ":", strings.Count(own, " ") >= 2 && parserWords.MatchString(rest)
+}
+
+func (e *examiner) add(s Symptom) {
+	i := slices.IndexFunc(e.Symptoms, s.same)
+	if i < 0 {
+		e.Symptoms = append(e.Symptoms, s)
+	} else {
+		e.Symptoms[i].causes = slices.Concat(e.Symptoms[i].causes, s.causes)
+	}
+}
+
+// examineOutcome finds what is wrong whatever the other targets do: no answer, no one answer, and crashes.
+func (e *examiner) examineOutcome(target string) {
+	outcome := e.Result.Outcomes[target]
+	if e.isOwnFailure(outcome) {
+		e.add(e.symptomOf(target, Failed, "", spec.Cause{Message: outcome.Message}))
+	}
+
+	if outcome.DependsOnOrder != "" {
+		e.add(e.symptomOf(target, Unordered, "", spec.Cause{}))
+	}
+
+	crash := spec.Difference{Target: target, Kind: spec.KindCrash, Direction: spec.Extra}
+	for _, cause := range outcome.Errors {
+		if cause.Crashed && !e.excuses(crash, cause) {
+			e.add(e.symptomOf(target, spec.KindCrash, "", cause))
+		}
+	}
+}
+
+// isOwnFailure tells a target's failure from a request that cannot be made.
+func (e *examiner) isOwnFailure(outcome spec.Outcome) bool {
+	switch outcome.Fault {
+	case spec.FaultWebhook:
+		return true
+	case spec.FaultServer:
+		return e.AnyAnswered()
+	case spec.FaultCase:
+		// With nothing to store first, it is the target that lacks the kind or the version.
+		return e.AnyAnswered() && e.Old == nil && len(e.Given) == 0
+	}
+	return false
+}
+
+// warningPrefix is what the server puts before the message of a policy that only warns.
+var warningPrefix = regexp.MustCompile(
+	`^Validation failed for ValidatingAdmissionPolicy '[^']*' with binding '[^']*': `)
+
+func (e *examiner) examineDifference(d spec.Difference) {
+	// The stricter side is the one that has the rejection, or the more warnings.
+	stricter, looser := d.Target, e.baseline
+	if d.Direction == spec.Missing {
+		stricter, looser = looser, stricter
+	}
+
+	switch d.Kind {
+	case spec.KindStored:
+		e.add(e.symptomOf(d.Target, d.Kind, "", spec.Cause{Field: d.Field}))
+	case spec.KindWarnings:
+		for _, warning := range e.surplusWarnings(d, stricter, looser) {
+			cause := spec.Cause{Message: warningPrefix.ReplaceAllString(warning, "")}
+			e.add(e.symptomOf(d.Target, d.Kind, d.Direction, cause))
+		}
+	case spec.KindVerdict:
+		e.examineVerdict(d, stricter)
+	}
+}
+
+// surplusWarnings returns the stricter side's warnings that no gap declares, and that the looser
+// side does not give too. If that leaves none, the difference still stands, so it returns them all.
+func (e *examiner) surplusWarnings(d spec.Difference, stricter, looser string) []string {
+	all := e.Result.Outcomes[stricter].Warnings
+
+	surplus := lists.Filter(all, func(warning string) bool {
+		isShared := slices.ContainsFunc(e.Result.Outcomes[looser].Warnings, func(other string) bool {
+			return strings.Contains(warning, other) || strings.Contains(other, warning)
+		})
+		return !isShared && !e.excuses(d, spec.Cause{Message: warning})
+	})
+
+	if len(surplus) == 0 {
+		return all
+	}
+	return surplus
+}
+
+func (e *examiner) examineVerdict(d spec.Difference, rejecting string) {
+	// maxCauses bounds the work on a long list in which every item is refused.
+	const maxCauses = 32
+
+	outcome := e.Result.Outcomes[rejecting]
+	causes := lists.First(outcome.Errors, maxCauses)
+	isOpen := func(cause spec.Cause) bool { return !d.Excused() && !e.excuses(d, cause) }
+
+	told := false
+	judged := lists.Filter(causes, func(cause spec.Cause) bool { return !cause.Crashed })
+	for _, s := range e.rulesBehind(d, outcome.Trail, judged) {
+		if slices.ContainsFunc(s.causes, isOpen) {
+			e.add(s)
+			told = true
+		} else {
+			e.excused = append(e.excused, s)
+		}
+	}
+	if d.Excused() {
+		return
+	}
+
+	// A crash's own symptom stands for the rejection that it brings about.
+	for i, s := range e.Symptoms {
+		if s.Target == rejecting && s.Kind == spec.KindCrash {
+			e.Symptoms[i].refusals = append(s.refusals, refusal{d.Target, d.Direction})
+			told = true
+		}
+	}
+
+	// A gap may declare the crash and not the verdict, or all of the first causes and not a later one.
+	if !told {
+		open := append(lists.Filter(outcome.Errors, isOpen), spec.Cause{Field: d.Field})
+		e.add(e.symptomOf(d.Target, d.Kind, d.Direction, open[0]))
+	}
+}

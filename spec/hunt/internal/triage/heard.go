@@ -1,0 +1,145 @@
+package triage
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/internal/wording"
+	"github.com/unhook/unhook/spec"
+	"github.com/unhook/unhook/spec/hunt/internal/probe"
+)
+
+// heard is what all the symptoms of one cause have in common, which is what a gap for it must say.
+type heard struct {
+	// fields are as a gap would have them.
+	fields []string
+	// phrasings has one item, unless some messages have next to nothing in common.
+	phrasings []*phrasing
+	refusals  []refusal
+}
+
+// phrasing is the common part of some messages.
+type phrasing struct {
+	// pieces are the runs of words that each message had.
+	pieces []string
+	// echoes are the values that each message repeated from its request, and so may not be the rule's own words.
+	echoes []string
+}
+
+func (h *heard) add(w Witness, s Symptom) {
+	h.refusals = lists.Distinct(append(h.refusals, s.refusals...))
+
+	for _, cause := range s.causes {
+		h.addField(gapField(w, s, cause))
+		h.addMessage(w.Probe, cause.Message)
+	}
+}
+
+func (h *heard) addField(field string) {
+	if !slices.Contains(h.fields, field) {
+		h.fields = append(h.fields, field)
+	}
+}
+
+// gapField has [*] for a key only if the request chose it. One that a target adds by itself is a field like any other.
+func gapField(w Witness, s Symptom, cause spec.Cause) string {
+	if s.Kind == spec.KindStored {
+		path := jsonval.ParsePath(cause.Field)
+		if last := len(path) - 1; strings.HasSuffix(s.Field, "[*]") && !path[last].IsItem() &&
+			jsonval.Get(w.Subject(), path) == jsonval.Absent {
+			return jsonval.Child(strings.TrimSuffix(s.Field, "[*]"), path[last].Key)
+		}
+	}
+
+	// A key with dots is several steps, which no [*] stands for.
+	path := jsonval.ParsePath(s.Field)
+	for len(path) > 1 && !jsonval.Within(cause.Field, path.String()) {
+		path = path[:len(path)-1]
+	}
+	return path.String()
+}
+
+func (h *heard) addMessage(p probe.Probe, message string) {
+	// Fewer bytes than minPiece would be in the messages of many rules.
+	const minPiece, maxPhrasings = 10, 12
+
+	for _, known := range h.phrasings {
+		pieces := commonPieces(known.pieces, message)
+		if len(longest(pieces)) < min(minPiece, len(longest(known.pieces))) {
+			continue
+		}
+
+		known.pieces = pieces
+		if len(known.echoes) > 0 {
+			echoes := p.Echoes(message)
+			known.echoes = lists.Filter(known.echoes, func(value string) bool { return slices.Contains(echoes, value) })
+		}
+		return
+	}
+
+	if len(h.phrasings) < maxPhrasings {
+		h.phrasings = append(h.phrasings, &phrasing{pieces: wording.Steady(message), echoes: p.Echoes(message)})
+	}
+}
+
+// commonPieces cuts pieces down to their runs of words that a message has.
+func commonPieces(pieces []string, message string) []string {
+	var common []string
+	for _, piece := range pieces {
+		if strings.Contains(message, piece) {
+			common = append(common, piece)
+			continue
+		}
+
+		run := ""
+		for word := range strings.SplitAfterSeq(piece, " ") {
+			switch {
+			case hasWords(message, run+word):
+				run += word
+			case hasWords(message, word):
+				common, run = append(common, run), word
+			default:
+				common, run = append(common, run), ""
+			}
+		}
+		common = append(common, run)
+	}
+
+	common = lists.Map(common, strings.TrimSpace)
+	return lists.Filter(common, func(piece string) bool { return piece != "" })
+}
+
+func hasWords(message, words string) bool {
+	words = strings.TrimSpace(words)
+	return words == "" || probe.Occurrences(message, words) != nil
+}
+
+// words returns the longest piece that holds none of the request's values.
+func (p *phrasing) words() string {
+	const mark = "\x00"
+
+	text := strings.Join(p.pieces, mark)
+	for _, value := range p.echoes {
+		for _, at := range slices.Backward(probe.Occurrences(text, value)) {
+			text = text[:at] + mark + text[at+len(value):]
+		}
+	}
+
+	pieces := lists.Map(strings.Split(text, mark), func(piece string) string { return strings.Trim(piece, " \n:,\"[]") })
+	// What the server puts before every message says less than any of the rule's own words.
+	own := lists.Filter(pieces, func(piece string) bool { return piece != "Invalid value" && len(piece) > 3 })
+	return cmp.Or(longest(own), longest(pieces), longest(p.pieces))
+}
+
+func longest(texts []string) string {
+	var found string
+	for _, text := range texts {
+		if len(text) > len(found) {
+			found = text
+		}
+	}
+	return found
+}
