@@ -52,6 +52,7 @@ type Test struct {
 	Want Want
 
 	// Strings and Numbers are the constants that the field is held against. Patterns are regular expressions.
+	// A bound that is a duration or a quantity is a string, such as "1m0s" or "1Gi".
 	// An optional boolean that must be there and false is Equal to the string "false".
 	Strings  []string
 	Numbers  []int64

@@ -96,7 +96,8 @@ func wantBlocks(t *testing.T, catalog *gosource.Catalog) {
 	}
 
 	// The package of words leads to a rejection but has none, so it is built without counters.
-	if slices.ContainsFunc(catalog.Blocks, func(b gosource.Place) bool { return strings.HasSuffix(b.Package, "words") }) {
+	isInWords := func(block gosource.Place) bool { return strings.HasSuffix(block.Package, "words") }
+	if slices.ContainsFunc(catalog.Blocks, isInWords) {
 		t.Error("a block is in a package that has no counters")
 	}
 }

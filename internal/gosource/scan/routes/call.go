@@ -67,7 +67,8 @@ func isFiller(exit *ssa.Return, index int) bool {
 	_, isNil := failure.(*ssa.Const)
 	_, isFixed := exit.Results[index].(*ssa.Const)
 	t := exit.Results[index].Type()
-	return isFixed && !isNil && holdsErrors(failure.Type()) && !is[*types.Slice](failure.Type()) && !isBasic(t, types.IsBoolean)
+	isError := !isNil && holdsErrors(failure.Type()) && !is[*types.Slice](failure.Type())
+	return isError && isFixed && !isBasic(t, types.IsBoolean)
 }
 
 // known returns what a library's function returns, if by convention that is a part of the request. Else it is nil.
@@ -117,7 +118,8 @@ func holdsObjects(t types.Type) bool {
 // loadValues returns what is in those variables that are assigned as a whole, and the other terms as they are.
 func (f *Finder) loadValues(terms []term) []term {
 	return f.each(terms, func(m meaning) []term {
-		if c, ok := m.(*cell); ok && slices.ContainsFunc(f.writesTo(c), func(w write) bool { return startsAs(c.path(), w.path) }) {
+		c, ok := m.(*cell)
+		if ok && slices.ContainsFunc(f.writesTo(c), func(w write) bool { return startsAs(c.path(), w.path) }) {
 			return f.load(certain(c))
 		}
 		return certain(m)

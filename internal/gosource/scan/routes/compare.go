@@ -91,7 +91,7 @@ func (f *Finder) comparePair(a meaning, operator token.Token, b meaning) *formul
 	if x := f.compareSizes(a, operator, b); x != nil {
 		return x
 	}
-	if isVerdict(a) && isVerdict(b) {
+	if isVerdict(a) || isVerdict(b) {
 		is := func(m meaning, truth bool) *formula { return f.claimed(claim{m, truth}) }
 		same := operator == token.EQL
 		return f.anyOf(f.allOf(is(a, true), is(b, same)), f.allOf(is(a, false), is(b, !same)))
@@ -134,8 +134,8 @@ func isVerdict(m meaning) bool {
 }
 
 func order(a, b meaning) int {
-	x, isNumber := a.(number)
-	y, isOtherNumber := b.(number)
+	x, isNumber := amount(a)
+	y, isOtherNumber := amount(b)
 	s, _ := a.(text)
 	t, _ := b.(text)
 
@@ -146,6 +146,16 @@ func order(a, b meaning) int {
 		return cmp.Compare(x, y)
 	}
 	return cmp.Or(cmp.Compare(s, t), 1)
+}
+
+func amount(m meaning) (n int64, ok bool) {
+	switch m := m.(type) {
+	case number:
+		return int64(m), true
+	case span:
+		return int64(m), true
+	}
+	return 0, false
 }
 
 func (f *Finder) compareConstant(a meaning, operator token.Token, b meaning) *formula {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/token"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,6 +26,8 @@ func (f *Finder) compareCount(a meaning, operator token.Token, n int64) *formula
 		return f.tally(h.additions, operator, n)
 	case r == nil:
 		return nil
+	case r.name == "+" && len(f.sources(certain(r))) == 0:
+		return f.tally(f.addends(certain(r)), operator, n)
 	case r.name == character:
 		return f.compareCharacter(r, operator, n)
 	case r.name == counting && at(1) == at(2) && at(2) == at(n+1):
@@ -47,6 +50,9 @@ func (f *Finder) compareCount(a meaning, operator token.Token, n int64) *formula
 		return f.either(f.loadValues(r.arguments[0]), func(m meaning) *formula {
 			if additions := f.additionsTo(m); len(additions) > 0 {
 				return f.tally(additions, operator, n)
+			}
+			if x := f.compareParts(m, operator, n); x != nil {
+				return x
 			}
 			return f.askAny(f.derive("len", r.typ, certain(m)), wants[operator], constants{numbers: []int64{n}})
 		})
@@ -71,6 +77,44 @@ func (f *Finder) compareCharacter(r *result, operator token.Token, n int64) *for
 	return f.askAny(certain(r), want, constants{patterns: []string{cmp.Or(anchored, class)}})
 }
 
+// compareParts compares with n how many parts one character splits a text into. It returns nil for any other list.
+func (f *Finder) compareParts(list meaning, operator token.Token, n int64) *formula {
+	const maxParts = 16
+
+	r, ok := list.(*result)
+	if !ok || r.pkg != "strings" || !isAmong(r.name, "Split", "SplitN") || n > maxParts {
+		return nil
+	}
+	separators := only[text](r.arguments[1])
+	if len(separators) != 1 || len(separators[0]) != 1 {
+		return nil
+	}
+
+	return f.counted(operator, n, func(parts int64) *formula {
+		limit := only[number](r.arguments[len(r.arguments)-1])
+		if len(limit) == 1 && 0 < limit[0] && parts > int64(limit[0]) {
+			return never
+		}
+		if parts <= 1 {
+			return always
+		}
+
+		pattern := fmt.Sprintf(`(?:[^%[1]s]+%[1]s){%[2]d}[^%[1]s]+`, regexp.QuoteMeta(string(separators[0])), parts-1)
+		return f.askAny(r.arguments[0], gosource.Match, constants{patterns: []string{pattern}})
+	})
+}
+
+// addends returns the conditions under which each operand of a sum is anything but zero.
+func (f *Finder) addends(terms []term) []*formula {
+	if sums := only[*result](terms); len(terms) == 1 && len(sums) == 1 && sums[0].name == "+" {
+		f.begin()
+		defer f.end()
+
+		return append(f.addends(sums[0].arguments[0]), f.addends(sums[0].arguments[1])...)
+	}
+	return []*formula{f.present(terms, true)}
+}
+
 // additionsTo returns the conditions under which the program adds to a collection of its own.
 func (f *Finder) additionsTo(m meaning) []*formula {
 	switch m := m.(type) {
@@ -84,15 +128,24 @@ func (f *Finder) additionsTo(m meaning) []*formula {
 
 // tally returns the condition under which the number of additions that are made compares so with n.
 func (f *Finder) tally(additions []*formula, operator token.Token, n int64) *formula {
+	// One addition in a loop over written-out conditions is made for each that holds.
+	if len(additions) == 1 && listOf(additions[0]) == nil && len(additions[0].disjuncts()) > 1 {
+		additions = additions[0].disjuncts()
+	}
+	return f.counted(operator, n, func(least int64) *formula { return f.atLeast(additions, least) })
+}
+
+// counted returns the condition under which a count compares so with n, given that under which it reaches a number.
+func (f *Finder) counted(operator token.Token, n int64, reaches func(int64) *formula) *formula {
 	switch operator {
 	case token.GTR:
-		return f.atLeast(additions, n+1)
+		return reaches(n + 1)
 	case token.GEQ:
-		return f.atLeast(additions, n)
+		return reaches(n)
 	case token.EQL:
-		return f.allOf(f.atLeast(additions, n), f.not(f.atLeast(additions, n+1)))
+		return f.allOf(reaches(n), f.not(reaches(n+1)))
 	}
-	return f.not(f.tally(additions, negated[operator], n))
+	return f.not(f.counted(negated[operator], n, reaches))
 }
 
 func (f *Finder) atLeast(additions []*formula, n int64) *formula {
@@ -110,8 +163,8 @@ func (f *Finder) atLeast(additions []*formula, n int64) *formula {
 			several := *list.test
 			several.Want, several.OfLength, several.Numbers = gosource.Above, true, []int64{n - 1}
 			ways = append(ways, f.allOf(f.leaf(several), f.without(addition, []*formula{list})))
-		} else if end := int64(i) + n; end <= int64(len(additions)) {
-			ways = append(ways, f.allOf(additions[i:end]...))
+		} else if n <= int64(len(additions)-i) {
+			ways = append(ways, f.allOf(additions[i:][:n]...))
 		}
 	}
 	return f.anyOf(ways...)

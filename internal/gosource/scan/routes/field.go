@@ -85,7 +85,7 @@ func fieldAt(owner types.Type, index int) selector {
 
 func (s selector) variable() *types.Var { return s.owner.Underlying().(*types.Struct).Field(s.index) }
 
-// jsonName returns "" for a field that adds nothing to a path: one that is inline, or within a type that decodes itself.
+// jsonName returns "" for a field that adds nothing to a path: it is inline, or in a type that decodes itself.
 func (s selector) jsonName() string {
 	name, _, _ := strings.Cut(tagsOf(s.owner)[s.index], ",")
 	switch {

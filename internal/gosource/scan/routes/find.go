@@ -8,7 +8,6 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/unhook/unhook/internal/gosource"
-	"github.com/unhook/unhook/internal/lists"
 )
 
 // Program is what a scan knows of a program.
@@ -174,70 +173,4 @@ func (f *Finder) Routes(targets []Target) []gosource.Route {
 	var routes []gosource.Route
 	attempt(func() { routes = f.choose(drafts) })
 	return routes
-}
-
-// draft returns the conditions from a hook to a target, by way of a frame.
-func (f *Finder) draft(target Target, in *frame) draft {
-	steps := f.stepsTo(target.At, in)
-
-	if call, ok := target.At.(ssa.CallInstruction); ok && target.Within != nil {
-		if inner := f.frameBelow(call, in, target.Within.Parent(), 0); inner != nil {
-			steps = f.stepsTo(target.Within, inner)
-		}
-	}
-
-	f.patience = f.steps + maxEffort
-	if call, ok := target.Fails.(*ssa.Call); ok && call.Block() == target.At.Block() {
-		last := call.Call.Signature().Results().Len() - 1
-		steps = append(steps, step{formula: f.present(f.results(call, in, last), true)})
-	}
-	if target.Allowed != nil && target.Allowed.Parent() == in.function {
-		steps = append(steps, step{formula: f.holds(ref{target.Allowed, in}, false)})
-	}
-
-	conditions := lists.Filter(steps, func(s step) bool { return s.formula != always })
-	isBlind := len(conditions) > 0 && conditions[len(conditions)-1].formula == free
-	return draft{hook: in.top(), steps: steps, isBlind: isBlind}
-}
-
-// frameBelow returns the first frame of a function that a call leads to within a few more, or nil.
-func (f *Finder) frameBelow(call ssa.CallInstruction, in *frame, function *ssa.Function, depth int) *frame {
-	const maxHelpers = 3
-
-	f.begin()
-	defer f.end()
-
-	for _, below := range f.called(call, in) {
-		if below.function == function {
-			return below
-		}
-		for _, next := range callsIn(below.function) {
-			if depth == maxHelpers {
-				break
-			}
-			if found := f.frameBelow(next, below, function, depth+1); found != nil {
-				return found
-			}
-		}
-	}
-	return nil
-}
-
-// stepsTo returns the conditions on the way from a frame's hook to an instruction in it.
-func (f *Finder) stepsTo(instruction ssa.Instruction, in *frame) []step {
-	var steps []step
-	for block := instruction.Block(); block.Idom() != nil; block = block.Idom() {
-		f.patience = f.steps + maxEffort
-		f.steps++
-		steps = append(steps, step{formula: f.into(block, in), block: block})
-	}
-	if in.isCallback {
-		steps = append(steps, step{formula: f.hasItems(in), block: in.function.Blocks[0]})
-	}
-	slices.Reverse(steps)
-
-	if in.up == nil {
-		return steps
-	}
-	return append(f.stepsTo(in.call, in.up), steps...)
 }

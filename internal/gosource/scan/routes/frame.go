@@ -79,7 +79,9 @@ func (f *Finder) called(call ssa.CallInstruction, in *frame) []*frame {
 		closures = only[closure](f.terms(ref{call.Common().Value, in}))
 	}
 	if len(closures) == 0 {
-		closures = lists.Map(f.fitting(call, in), func(callee *ssa.Function) closure { return closure{function: callee} })
+		for _, callee := range f.fitting(call, in) {
+			closures = append(closures, closure{function: callee})
+		}
 	}
 
 	closures = lists.Filter(closures, func(c closure) bool { return in.mayEnter(c.function) })
@@ -119,7 +121,8 @@ func (f *Finder) callbacks(call ssa.CallInstruction, in *frame) []*frame {
 		}
 		for _, c := range only[closure](f.terms(ref{argument, in})) {
 			if in.mayEnter(c.function) {
-				frames = append(frames, f.frameOf(frameKey{function: c.function, call: call, up: in, closure: c, isCallback: true}))
+				key := frameKey{function: c.function, call: call, up: in, closure: c, isCallback: true}
+				frames = append(frames, f.frameOf(key))
 			}
 		}
 	}
@@ -181,9 +184,9 @@ func (f *Finder) parameter(parameter *ssa.Parameter, in *frame) []term {
 // An object that checks itself is the receiver, and is given the old one.
 func hookParameter(hook *ssa.Function, at int) []term {
 	t, last := hook.Params[at].Type(), len(hook.Params)-1
-	hasContext := slices.ContainsFunc(hook.Params, func(p *ssa.Parameter) bool { return typeName(p.Type()) == "Context" })
+	hasContext := hook.Signature.Params().Len() > 0 && typeName(hook.Signature.Params().At(0).Type()) == "Context"
 
-	isObject := isTagged(t) && !isRequest(t) && !isReview(t) || hasMethod(t, "GetObjectKind") && !isReview(t)
+	isObject := (isTagged(t) || hasMethod(t, "GetObjectKind")) && !isRequest(t) && !isReview(t)
 	if at == 0 && hook.Signature.Recv() != nil {
 		isObject = last == 0 || last == 1 && (hasContext || operationOf(hook) == gosource.Update)
 	}

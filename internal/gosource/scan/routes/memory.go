@@ -84,7 +84,7 @@ func (f *Finder) load(addresses []term) []term {
 	})
 }
 
-// contents returns all that is put in a cell, or in one around it. A cell that is filled part by part stands for itself.
+// contents returns all that is put in a cell, or in one around it. One that is filled part by part stands for itself.
 func (f *Finder) contents(c *cell) []term {
 	var terms []term
 	path := c.path()
@@ -93,7 +93,10 @@ func (f *Finder) contents(c *cell) []term {
 		switch {
 		case startsAs(path, w.path):
 			values := f.written(w)
-			if slices.Equal(values, certain(read{origin: old})) && slices.Contains(f.whenWritten(w, c).conjuncts(), f.does("DELETE")) {
+
+			// A variable may get the old object on a delete, and the new one otherwise.
+			isOld := slices.Equal(values, certain(read{origin: old}))
+			if isOld && slices.Contains(f.whenWritten(w, c).conjuncts(), f.does("DELETE")) {
 				values = certain(read{origin: fresh})
 			}
 			for _, s := range path[len(w.path):] {

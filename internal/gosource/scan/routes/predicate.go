@@ -2,6 +2,7 @@ package routes
 
 import (
 	"go/token"
+	"strconv"
 	"strings"
 
 	"github.com/unhook/unhook/internal/gosource"
@@ -11,9 +12,9 @@ import (
 // comparers are the functions that compare their last two arguments, by the names that libraries give them.
 var comparers = map[string]token.Token{
 	"Equal": token.EQL, "Equals": token.EQL, "DeepEqual": token.EQL, "DeepDerivative": token.EQL, "EQ": token.EQL,
-	"After": token.GTR, "GreaterThan": token.GTR, "GT": token.GTR, "GTE": token.GEQ, "GE": token.GEQ, "AtLeast": token.GEQ,
+	"After": token.GTR, "GreaterThan": token.GTR, "GT": token.GTR, "GTE": token.GEQ, "GE": token.GEQ,
 	"Before": token.LSS, "LessThan": token.LSS, "Less": token.LSS, "LT": token.LSS, "LTE": token.LEQ, "LE": token.LEQ,
-	"NE": token.NEQ,
+	"NE": token.NEQ, "AtLeast": token.GEQ,
 }
 
 // predicate returns the condition under which a library's boolean has a truth.
@@ -72,7 +73,7 @@ func (f *Finder) predicate(r *result, truth bool) *formula {
 		}
 		return free
 	case r.name == "ParseBool":
-		return f.askAny(first, gosource.Equal, constants{strings: []string{map[bool]string{true: "true", false: "false"}[truth]}})
+		return f.askAny(first, gosource.Equal, constants{strings: []string{strconv.FormatBool(truth)}})
 	case r.index > 0 || startsWith(r.name, "Is", "Valid"):
 		return f.askAny(certain(r), wanting(gosource.Valid, truth != strings.Contains(r.name, "Invalid")), constants{})
 	}

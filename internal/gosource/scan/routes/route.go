@@ -1,8 +1,6 @@
 package routes
 
 import (
-	"cmp"
-	"fmt"
 	"reflect"
 	"slices"
 
@@ -12,68 +10,6 @@ import (
 
 // maxRoutes is how many routes a rejection gets, and maxVariants how many of them one chain of calls does.
 const maxRoutes, maxVariants = 8, 4
-
-// draft is the conditions on one chain of calls.
-type draft struct {
-	hook  *frame
-	steps []step
-	// isBlind says that the request has no known bearing on the condition that is nearest to the target.
-	isBlind bool
-}
-
-func (d draft) isDead() bool {
-	return slices.ContainsFunc(d.steps, func(s step) bool { return s.formula == never })
-}
-
-// subject tells apart the drafts of a helper that is called for several fields.
-func (d draft) subject() string {
-	var fields []string
-	for _, s := range d.steps[max(0, len(d.steps)-1):] {
-		for _, leaf := range s.leaves() {
-			fields = append(fields, fmt.Sprint(leaf.test.Field, leaf.test.Other))
-		}
-	}
-	return fmt.Sprint(d.kind(), fields)
-}
-
-// oldness is 1 if the last condition reads the old object alone, and else 0.
-func (d draft) oldness() int {
-	isNew := func(leaf *formula) bool { return !leaf.test.Old }
-	if last := len(d.steps) - 1; last < 0 || slices.ContainsFunc(d.steps[last].leaves(), isNew) {
-		return 0
-	}
-	return 1
-}
-
-// kind returns that of the fields that are read last, or else the one that a condition or the hook asks for.
-func (d draft) kind() (kind string) {
-	for _, s := range d.steps {
-		for _, leaf := range s.leaves() {
-			if leaf.test.origin == somewhere {
-				return ""
-			}
-			kind = cmp.Or(leaf.test.kind, kind)
-		}
-	}
-
-	kind = cmp.Or(d.asks("kind.kind"), kind, d.asks("kind"))
-	for i := range d.hook.function.Params {
-		if objects := only[read](hookParameter(d.hook.function, i)); d.hook.isHook && len(objects) > 0 {
-			kind = cmp.Or(kind, objects[0].kind)
-		}
-	}
-	return kind
-}
-
-// asks returns the one value that a field must have, or "".
-func (d draft) asks(path string) string {
-	for _, s := range d.steps {
-		if t := s.test; t != nil && t.Path == path && t.Want == gosource.Equal && len(t.Strings) == 1 {
-			return t.Strings[0]
-		}
-	}
-	return ""
-}
 
 // choose makes routes of the shortest draft for each subject.
 func (f *Finder) choose(drafts []draft) []gosource.Route {
@@ -111,8 +47,8 @@ func (f *Finder) choose(drafts []draft) []gosource.Route {
 
 	var routes []gosource.Route
 	for _, route := range lists.Interleave(variants...) {
-		isKnown := slices.ContainsFunc(routes, func(other gosource.Route) bool { return reflect.DeepEqual(route, other) })
-		if !isKnown && (len(route.Guards) > 0 || route.Operation != "") {
+		isSame := func(other gosource.Route) bool { return reflect.DeepEqual(route, other) }
+		if !slices.ContainsFunc(routes, isSame) && (len(route.Guards) > 0 || route.Operation != "") {
 			routes = append(routes, route)
 		}
 	}
@@ -125,33 +61,6 @@ func preferring(drafts []draft, isLiked func(draft) bool) []draft {
 		return liked
 	}
 	return drafts
-}
-
-// withoutUniqueness leaves out the steps that only ask for no duplicate, unless the last one is about the same field.
-func withoutUniqueness(steps []step) []step {
-	if len(steps) == 0 {
-		return nil
-	}
-
-	last := steps[len(steps)-1]
-	return lists.Filter(steps, func(s step) bool {
-		return !slices.ContainsFunc(s.disjuncts(), func(x *formula) bool {
-			isAlike := func(leaf *formula) bool { return leaf.test.Other != nil && leaf.test.Path == x.test.Path }
-			return x.test != nil && x.test.Want == gosource.Unequal && x.test.Other != nil && !x.test.Other.Old &&
-				x.test.Other.Path == x.test.Path && s != last && !slices.ContainsFunc(last.leaves(), isAlike)
-		})
-	})
-}
-
-// rooted leaves out the steps whose paths lack their start, unless the last one does. They would cost the route its kind.
-func rooted(steps []step) []step {
-	isLoose := func(s step) bool {
-		return slices.ContainsFunc(s.leaves(), func(leaf *formula) bool { return leaf.test.origin == somewhere })
-	}
-	if len(steps) == 0 || isLoose(steps[len(steps)-1]) {
-		return steps
-	}
-	return slices.DeleteFunc(steps, isLoose)
 }
 
 // variants returns a draft for each way to meet the last of the choices that one guard cannot tell well.
@@ -199,26 +108,19 @@ func byInvalids(a, b *formula) int {
 	return len(lists.Filter(a.leaves(), isInvalid)) - len(lists.Filter(b.leaves(), isInvalid))
 }
 
-// operation returns the one that the hook or a condition asks for, or "".
-func (d draft) operation() gosource.Operation {
-	if asked := d.asks(operation.path); asked != "" || !d.hook.isHook {
-		return gosource.Operation(asked)
-	}
-	return operationOf(d.hook.function)
-}
-
 func (f *Finder) route(d draft) gosource.Route {
 	route := gosource.Route{Kind: d.kind(), Operation: d.operation()}
 
 	for _, s := range d.steps {
 		// The route itself says what the request does, and to which kind.
-		guard := gosource.Guard{Block: gosource.NoBlock, Tests: lists.Filter(f.tests(s.formula), func(t gosource.Test) bool {
+		tests := lists.Filter(f.tests(s.formula), func(t gosource.Test) bool {
 			return !t.Request || startsWith(t.Path, "userInfo", "subResource", "dryRun")
-		})}
-		if len(guard.Tests) == 0 {
+		})
+		if len(tests) == 0 {
 			continue
 		}
 
+		guard := gosource.Guard{Tests: tests, Block: gosource.NoBlock}
 		if s.block != nil {
 			guard.Block = f.Counter(s.block)
 		}
@@ -259,7 +161,6 @@ func add(guards []gosource.Guard, guard gosource.Guard) []gosource.Guard {
 }
 
 func readsOld(route gosource.Route) bool {
-	return slices.ContainsFunc(route.Guards, func(guard gosource.Guard) bool {
-		return slices.ContainsFunc(guard.Tests, func(t gosource.Test) bool { return t.Old || t.Other != nil && t.Other.Old })
-	})
+	isOld := func(t gosource.Test) bool { return t.Old || t.Other != nil && t.Other.Old }
+	return slices.ContainsFunc(route.Guards, func(g gosource.Guard) bool { return slices.ContainsFunc(g.Tests, isOld) })
 }

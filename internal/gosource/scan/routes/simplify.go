@@ -139,24 +139,30 @@ func (f *Finder) tests(x *formula) []gosource.Test {
 
 	var all []gosource.Test
 	for _, leaf := range leaves {
-		t := leaf.test.Test
-		if isFalse := slices.Contains(t.Strings, "false"); leaf.test.isFlag && (!isFalse || t.Want == gosource.Unequal) {
-			t.Want, t.Strings = wanting(gosource.Set, isFalse || t.Want == gosource.Equal), nil
-		}
-
+		t := leaf.test.told()
 		at := slices.IndexFunc(all, func(other gosource.Test) bool {
 			return (t.Want == gosource.Equal || t.Want == gosource.Match) && areAlike(t, other)
 		})
 
+		differs := func(other gosource.Test) bool { return differInKeys(t, other) }
+
 		if at >= 0 {
 			all[at] = merged(all[at], t)
-		} else if at = slices.IndexFunc(all, func(other gosource.Test) bool { return differInKeys(t, other) }); at >= 0 {
+		} else if at = slices.IndexFunc(all, differs); at >= 0 {
 			all[at].Keys = lists.Distinct(slices.Concat(all[at].Keys, t.Keys))
 		} else {
 			all = append(all, t)
 		}
 	}
 	return all
+}
+
+// told returns a test as a route has it, where an optional boolean is Set or Unset unless it must be false.
+func (t test) told() gosource.Test {
+	if isFalse := slices.Contains(t.Strings, "false"); t.isFlag && (!isFalse || t.Want == gosource.Unequal) {
+		t.Want, t.Strings = wanting(gosource.Set, isFalse || t.Want == gosource.Equal), nil
+	}
+	return t.Test
 }
 
 // essential returns the leaves of a formula, less those that another of the same conjunction needs anyway.

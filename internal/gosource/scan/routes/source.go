@@ -3,6 +3,7 @@ package routes
 import (
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/unhook/unhook/internal/gosource"
@@ -112,6 +113,8 @@ func (f *Finder) constantsIn(terms []term) constants {
 		switch m := m.(type) {
 		case number:
 			c.numbers = append(c.numbers, int64(m))
+		case span:
+			c.strings = append(c.strings, time.Duration(m).String())
 		case text:
 			if slices.ContainsFunc(lists.First(reversed(through), 2), isCompilation) {
 				c.patterns = append(c.patterns, string(m))

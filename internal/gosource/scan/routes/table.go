@@ -63,7 +63,8 @@ func (f *Finder) rowsAt(instruction ssa.Instruction, in *frame) int {
 		return 0
 	}
 
-	if _, isFixed := index.(*ssa.Const); isFixed || !is[*types.Struct](pointee(pointee(instruction.(ssa.Value).Type()))) {
+	row := pointee(pointee(instruction.(ssa.Value).Type()))
+	if _, isFixed := index.(*ssa.Const); isFixed || !is[*types.Struct](row) {
 		return 0
 	}
 	for _, table := range only[*cell](f.terms(ref{list, in})) {

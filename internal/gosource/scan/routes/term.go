@@ -2,6 +2,7 @@ package routes
 
 import (
 	"go/types"
+	"time"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -20,6 +21,7 @@ type meaning interface{ isMeaning() }
 type (
 	text   string
 	number int64
+	span   time.Duration
 	flag   bool
 	null   struct{}
 	blank  struct{}
@@ -60,6 +62,7 @@ const (
 
 func (text) isMeaning()    {}
 func (number) isMeaning()  {}
+func (span) isMeaning()    {}
 func (flag) isMeaning()    {}
 func (null) isMeaning()    {}
 func (blank) isMeaning()   {}
@@ -77,7 +80,7 @@ func certain(m meaning) []term { return []term{{m, always}} }
 
 func isConstant(m meaning) bool {
 	switch m.(type) {
-	case text, number, flag, null, blank:
+	case text, number, span, flag, null, blank:
 		return true
 	}
 	return false

@@ -141,7 +141,8 @@ func (f *Finder) judged(r ref, truth bool) *formula {
 		return f.hasKey(f.terms(r.to(tuple.X)), f.terms(r.to(tuple.Index)), tuple.X.Type(), truth)
 	case *ssa.TypeAssert:
 		if operand := f.terms(r.to(tuple.X)); truth && len(operand) > 0 {
-			if asserted := f.asserted(operand, tuple.AssertedType); len(asserted) == 0 || len(only[read](asserted)) > 0 {
+			asserted := f.asserted(operand, tuple.AssertedType)
+			if len(asserted) == 0 || len(only[read](asserted)) > 0 {
 				return f.allOf(decided(len(asserted) > 0), f.present(asserted, true))
 			}
 		}
@@ -180,7 +181,8 @@ func (f *Finder) yields(r *result, truth bool) *formula {
 	case isAmong(r.name, "Keys", "Values", "All", "Sorted", "Collect", "List", "UnsortedList") && len(r.arguments) == 1:
 		return f.present(r.arguments[0], truth)
 	case isCollection(r.typ) && len(f.callbacks(r.call, r.in)) > 0:
-		return f.having(f.either(f.items(self), func(meaning) *formula { return f.present(r.arguments[0], true) }), truth)
+		hasItems := f.present(r.arguments[0], true)
+		return f.having(f.either(f.items(self), func(meaning) *formula { return hasItems }), truth)
 	}
 
 	if r.call != nil {
@@ -209,6 +211,8 @@ func (f *Finder) fails(r *result, truth bool) *formula {
 	switch {
 	case isOnly && len(wrapped) > 0:
 		return f.having(f.gathers(wrapped), truth)
+	case strings.Contains(r.name, "Immutable") && len(r.arguments) > 1:
+		return f.having(f.compare(r.arguments[0], token.NEQ, r.arguments[1]), truth)
 	case r.name == "List":
 		return free
 	case isOnly && isMaker:

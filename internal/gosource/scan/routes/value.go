@@ -25,6 +25,9 @@ func (f *Finder) terms(r ref) []term {
 func (f *Finder) evaluate(r ref) []term {
 	of := func(value ssa.Value) []term { return f.terms(r.to(value)) }
 
+	if isIndex(r.value) {
+		return unknown
+	}
 	if gathered := f.heapOf(r); gathered != nil {
 		return certain(gathered)
 	}
@@ -84,6 +87,17 @@ func (f *Finder) evaluate(r ref) []term {
 	return unknown
 }
 
+// isIndex reports whether a value counts the turns of a loop.
+func isIndex(value ssa.Value) bool {
+	instruction, ok := value.(ssa.Instruction)
+	if !ok || !isLoop(instruction.Block()) {
+		return false
+	}
+
+	test, ok := lastOf(instruction.Block()).(*ssa.If).Cond.(*ssa.BinOp)
+	return ok && test.X == value && isNumber(value.Type())
+}
+
 func constantOf(c *ssa.Const) meaning {
 	if is[*types.Struct](c.Type()) {
 		return blank{}
@@ -98,7 +112,9 @@ func constantOf(c *ssa.Const) meaning {
 	case constant.Bool:
 		return flag(constant.BoolVal(c.Value))
 	case constant.Int:
-		if n, isExact := constant.Int64Val(c.Value); isExact {
+		if n, isExact := constant.Int64Val(c.Value); n != 0 && typeName(c.Type()) == "Duration" {
+			return span(n)
+		} else if isExact {
 			return number(n)
 		}
 	case constant.Float:

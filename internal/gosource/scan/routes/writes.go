@@ -79,7 +79,7 @@ func (s search) use(use ssa.Instruction, alias ref, path []selector) {
 	case *ssa.TypeAssert, *ssa.Slice, *ssa.ChangeType, *ssa.MakeInterface, *ssa.ChangeInterface, *ssa.Phi:
 		s.follow(alias.to(u.(ssa.Value)), path)
 	case *ssa.UnOp:
-		// What is written through a variable that holds a map, or a pointer to no object, counts as written to a part of it.
+		// What is written through a variable that holds a map or a pointer counts as written to a part of it.
 		if t := u.Type(); u.Op == token.MUL && (isMap(t) || is[*types.Pointer](t) && !isAsGiven(t)) {
 			s.follow(alias.to(u), path)
 		}

@@ -313,3 +313,51 @@ func recursion(kiln *Kiln) error {
 	}
 	return nil
 }
+
+func oneIf(truth bool) int {
+	if truth {
+		return 1
+	}
+	return 0
+}
+
+func howMany(truths ...bool) (n int) {
+	for _, truth := range truths {
+		if truth {
+			n++
+		}
+	}
+	return n
+}
+
+func sums(kiln *Kiln) error {
+	var errs faults
+	if oneIf(kiln.Spec.Cone != "")+oneIf(kiln.Spec.Heat != 0) == 2 {
+		// needs Kiln: spec.cone set; spec.heat set
+		errs = append(errs, errors.New("a cone and a heat"))
+	}
+	if howMany(kiln.Spec.Burner != nil, kiln.Spec.Fuel == "none") > 1 {
+		// needs Kiln: spec.burner set; spec.fuel equal "none"
+		errs = append(errs, errors.New("a burner with no fuel"))
+	}
+	if (kiln.Spec.Burner == nil) != (kiln.Spec.Pilot == nil) {
+		// needs Kiln: spec.burner unset; spec.pilot set
+		// needs Kiln: spec.burner set; spec.pilot unset
+		errs = append(errs, errors.New("one without the other"))
+	}
+	if len(strings.Split(kiln.Spec.Cone, "/")) > 2 {
+		// needs Kiln: spec.cone match /(?:[^/]+/){2}[^/]+/
+		errs = append(errs, errors.New("three cones"))
+	}
+	for i := 0; i < len(kiln.Spec.Shelves); i++ {
+		if i == 0 && kiln.Spec.Shelves[i].Level != 1 {
+			// needs Kiln: spec.shelves set; spec.shelves[*].level unequal 1
+			errs = append(errs, errors.New("it does not start at the floor"))
+		}
+	}
+	if kiln.Spec.Soak.Duration < time.Minute {
+		// needs Kiln: spec.soak below "1m0s"
+		errs = append(errs, errors.New("a short soak"))
+	}
+	return errors.Join(errs...)
+}

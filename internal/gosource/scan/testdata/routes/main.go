@@ -27,6 +27,7 @@ type Spec struct {
 	Shelves []Shelf             `json:"shelves"`
 	Tags    map[string]string   `json:"tags"`
 	Vented  *bool               `json:"vented"`
+	Soak    metav1.Duration     `json:"soak"`
 	Size    resource.Quantity   `json:"size"`
 	Limits  corev1.ResourceList `json:"limits"`
 }
@@ -87,7 +88,7 @@ func (v *validator) validate(kiln *Kiln) error {
 	var errs []error
 	for _, check := range []func(*Kiln) error{
 		v.settings, blocks, fields, polarity, helpers, tables, parsers, characters, duplicates, counts, references,
-		callbacks, recursion,
+		callbacks, recursion, sums,
 	} {
 		errs = append(errs, check(kiln))
 	}
