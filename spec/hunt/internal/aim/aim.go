@@ -15,8 +15,9 @@ import (
 const (
 	// patience is how many tries a plan gets without coming closer. Some rejections cannot be reached at all.
 	patience = 160
-	// spentSlowly is how many of them a try counts for, once another route has shown the same rejection.
-	spentSlowly = 8
+	// A try counts for more of them once another route has shown the same rejection, and
+	// while nothing has run in the package where the route starts, which may serve another API version.
+	costOnceShown, costWhileIdle = 8, 32
 	// maxRounds bounds the drafts of one plan in a batch, so that the next ones can build on their answers.
 	maxRounds = 4
 	// maxRepeats drafts in a row that were all made before cost the plan as much as a try.
@@ -35,12 +36,15 @@ type knowledge struct {
 	ground Ground
 	// testsOf holds those of all the plans, since the values that one rule allows are often named only by another.
 	testsOf map[*shape.Node][]test
+	// examples holds a valid object around each string that a test names, if one was seen.
+	examples map[use]jsonval.Value
 }
 
 // Aimer makes probes, and learns from all the hunt's answers. Its methods must be called one at a time.
 type Aimer struct {
 	knowledge
-	random *rand.Rand
+	catalog *gosource.Catalog
+	random  *rand.Rand
 
 	// open holds the plans that are neither done nor given up, and plansTo all of them, by rejection.
 	open    []*plan
@@ -51,14 +55,18 @@ type Aimer struct {
 	asked map[probe.ID]*plan
 	// shown holds the rejections that alone have refused a request.
 	shown map[int]bool
+	// hasRun holds the packages in which some counted block has.
+	hasRun map[string]bool
 }
 
 // New plans how to reach each rejection of a catalog, which may be nil. It adds
 // the guards' constants to the clues of their nodes, for the rest of the hunt.
 func New(catalog *gosource.Catalog, ground Ground, seed uint64) *Aimer {
 	a := &Aimer{
-		knowledge: knowledge{ground, map[*shape.Node][]test{}},
+		knowledge: knowledge{ground, map[*shape.Node][]test{}, map[use]jsonval.Value{}},
 		random:    rand.New(rand.NewPCG(seed, 1)),
+		catalog:   catalog,
+		hasRun:    map[string]bool{},
 		plansTo:   map[int][]*plan{},
 		asked:     map[probe.ID]*plan{},
 		shown:     map[int]bool{},
@@ -118,9 +126,13 @@ func (a *Aimer) nextSteps(count int, claim func(probe.Probe) bool) []probe.Probe
 }
 
 func (a *Aimer) next(p *plan, claim func(probe.Probe) bool) (probe.Probe, bool) {
-	p.spent++
-	if a.shown[p.rejection] {
-		p.spent += spentSlowly - 1
+	switch {
+	case !a.hasRun[a.startOf(p)]:
+		p.spent += costWhileIdle
+	case a.shown[p.rejection]:
+		p.spent += costOnceShown
+	default:
+		p.spent++
 	}
 
 	for range maxRepeats {
@@ -135,6 +147,16 @@ func (a *Aimer) next(p *plan, claim func(probe.Probe) bool) (probe.Probe, bool) 
 	return probe.Probe{}, false
 }
 
+// startOf returns the package of a plan's first block, or else that of its rejection.
+func (a *Aimer) startOf(p *plan) string {
+	for _, g := range p.guards {
+		if g.block != gosource.NoBlock {
+			return a.catalog.Blocks[g.block].Package
+		}
+	}
+	return a.catalog.Rejections[p.rejection].Package
+}
+
 // Learn takes the answer to any probe of the hunt.
 func (a *Aimer) Learn(answer probe.Answered) {
 	trail := answer.Baseline().Trail
@@ -147,10 +169,13 @@ func (a *Aimer) Learn(answer probe.Answered) {
 		own = a.asked[answer.ID()]
 	}
 
-	if trail.Alone {
-		for _, rejection := range trail.Refused {
-			a.shown[rejection] = true
-		}
+	a.keepExamples(answer)
+	for _, block := range trail.Entered {
+		a.hasRun[a.catalog.Blocks[block].Package] = true
+	}
+	for _, rejection := range trail.Refused {
+		a.hasRun[a.catalog.Rejections[rejection].Package] = true
+		a.shown[rejection] = a.shown[rejection] || trail.Alone
 	}
 
 	for _, p := range a.open {

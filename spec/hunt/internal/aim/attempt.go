@@ -27,6 +27,8 @@ func (a *Aimer) attempt(p *plan) probe.Probe {
 	for i, g := range p.guards {
 		if i >= from.passed || (d.isBold() && d.oneIn(3)) {
 			d.pass(g)
+		} else if len(g.tests) == 1 {
+			d.met = append(d.met, g.tests[0])
 		}
 	}
 	if d.isBold() {

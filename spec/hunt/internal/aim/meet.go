@@ -21,6 +21,8 @@ func (d *draft) meet(t test) {
 		return
 	}
 
+	d.turnToNewItem(t)
+
 	// What seems to hold already may not, or the plan would be done.
 	now := d.get(t.field)
 	holds, isSure := t.holdsOf(now)
@@ -55,6 +57,7 @@ func (d *draft) putOneOf(f field, values jsonval.List) {
 	value := pick(d.chooser, values)
 	if f.node.Scalar() {
 		d.plan.tried[use{f.node, value}] = true
+		d.followExample(f, value)
 	}
 	d.put(f, value)
 }
