@@ -30,7 +30,7 @@ func (k knowledge) keepExamples(answer probe.Answered) {
 	})
 }
 
-// followExample sometimes puts a valid object around a value that is to be written, unless guards have spoken of that object.
+// followExample mostly puts a valid object around a value that is to be written, unless guards have spoken of it.
 func (d *draft) followExample(f field, value jsonval.Value) {
 	example, isKnown := d.examples[use{f.node, value}]
 	isSpokenOf := slices.ContainsFunc(d.met, func(t test) bool { return isBeneath(t.node, f.node.Parent) })

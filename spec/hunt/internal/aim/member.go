@@ -15,7 +15,7 @@ type member struct {
 	keys string
 }
 
-// findMembers has the guards speak of the items and keys that already meet the most of them, as far as a few guesses show.
+// findMembers has the guards speak of the items and keys that already meet the most of them, among a few guesses.
 func (d *draft) findMembers() {
 	const guesses = 8
 

@@ -70,7 +70,9 @@ func (p *plan) tests() []test {
 
 // reads reports whether any field that the plan's guards read is of some sort.
 func (p *plan) reads(sort func(field) bool) bool {
-	return slices.ContainsFunc(p.tests(), func(t test) bool { return sort(t.field) || t.other != nil && sort(*t.other) })
+	return slices.ContainsFunc(p.tests(), func(t test) bool {
+		return sort(t.field) || (t.other != nil && sort(*t.other))
+	})
 }
 
 // shareClues gives the test's constants to its node, so that the rest of the hunt tries them too.

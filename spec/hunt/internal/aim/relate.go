@@ -46,7 +46,9 @@ func (d *draft) relate(t test) {
 // isFreer reports whether one field had better be moved than another.
 func (d *draft) isFreer(f, than field) bool {
 	isPinned := func(f field) bool {
-		return slices.ContainsFunc(d.metAt(f), func(t test) bool { return t.want == gosource.Equal || t.want == gosource.Match })
+		return slices.ContainsFunc(d.metAt(f), func(t test) bool {
+			return t.want == gosource.Equal || t.want == gosource.Match
+		})
 	}
 
 	switch {

@@ -28,7 +28,8 @@ func containing(part, like string) []string {
 	}
 
 	return lists.Distinct([]string{
-		part + "a", head + part, part + ".a", part + like, like + part, "a" + part + "a", "a" + part, part + "1", part + "/a",
+		part + "a", head + part, part + ".a", part + like, like + part,
+		"a" + part + "a", "a" + part, part + "1", part + "/a",
 	})
 }
 

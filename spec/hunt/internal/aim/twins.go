@@ -64,7 +64,7 @@ func (d *draft) pairs(t test) [][2]jsonval.Value {
 	for _, separators := range []string{"_-", "_$", "_.", "-."} {
 		near = append(near, [2]jsonval.Value{written + separators[:1] + "a", written + separators[1:] + "a"})
 	}
-	near = lists.Filter(near, func(pair [2]jsonval.Value) bool { return !t.node.Refused(pair[0]) && !t.node.Refused(pair[1]) })
+	near = lists.Filter(near, func(pair [2]jsonval.Value) bool { return !slices.ContainsFunc(pair[:], t.node.Refused) })
 
 	mustDiffer := slices.ContainsFunc(d.metAt(t.field), func(met test) bool { return met.other != nil })
 	if mustDiffer || (len(t.Calls) > 0 && d.oneIn(3)) {

@@ -98,7 +98,8 @@ func (d *draft) wholes(t test) jsonval.List {
 		}
 	}
 
-	return lists.Interleave(withMembers, d.spoilt(t.node, samples[0]), samples, unset(t.node), d.ofLengths(t.field, []int{2}))
+	spoilt, longer := d.spoilt(t.node, samples[0]), d.ofLengths(t.field, []int{2})
+	return lists.Interleave(withMembers, spoilt, samples, unset(t.node), longer)
 }
 
 // spoilt returns a value with one of its scalars changed, in a few ways.
