@@ -109,6 +109,8 @@ const (
 	FindingUnlisted FindingKind = "unlisted-rejection"
 	// FindingDefaults counts the branches of a mutating webhook that no case took.
 	FindingDefaults FindingKind = "uncompared-defaults"
+	// FindingUntried names the fields of a kind that a hunt never set, or never updated.
+	FindingUntried FindingKind = "untried-fields"
 	// FindingExcused says what gaps or waivers excused.
 	FindingExcused FindingKind = "excused"
 )

@@ -265,6 +265,28 @@ var mistakes = []struct {
 		want:   `wool: a`,
 	},
 	{
+		name: "a parameter gave the start of a value",
+		before: withLimits("!has($s.wool) || " +
+			"!params.data.exists(k, $s.wool.startsWith(k + '/') && size($s.wool) > size(k) + 1)"),
+		after: side{more: limits},
+		want:  `wool: (alpaca|merino|widest)/`,
+	},
+	{
+		name: "two objects could not share a value",
+		before: side{
+			rule:    "params.metadata.name == object.metadata.name || params.spec.width != $s.width",
+			policy:  "paramKind: {apiVersion: mill.example.com/v1, kind: Loom}",
+			binding: deny + ", paramRef: {selector: {}, parameterNotFoundAction: Allow}",
+		},
+		want: `given.*name: twin`,
+	},
+	{
+		name:   "the garbage collector was exempt",
+		before: side{rule: narrow + " || request.userInfo.username.matches('^system:.*:gener[a-z]+-garbage-collector$')"},
+		after:  side{rule: narrow},
+		want:   `garbage-collector.*width: 51`,
+	},
+	{
 		name:   "a group was exempt",
 		before: side{rule: "'weavers' in request.userInfo.groups || " + narrow},
 		after:  side{rule: narrow},

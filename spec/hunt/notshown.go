@@ -56,7 +56,8 @@ func (s *search) notShown(accounted *spec.Report) []spec.Finding {
 	}
 
 	unseen := lists.Filter(accounted.NotShown, spec.Finding.IsOfAccount)
-	return append([]spec.Finding{}, slices.Concat(failing, unseen, advice, s.excused())...)
+	untried := lists.Map(s.report.Untried, Untried.finding)
+	return append([]spec.Finding{}, slices.Concat(failing, unseen, advice, untried, s.excused())...)
 }
 
 func fails(finding spec.Finding) bool { return !finding.Status.Holds() }

@@ -44,6 +44,8 @@ type Report struct {
 	Problems []string `json:"problems,omitempty"`
 	// NotShown is as in [spec.Report], with what each gap hid. It also has the faults of the CRDs' upgrade.
 	NotShown []spec.Finding `json:"notShown"`
+	// Untried has in full what NotShown says of untried fields, the kinds that the baseline is registered for first.
+	Untried []Untried `json:"untried,omitempty"`
 }
 
 // Status is an error if there are problems, and else a failure if there are findings or the upgrade fails.
@@ -106,7 +108,7 @@ func (s *search) finish() *Report {
 	report := &s.report
 	report.Shrinks = int(s.shrinks.Load())
 	report.Retried = int(s.targets.retried.Load())
-	report.Targets = s.targets.first.Targets()
+	report.Targets, report.Untried = s.targets.first.Targets(), s.untried()
 	report.Findings = s.findingsOf(groups)
 	accounted := s.targets.first.Report(s.trails.results(groups, report.Findings))
 	linkRejections(groups, report.Findings, accounted.Rejections)

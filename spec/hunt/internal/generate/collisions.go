@@ -10,7 +10,7 @@ import (
 )
 
 // This file puts an object beside a copy of itself, for a webhook that lists the objects of a kind and wants
-// something in them to be unique. No CRD rule or policy can do that, so such a rule is often lost.
+// something in them to be unique. No CRD rule can do that, and a policy hardly, so such a rule is often lost.
 
 // twinName is that of the copy.
 const twinName = "twin"
@@ -27,7 +27,7 @@ func (g *Generator) collisions(kind *shape.Kind) []probe.Probe {
 	// The server stores a given object, which is slow.
 	const maxSamples, maxNear = 4, 8
 
-	if !g.world.HasWebhook || !g.rank(kind.Root).isValid() {
+	if !g.rank(kind.Root).isValid() {
 		return nil
 	}
 

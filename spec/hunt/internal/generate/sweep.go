@@ -169,6 +169,9 @@ func (g *Generator) valuesOf(kind *shape.Kind, nodes []*shape.Node, round int) [
 	return together.groups(refusedValues)
 }
 
+// worstStrings are wrong in many ways at once, so that the first rounds show which strings have any rule.
+var worstStrings = jsonval.List{"-A b/../é*:,\t", strings.Repeat("a", 300)}
+
 // sweptValues returns values that the schemas allow, since any other would have the whole group refused.
 func (g *Generator) sweptValues(n *shape.Node) jsonval.List {
 	h := g.onCanvas(n)
@@ -189,7 +192,8 @@ func (g *Generator) sweptValues(n *shape.Node) jsonval.List {
 		})
 	}
 
-	return lists.Filter(lists.Interleave(g.values(n, h.Object), g.builtValues(n)), n.Takes)
+	values := slices.Concat(worstStrings, lists.Interleave(g.values(n, h.Object), g.builtValues(n)))
+	return lists.Filter(lists.Distinct(values), n.Takes)
 }
 
 // movesInSamples updates the fields of each of the corpus's objects, since a rule may apply only beside some others.

@@ -1,7 +1,10 @@
 package generate
 
 import (
+	"slices"
+
 	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
 )
@@ -12,7 +15,7 @@ type tried struct {
 	set, accepted, updated bool
 }
 
-// noteTried takes any answer. A request shows nothing of the fields that its subresource does not write.
+// noteTried takes any answer. A request shows nothing of a null, nor of what its subresource does not write.
 func (g *Generator) noteTried(a probe.Answered) {
 	if !a.Complete() || a.Result.SchemaOnly || a.Object == nil {
 		return
@@ -21,7 +24,7 @@ func (g *Generator) noteTried(a probe.Answered) {
 
 	note := func(object, other jsonval.Map, isNew bool) {
 		a.Kind.Root.Walk(object, nil, func(n *shape.Node, path jsonval.Path, value jsonval.Value) {
-			if a.Kind.Status && n.Under("status") != a.WritesStatus() {
+			if value == nil || (a.Kind.Status && n.Under("status") != a.WritesStatus()) {
 				return
 			}
 
@@ -44,27 +47,35 @@ type Untried struct {
 	NeverSet, NeverAccepted, NeverUpdated []string
 }
 
-// Untried returns what has not been tried so far. It leaves out the metadata, which every kind has.
+// Untried returns what has not been tried so far, the fields that a rule is likelier
+// to read first. It leaves out the metadata, which every kind has.
 func (g *Generator) Untried(kind *shape.Kind) Untried {
-	var untried Untried
+	var unset, unaccepted, unchanged []*shape.Node
 
-	var visit func(n *shape.Node)
-	visit = func(n *shape.Node) {
-		switch t := g.state(n).tried; {
+	open := slices.Clone(kind.Root.Fields)
+	for i := 0; i < len(open); i++ {
+		switch n, t := open[i], g.state(open[i]).tried; {
 		case n.Path == "metadata":
-		case !n.IsRoot() && !t.set:
-			untried.NeverSet = append(untried.NeverSet, n.Path)
-		case !n.IsRoot() && !t.accepted:
-			untried.NeverAccepted = append(untried.NeverAccepted, n.Path)
-		case !n.IsRoot() && !t.updated:
-			untried.NeverUpdated = append(untried.NeverUpdated, n.Path)
+		case !t.set:
+			unset = append(unset, n)
+		case !t.accepted:
+			unaccepted = append(unaccepted, n)
+		case !t.updated:
+			unchanged = append(unchanged, n)
 		default:
-			for _, child := range n.Children() {
-				visit(child)
-			}
+			open = append(open, n.Children()...)
 		}
 	}
 
-	visit(kind.Root)
-	return untried
+	paths := func(nodes []*shape.Node) []string {
+		minor := lists.Filter(nodes, func(n *shape.Node) bool { return g.isMinor(kind, n) })
+		others := lists.Filter(nodes, func(n *shape.Node) bool { return !g.isMinor(kind, n) })
+
+		var paths []string
+		for _, n := range append(others, minor...) {
+			paths = append(paths, n.Path)
+		}
+		return paths
+	}
+	return Untried{NeverSet: paths(unset), NeverAccepted: paths(unaccepted), NeverUpdated: paths(unchanged)}
 }
