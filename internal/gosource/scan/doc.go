@@ -30,6 +30,8 @@
 //	                                                                        retold, mutating
 //	flow       the sites that the answers come from, and the catalog        flow, catalog, entry, handoff, branch
 //
+// Package routes then says what a request needs to get to each site (route, initial). That only steers a hunt.
+//
 // # Sites
 //
 // A walk follows one value back to its origins, through calls, variables, fields and

@@ -21,7 +21,7 @@ func (f *flow) addRoutes(ctx context.Context, catalog *gosource.Catalog, sites [
 	blocks := blockList{flow: f, catalog: catalog, covered: catalog.Packages(), known: map[*ssa.BasicBlock]int{}}
 	finder := routes.NewFinder(ctx, routes.Program{
 		Hooks: lists.Distinct(slices.Concat(f.hooks, f.handlers)), Callees: f.callees, Callers: f.callers,
-		Globals: f.globals, Fields: f.fields, Closures: f.closures, Counter: blocks.indexOf,
+		Globals: f.globals, Fields: f.fields, Closures: f.closures, Initial: f.initial, Counter: blocks.indexOf,
 	}, slices.Concat(targets...))
 
 	for i := range catalog.Rejections {

@@ -38,7 +38,7 @@ func TestRoutes(t *testing.T) {
 
 	t.Run("have the blocks that only run behind their guards", func(t *testing.T) { wantBlocks(t, catalog) })
 
-	t.Run("follow knative's conventions", func(t *testing.T) {
+	t.Run("follow knative's conventions, and a library's variables", func(t *testing.T) {
 		catalog := read(t, command(filepath.Join(dir, "../frameworks"), "."), gosource.MainModule)
 		own := lists.Filter(catalog.Rejections, func(r gosource.Rejection) bool { return len(needs(catalog, r)) > 0 })
 		if len(own) == 0 {

@@ -2,6 +2,7 @@ package routes
 
 import (
 	"context"
+	"go/constant"
 	"go/types"
 	"slices"
 
@@ -22,6 +23,8 @@ type Program struct {
 	Fields   map[*types.Var][]*ssa.FieldAddr
 	Closures map[*ssa.Function][]*ssa.MakeClosure
 
+	// Initial returns the constants with which a library's variable is declared, under a field or as keys.
+	Initial func(variable types.Object, field string, ofKeys bool) []constant.Value
 	// Counter returns the index of a place that runs only if a block does, or [gosource.NoBlock].
 	Counter func(*ssa.BasicBlock) int
 }

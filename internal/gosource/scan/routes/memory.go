@@ -86,6 +86,10 @@ func (f *Finder) load(addresses []term) []term {
 
 // contents returns all that is put in a cell, or in one around it. One that is filled part by part stands for itself.
 func (f *Finder) contents(c *cell) []term {
+	if isLibrarys(c) {
+		return f.declared(c)
+	}
+
 	var terms []term
 	path := c.path()
 
@@ -171,6 +175,11 @@ func (f *Finder) stored(c *cell, key []term, t types.Type) []term {
 		} else if !isFixed || len(under) == 1 {
 			terms = append(terms, f.given(f.among(key, under, true), f.written(w))...)
 		}
+	}
+
+	if keys == nil && isBasic(t, types.IsBoolean) && isLibrarys(c) {
+		keys = f.keys(certain(c))
+		terms = []term{{flag(true), f.among(key, keys, true)}}
 	}
 
 	if len(keys) == 0 || isFixed && len(terms) == 0 {

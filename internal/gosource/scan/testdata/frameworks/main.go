@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"slices"
 	"strconv"
 
 	"example.com/rules"
@@ -28,6 +29,14 @@ func (l *Loom) Validate(ctx context.Context) (errs *apis.FieldError) {
 	if apis.IsInCreate(ctx) && l.Width > 9 {
 		// needs CREATE: width above 9
 		errs = errs.Also(apis.ErrGeneric("starts wide")) // want {starts wide}
+	}
+	if _, ok := rules.Reserved[l.Name]; ok || l.Name == rules.Widest.Name {
+		// needs : name equal "silk" "wool" "grand"
+		errs = errs.Also(apis.ErrGeneric("is reserved")) // want {is reserved}
+	}
+	if !slices.Contains(rules.Fibres, l.Name) {
+		// needs : name unequal "silk" "flax"
+		errs = errs.Also(apis.ErrGeneric("is no fibre")) // want {is no fibre}
 	}
 	switch l.Width {
 	case 1:

@@ -28,3 +28,11 @@ func Name(name string) error {
 func Refuse(why string, values ...any) error { return fmt.Errorf(why, values...) }
 
 func Unused() error { return errors.New("nothing calls this") }
+
+const Silk = "silk"
+
+var (
+	Widest   = struct{ Name, Maker string }{Name: "grand", Maker: "none"}
+	Reserved = map[string]string{Silk: "is dear", "wool": "is hot"}
+	Fibres   = []string{Silk, "flax"}
+)
