@@ -9,4 +9,7 @@
 //	              └─ counters ── Counts ──┴─ Trail
 //
 // Package spec judges the trails of all cases, and gives each rejection its status.
+//
+// A rejection also has its [Route]s: what a request needs to get there. A trail says which of their
+// guards were passed. They steer a hunt, and have no bearing on any status.
 package gosource

@@ -47,7 +47,8 @@ const (
 	maxEntries = 96
 	// maxEffort is how many values are worked out for one condition before its helpers are no longer entered.
 	maxEffort = 4_000
-	// maxSteps bounds all the work, and maxNesting the stack, whose overflow nothing could recover.
+	// maxSteps is eight times the work that the largest operators take. maxNesting bounds the stack,
+	// whose overflow nothing could recover.
 	maxSteps   = 3_000_000
 	maxNesting = 1_000
 )
@@ -98,7 +99,8 @@ func attempt(work func()) {
 
 // begin counts a piece of work that may recur, and gives up the attempt if that is too much. Its end is to be deferred.
 func (f *Finder) begin() {
-	if f.steps++; f.steps > maxSteps || f.nesting > maxNesting {
+	f.steps++
+	if f.steps > maxSteps || f.nesting > maxNesting {
 		panic("too much work")
 	}
 	f.nesting++

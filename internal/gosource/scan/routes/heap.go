@@ -36,7 +36,8 @@ func (f *Finder) heapOf(r ref) *heap {
 		}
 
 		for _, value := range earlier {
-			if f.steps++; !seen[value] {
+			f.steps++
+			if !seen[value] {
 				web, seen[value] = append(web, value), true
 			}
 		}
