@@ -80,6 +80,10 @@ func (p Probe) template(message string) string {
 
 // valuesIn returns the request's strings and map keys that are in message, the longest first.
 func (p Probe) valuesIn(message string) []string {
+	if message == "" {
+		return nil // each of the many differences in a stored object has none
+	}
+
 	var values []string
 	for _, object := range slices.Concat([]jsonval.Map{p.Object, p.Old}, p.Given) {
 		jsonval.Walk(object, func(key string, value jsonval.Value) {
