@@ -45,7 +45,7 @@ func (s *search) findingsOf(groups []triage.Group) []Finding {
 	}
 	for i, group := range groups {
 		if fault := group[0].Symptom.Fault; uses[findings[i].Name] > 1 && fault != nil {
-			place := s.targets.catalog.Rejections[fault[0]]
+			place := s.targets.catalog.Rejections[fault[len(fault)-1]]
 			findings[i].Name += fmt.Sprintf(" (%s:%d)", filepath.Base(place.File), place.Line)
 		}
 	}

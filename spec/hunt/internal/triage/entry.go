@@ -46,7 +46,15 @@ func compareWitnesses(a, b *Entry) int {
 		falseFirst(a.Legacy, b.Legacy),
 		falseFirst(!isPlain(a.Probe), !isPlain(b.Probe)),
 		cmp.Compare(len(a.beside(a.Symptom)), len(b.beside(b.Symptom))),
+		falseFirst(a.isRefusedAnyway(), b.isRefusedAnyway()),
 		cmp.Compare(len(a.Sort()), len(b.Sort())))
+}
+
+// isRefusedAnyway reports whether the witness breaks a rule on which the targets agree, and that is not the point.
+func (e *Entry) isRefusedAnyway() bool {
+	return e.Symptom.Kind != spec.KindVerdict && !slices.ContainsFunc(e.Outcomes, func(o spec.Outcome) bool {
+		return brokenRules(o) == 0
+	})
 }
 
 func falseFirst(a, b bool) int {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/unhook/unhook/internal/gosource"
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/probe"
@@ -46,6 +47,12 @@ func (e *examiner) symptomOf(target string, kind spec.Kind, direction spec.Direc
 	s := Symptom{
 		Target: target, Kind: kind, Direction: direction,
 		Field: namedField(e.Probe, cause.Field), Message: probe.Message(cause), causes: []spec.Cause{cause},
+	}
+
+	// A word before a colon that is no field of the object, as in "json: cannot unmarshal", is part of the message.
+	if path := jsonval.ParsePath(cause.Field); len(path) == 1 && e.Kind.Root.Field(path[0].Key) == nil &&
+		kind != spec.KindStored {
+		s.Field, s.Message = "", cause.Field+": "+s.Message
 	}
 
 	s.rule, s.roams = e.Templates(s.Message), s.Field == ""

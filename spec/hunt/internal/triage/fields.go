@@ -34,8 +34,11 @@ func namedField(p probe.Probe, field string) string {
 	}
 
 	named := node.Path
-	for i, step := range rest {
-		isName := !step.IsItem() && (p.Kind.HasField(step.Key) || (i == 0 && !slices.Contains(p.Echoes(step.Key), step.Key)))
+	for _, step := range rest {
+		isEchoed := func(value string) bool {
+			return value == step.Key || slices.Contains(strings.Split(value, "."), step.Key)
+		}
+		isName := !step.IsItem() && (p.Kind.HasField(step.Key) || !slices.ContainsFunc(p.Echoes(field), isEchoed))
 
 		if isName {
 			named = jsonval.Child(named, step.Key)

@@ -18,8 +18,8 @@ func (l *Ledger) Groups() []Group {
 	entries := lists.Filter(l.entries, func(e *Entry) bool { return !l.isRedundant(e) })
 	slices.SortStableFunc(entries, func(a, b *Entry) int {
 		return cmp.Or(
-			falseFirst(!a.shrunk, !b.shrunk), compareWitnesses(a, b),
-			falseFirst(l.IsUnguarded(a), l.IsUnguarded(b)), cmp.Compare(len(a.Field()), len(b.Field())))
+			falseFirst(!a.shrunk, !b.shrunk), falseFirst(l.IsUnguarded(a), l.IsUnguarded(b)),
+			compareWitnesses(a, b), cmp.Compare(len(a.Field()), len(b.Field())))
 	})
 
 	var groups []Group

@@ -54,6 +54,10 @@ func gapField(w Witness, s Symptom, cause spec.Cause) string {
 		}
 	}
 
+	if s.Field == "" {
+		return cause.Field
+	}
+
 	// A key with dots is several steps, which no [*] stands for.
 	path := jsonval.ParsePath(s.Field)
 	for len(path) > 1 && !jsonval.Within(cause.Field, path.String()) {

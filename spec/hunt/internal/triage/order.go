@@ -2,6 +2,7 @@ package triage
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/unhook/unhook/spec"
 )
@@ -29,7 +30,7 @@ func (e *Entry) Topic() Topic {
 		return Crash
 	case e.WritesStatus() && !e.ratcheted:
 		return Status
-	case s.Kind != spec.KindVerdict:
+	case s.Kind != spec.KindVerdict || e.isSpoiltByMutation():
 		return StoredObject
 	case !isPlain(e.Probe):
 		return OtherRequest
@@ -37,6 +38,13 @@ func (e *Entry) Topic() Topic {
 		return LostRule
 	}
 	return NewRefusal
+}
+
+// isSpoiltByMutation reports whether the baseline's schema refused what its own mutation made, which is no rule.
+func (e *Entry) isSpoiltByMutation() bool {
+	baseline := e.Baseline()
+	return e.Symptom.losesRule() && baseline.Layer == spec.LayerSchema &&
+		slices.ContainsFunc(baseline.Calls, func(call spec.Call) bool { return call.Changed })
 }
 
 // IsUnguarded reports whether the baseline has webhooks or policies, and none for the entry's kind.

@@ -3,19 +3,14 @@ package triage
 import (
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
 )
 
-const (
-	// maxMembers is the most that are reduced one by one. A larger map is cut by halves.
-	maxMembers = 24
-	// longList is the length from which a list is cut by halves first.
-	longList = 7
-)
+// maxMembers is the most that are each reduced, of those that a map or a list needs.
+const maxMembers = 24
 
 // objects says which objects of a request are edited.
 type objects int
@@ -46,18 +41,20 @@ func (r reducer) getMap(path jsonval.Path) jsonval.Map {
 	return members
 }
 
-// put tries a value at path, and reports whether the symptom survived it.
-func (r reducer) put(path jsonval.Path, value jsonval.Value) bool {
+// edit tries a change of the objects, and reports whether the symptom survived it.
+func (r reducer) edit(change func(jsonval.Map) jsonval.Map) bool {
 	p := r.best.Probe
-	switch r.edits {
-	case newObject:
-		p.Object = jsonval.Set(p.Object, path, value)
-	case oldObject:
-		p.Old = jsonval.Set(p.Old, path, value)
-	case bothObjects:
-		p = p.SetInBoth(path, value)
+	if r.edits != oldObject && p.Object != nil {
+		p.Object = change(p.Object)
+	}
+	if r.edits != newObject && p.Old != nil {
+		p.Old = change(p.Old)
 	}
 	return r.try(p)
+}
+
+func (r reducer) put(path jsonval.Path, value jsonval.Value) bool {
+	return r.edit(func(object jsonval.Map) jsonval.Map { return jsonval.Set(object, path, value) })
 }
 
 // reduce puts the reference's value back at path or, failing that, as much of it as it can.
@@ -76,9 +73,9 @@ func (r reducer) reduce(path jsonval.Path, reference jsonval.Value) {
 func (r reducer) reduceParts(path jsonval.Path, reference jsonval.Value) {
 	switch value := r.get(path).(type) {
 	case jsonval.Map:
-		r.reduceMap(path, value, reference)
+		r.reduceMap(path, reference)
 	case jsonval.List:
-		r.reduceList(path, value, reference)
+		r.reduceList(path, len(value), reference)
 
 	case string:
 		// An empty string says something, so it stays only where it matters.
@@ -96,20 +93,32 @@ func (r reducer) reduceParts(path jsonval.Path, reference jsonval.Value) {
 	}
 }
 
-func (r reducer) reduceMap(path jsonval.Path, members jsonval.Map, reference jsonval.Value) {
-	if len(members) > maxMembers {
-		keys := jsonval.SortedKeys(members)
-		bisect(0, int64(len(keys)), func(n int64) bool { return r.put(path, pick(members, keys[:n])) })
+func (r reducer) reduceMap(path jsonval.Path, reference jsonval.Value) {
+	wanted, _ := reference.(jsonval.Map)
+	want := func(key string) jsonval.Value { return jsonval.Get(reference, jsonval.Keys(key)) }
+	differing := func() []string {
+		return lists.Filter(jsonval.SortedKeys(r.getMap(path), wanted), func(key string) bool {
+			return !jsonval.Equal(r.get(path.Key(key)), want(key))
+		})
 	}
 
-	members = r.getMap(path)
-	if len(members) > maxMembers {
+	// Mostly only what the error names, or what was just changed, is needed.
+	others := lists.Filter(differing(), func(key string) bool { return !r.isSuspect(path.Key(key)) })
+	thin(others, func(keys []string) bool {
+		return r.edit(func(object jsonval.Map) jsonval.Map {
+			for _, key := range keys {
+				object = jsonval.Set(object, path.Key(key), want(key))
+			}
+			return object
+		})
+	})
+
+	needed := differing()
+	if len(needed) > maxMembers {
 		return
 	}
-
-	wanted, _ := reference.(jsonval.Map)
-	for _, key := range jsonval.SortedKeys(members, wanted) {
-		r.reduce(path.Key(key), jsonval.Get(reference, jsonval.Keys(key)))
+	for _, key := range needed {
+		r.reduce(path.Key(key), want(key))
 	}
 
 	// The keys of the whole object are Kubernetes' own.
@@ -117,14 +126,6 @@ func (r reducer) reduceMap(path jsonval.Path, members jsonval.Map, reference jso
 		r.dropSharedKeys(path)
 		r.shortenKeys(path)
 	}
-}
-
-func pick(members jsonval.Map, keys []string) jsonval.Map {
-	picked := jsonval.Map{}
-	for _, key := range keys {
-		picked[key] = members[key]
-	}
-	return picked
 }
 
 // dropSharedKeys takes a key from sibling maps at once, since a rule may want it in both or neither.
@@ -150,6 +151,15 @@ func (r reducer) dropSharedKeys(path jsonval.Path) {
 	}
 }
 
+// isSuspect reports whether a path leads to one of the suspects, in whichever item of a list.
+func (s *shrinker) isSuspect(path jsonval.Path) bool {
+	return slices.ContainsFunc(s.suspects, func(suspect jsonval.Path) bool {
+		return len(suspect) >= len(path) && slices.EqualFunc(suspect[:len(path)], path, func(a, b jsonval.Step) bool {
+			return a == b || (a.IsItem() && b.IsItem())
+		})
+	})
+}
+
 func (r reducer) shortenKeys(path jsonval.Path) {
 	for _, key := range jsonval.SortedKeys(r.getMap(path)) {
 		members := r.getMap(path)
@@ -161,25 +171,22 @@ func (r reducer) shortenKeys(path jsonval.Path) {
 	}
 }
 
-func (r reducer) reduceList(path jsonval.Path, whole jsonval.List, reference jsonval.Value) {
-	items := whole
-	keep := func(fewer jsonval.List) bool {
-		kept := r.put(path, fewer)
-		if kept {
-			items = fewer
-		}
-		return kept
-	}
+func (r reducer) reduceList(path jsonval.Path, length int, reference jsonval.Value) {
+	// Later items are dropped first, so the others keep their indexes.
+	thin(indexesTo(length), func(indexes []int) bool {
+		return r.edit(func(object jsonval.Map) jsonval.Map {
+			items, _ := jsonval.Get(object, path).(jsonval.List)
+			if indexes[0] >= len(items) {
+				return object
+			}
+			end := min(indexes[0]+len(indexes), len(items))
+			return jsonval.Set(object, path, slices.Delete(slices.Clone(items), indexes[0], end))
+		})
+	})
 
-	if len(whole) >= longList {
-		bisect(0, int64(len(whole)), func(n int64) bool { return keep(whole[:n]) })
-	}
+	items, _ := r.get(path).(jsonval.List)
 	if len(items) > maxMembers {
 		return
-	}
-
-	for i := range slices.Backward(items) {
-		keep(without(items, i))
 	}
 
 	// Every item that is left is needed, so one that the reference lacks is not removed again.
@@ -192,80 +199,10 @@ func (r reducer) reduceList(path jsonval.Path, whole jsonval.List, reference jso
 	}
 }
 
-var hugeNumber = regexp.MustCompile(`\d{7,}`)
-
-// shorten takes a huge number out of a string, and the middle out of a long one. A short near miss
-// reads best as it is. holds tries a string, and the last one for which it is true stays.
-func shorten(s string, holds func(string) bool) {
-	const readable, shortest = 48, 4
-
-	if small := hugeNumber.ReplaceAllString(s, "1"); small != s {
-		kept := holds(small)
-		if kept {
-			s = small
-		}
+func indexesTo(length int) []int {
+	indexes := make([]int, length)
+	for i := range indexes {
+		indexes[i] = i
 	}
-
-	runes := []rune(s)
-	if len(runes) <= readable {
-		return
-	}
-
-	cutTo := func(length int64) bool {
-		head, tail := runes[:(length+1)/2], runes[int64(len(runes))-length/2:]
-		return holds(string(head) + string(tail))
-	}
-	if cutTo(shortest) {
-		return
-	}
-
-	// A run of one character can matter only by its length, so its exact bound is sought.
-	isOneCharacter := strings.Count(s, s[:1]) == len(s)
-	if !isOneCharacter && cutTo(readable/2) {
-		return
-	}
-	bisect(shortest, int64(len(runes)), cutTo)
-}
-
-// approach seeks the number nearest to goal that holds, as start does. The last one that holds is the result.
-func approach(goal, start int64, holds func(int64) bool) {
-	// Between numbers of one sign, no distance overflows.
-	if (goal < 0) != (start < 0) {
-		goal = 0
-		if holds(0) {
-			return
-		}
-	}
-
-	away := int64(1)
-	if start < goal {
-		away = -1
-	}
-	if start == goal || !holds(start-away) {
-		return // start is at a bound already
-	}
-
-	// Most bounds are small, so growing steps from the goal find them sooner than halving from a huge start.
-	for step := int64(1); step > 0 && step < (start-goal)*away; step *= 4 {
-		if holds(goal + away*step) {
-			start = goal + away*step
-			break
-		}
-	}
-	bisect(goal, start, holds)
-}
-
-// bisect closes in from good, which holds, toward bad, which is taken not to.
-func bisect(bad, good int64, holds func(int64) bool) {
-	for {
-		middle := bad + (good-bad)/2
-		switch {
-		case middle == bad || middle == good:
-			return
-		case holds(middle):
-			good = middle
-		default:
-			bad = middle
-		}
-	}
+	return indexes
 }

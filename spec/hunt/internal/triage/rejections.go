@@ -89,6 +89,11 @@ func (e *examiner) shareOut(causes []spec.Cause, faults []gosource.Fault, hasUnl
 func (e *examiner) withFault(s Symptom, fault gosource.Fault) Symptom {
 	s.Fault, s.rule = fault, []string{fmt.Sprint("rejections ", fault)}
 	if !s.roams {
+		// A key that the source spells out, such as an annotation's, is a field like any other.
+		named := s.causes[0].Field
+		if strings.HasPrefix(e.catalog.Rejections[fault[len(fault)-1]].Message, named+": ") {
+			s.Field = named
+		}
 		return s
 	}
 

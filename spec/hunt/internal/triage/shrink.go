@@ -10,7 +10,7 @@ import (
 )
 
 // maxSteps bounds the smaller requests that are tried for one witness.
-const maxSteps = 250
+const maxSteps = 400
 
 // Ask makes a request of every target. It reports false if the hunt has ended, and nothing was asked.
 type Ask func(probe.Probe) (Witness, bool)
@@ -19,7 +19,9 @@ type Ask func(probe.Probe) (Witness, bool)
 type shrinker struct {
 	best    Witness
 	symptom Symptom
-	ask     Ask
+	// suspects are where the cause is likely to be.
+	suspects []jsonval.Path
+	ask      Ask
 	// isKnown reports whether the ledger has a witness as good already, which ends the work.
 	isKnown func(Witness) bool
 	tried   map[probe.ID]bool
@@ -30,7 +32,8 @@ type shrinker struct {
 func shrink(entry Entry, ask Ask, isKnown func(Witness) bool) Witness {
 	s := &shrinker{
 		best: entry.Witness, symptom: entry.Symptom, ask: ask, isKnown: isKnown,
-		tried: map[probe.ID]bool{entry.ID(): true},
+		suspects: []jsonval.Path{entry.Change.Path, jsonval.ParsePath(entry.Symptom.causes[0].Field)},
+		tried:    map[probe.ID]bool{entry.ID(): true},
 	}
 
 	// One step may allow another that failed before, so the passes go on until one changes nothing.
@@ -75,9 +78,10 @@ func (s *shrinker) try(p probe.Probe) bool {
 	return true
 }
 
-// showsNothingElse reports whether w still has the symptom, and nothing wrong that the best does not have.
+// showsNothingElse reports whether w still has the symptom, and nothing wrong that the best does not have. What is
+// stored and warned of does not count: the base itself may differ in those, and junk would be kept to hide that.
 func (s *shrinker) showsNothingElse(w Witness) bool {
-	isNew := func(symptom Symptom) bool { return !s.best.shows(symptom) }
+	isNew := func(symptom Symptom) bool { return !symptom.isMild() && !s.best.shows(symptom) }
 	if !w.shows(s.symptom) || slices.ContainsFunc(w.Symptoms, isNew) {
 		return false
 	}

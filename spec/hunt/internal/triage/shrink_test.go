@@ -2,6 +2,7 @@ package triage
 
 import (
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -211,7 +212,7 @@ func TestShrinkDoesNotSlipToAnotherFault(t *testing.T) {
 }
 
 func TestShrinkIsBounded(t *testing.T) {
-	p := probe.Probe{Object: loom(t, "{dyes: ["+strings.Repeat("[1, 2, 3, 4, 5, 6], ", 24)+"]}")}
+	p := probe.Probe{Object: loom(t, "{dyes: ["+strings.Repeat("[1, 2, 3, 4, 5, 6, 7, 8, 9], ", 24)+"]}")}
 
 	asked := 0
 	shrunk(t, p, lostRule(func(other probe.Probe) bool {
@@ -221,5 +222,26 @@ func TestShrinkIsBounded(t *testing.T) {
 
 	if asked != 1+maxSteps {
 		t.Errorf("asked %d times, want once and then %d", asked, maxSteps)
+	}
+}
+
+func TestShrinkingAWideObjectTakesFewSteps(t *testing.T) {
+	var fields, items []string
+	for i := range 500 {
+		fields = append(fields, fmt.Sprintf("part%03d: {size: %d}", i, i))
+		items = append(items, fmt.Sprintf("dye%d", i))
+	}
+	p := probe.Probe{Object: loom(t, "{dyes: ["+strings.Join(items, ", ")+"], "+strings.Join(fields, ", ")+"}")}
+
+	asked := 0
+	got := shrunk(t, p, lostRule(func(p probe.Probe) bool {
+		asked++
+		dyes, _ := field(p.Object, "dyes").(jsonval.List)
+		return field(p.Object, "part007") != jsonval.Absent && field(p.Object, "part498") != jsonval.Absent &&
+			slices.Contains(dyes, "dye470")
+	}))
+
+	if want := "{patch: {spec: {dyes: [dye470], part007: {}, part498: {}}}}"; got != want || asked > 100 {
+		t.Errorf("got %s after %d steps, want %s within 100", got, asked, want)
 	}
 }

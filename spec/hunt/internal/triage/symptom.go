@@ -72,6 +72,9 @@ func (s Symptom) same(other Symptom) bool {
 // losesRule reports whether the target accepts what the baseline rejects.
 func (s Symptom) losesRule() bool { return s.Kind == spec.KindVerdict && s.Direction == spec.Missing }
 
+// isMild reports whether the symptom leaves the verdicts alone.
+func (s Symptom) isMild() bool { return s.Kind == spec.KindStored || s.Kind == spec.KindWarnings }
+
 // Witness is an answered request with all that is wrong in it.
 type Witness struct {
 	probe.Answered
@@ -82,8 +85,11 @@ type Witness struct {
 
 func (w Witness) shows(symptom Symptom) bool { return slices.ContainsFunc(w.Symptoms, symptom.same) }
 
-// beside returns the other rules that are at fault in the way that a symptom is.
+// beside returns the other rules that refuse or crash along with a symptom's.
 func (w Witness) beside(s Symptom) []Symptom {
+	if s.isMild() {
+		return nil
+	}
 	return lists.Filter(slices.Concat(w.Symptoms, w.excused), func(other Symptom) bool {
 		return other.Target == s.Target && other.Kind == s.Kind && !other.same(s)
 	})

@@ -44,6 +44,9 @@ func (e *Entry) describe(baseline string) string {
 		what = s.Target + " rejects what " + baseline + " accepts"
 	}
 
+	if strings.HasPrefix(e.Symptom.Message, e.Field()) {
+		return what // a warning may start with its field
+	}
 	return wording.Join(" at ", what, e.Field())
 }
 
@@ -58,6 +61,7 @@ func (e *Entry) Gist() string {
 	const maxBytes = 200
 
 	gist := strings.Join(strings.Fields(strings.Join(wording.Steady(e.Symptom.Message), "…")), " ")
+	gist = strings.TrimSuffix(gist, ":")
 	if len(gist) > maxBytes/2 {
 		gist = bulk.ReplaceAllStringFunc(gist, func(part string) string {
 			if strings.HasPrefix(part, " (") {
