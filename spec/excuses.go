@@ -34,6 +34,8 @@ func (s *Suite) badGaps(uses []GapUse, conclusive map[string]bool, kubernetes st
 			finding.Kind = FindingBroadGap
 			finding.Message = fmt.Sprintf("this gap would excuse any %s difference; "+
 				"name its cases, or the field and the message that it is about", gap.Kind)
+		case gap.Kind == KindError:
+			continue // no case can match it
 		case gap.Matched == 0 && conclusive[s.Targets[0].Name] && conclusive[gap.Target] && gap.activeOn(kubernetes):
 			finding.Kind = FindingStaleGap
 			finding.Message = fmt.Sprintf(

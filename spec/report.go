@@ -160,6 +160,9 @@ const (
 	KindWarnings Kind = "warnings"
 	KindStored   Kind = "stored"
 	KindCrash    Kind = "crash"
+	// KindError is only that of a gap, and only a hunt reads it: a target that panics, or whose answer
+	// depends on the order of its mutating policies. No gap excuses that in a case.
+	KindError Kind = "error"
 )
 
 // Direction says which side of a difference has more.

@@ -90,15 +90,18 @@ func (s *Suite) validateGap(g Gap) error {
 	switch index := slices.Index(s.targetNames(), g.Target); {
 	case index < 0:
 		errs = append(errs, s.noSuchTarget(g.Position, g.Target))
-	case index == 0 && g.Kind != KindCrash:
+	case index == 0 && g.Kind != KindCrash && g.Kind != KindError:
 		add("%s is the baseline, which cannot differ from itself; name the target that differs from it", g.Target)
 	}
 
 	// Only a gap that lacks the keys is refused. One whose keys match anything has
 	// always loaded, so it is a finding instead.
 	switch {
-	case !slices.Contains([]Kind{KindVerdict, KindErrors, KindWarnings, KindStored, KindCrash}, g.Kind):
-		add("a gap's kind must be verdict, errors, warnings, stored or crash")
+	case !slices.Contains([]Kind{KindVerdict, KindErrors, KindWarnings, KindStored, KindCrash, KindError}, g.Kind):
+		add("a gap's kind must be verdict, errors, warnings, stored or crash; or error, for a panic in a hunt")
+	case g.Kind == KindError && (g.Message == "" || len(g.Cases) > 0 || g.Only != "" || g.Kubernetes != ""):
+		add("a gap of the kind error is for a panic in a hunt, and takes a message, and perhaps a field or legacy; " +
+			"for the errors of a rejection, the kind is errors")
 	case g.hasNarrowingKeys():
 	case g.Kind == KindVerdict:
 		add("a verdict gap must be narrow; " +

@@ -127,7 +127,7 @@ func TestGoldenHelp(t *testing.T) {
 var (
 	patchRelease = regexp.MustCompile(`\b(1\.[23]\d)\.\d+\b`)
 	junitTime    = regexp.MustCompile(` time="\d+\.\d{3}"`)
-	fetchNotice  = regexp.MustCompile(`unhook: fetching .*\n`)
+	fetchNotice  = regexp.MustCompile(`unhook: (fetching |\d+ tries, ).*\n`)
 )
 
 // holdToGolden runs the command in dir, and compares its output and the files that it wrote with the golden file.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -70,9 +71,13 @@ func (c *huntCommand) run(cmd *cobra.Command, args []string) error {
 	}
 
 	isHunting.Store(true)
-	line := newProgress()
+	line, log := newProgress(), newLogPace(time.Now())
 	c.options.Progress = func(tries, findings int) {
-		line.printf("%d tries, %s; Ctrl-C stops and keeps them", tries, wording.Count(findings, "finding"))
+		count := wording.Count(findings, "finding")
+		line.printf("%d tries, %s; Ctrl-C stops and keeps them", tries, count)
+		if log.isDue(time.Now()) && !isTerminal(os.Stderr) {
+			note(cmd, "%d tries, %s so far", tries, count)
+		}
 	}
 	found, err := hunt.Run(cmd.Context(), suite, engine, c.options)
 	line.clear()

@@ -67,6 +67,24 @@ func (p *progress) clear() {
 	}
 }
 
+// logPace spaces the lines of progress in a log, which keeps them all. A CI system may end a job that is silent for long.
+type logPace struct {
+	last time.Time
+	wait time.Duration
+}
+
+func newLogPace(start time.Time) *logPace { return &logPace{last: start, wait: 2 * time.Second} }
+
+// isDue reports whether it is time for a line. The waits double, up to half a minute.
+func (p *logPace) isDue(now time.Time) bool {
+	if now.Sub(p.last) < p.wait {
+		return false
+	}
+
+	p.last, p.wait = now, min(2*p.wait, 30*time.Second)
+	return true
+}
+
 // isTerminal reports whether file is a terminal that understands escape sequences.
 func isTerminal(file *os.File) bool {
 	return term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"

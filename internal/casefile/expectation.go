@@ -5,9 +5,11 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -75,6 +77,25 @@ func ExpectedWarnings(warnings []string) []string {
 		expected = append(expected, framing.ReplaceAllString(warning, ""))
 	}
 	return expected
+}
+
+// steady leaves out of the messages what the next answer may have otherwise, such as an address.
+func (e Expectation) steady() Expectation {
+	part := func(message string) string {
+		parts := wording.Steady(message)
+		if len(parts) == 1 {
+			return message
+		}
+		return strings.Trim(wording.Longest(parts), " :,")
+	}
+
+	for i := range e.Errors {
+		e.Errors[i].Message = part(e.Errors[i].Message)
+	}
+	for i := range e.Warnings {
+		e.Warnings[i] = part(e.Warnings[i])
+	}
+	return e
 }
 
 // changedFields returns what defaulting and mutation changed, or nil if they changed nothing.

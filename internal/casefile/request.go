@@ -19,6 +19,16 @@ func RequestLine(base json.RawMessage, request spec.Request) string {
 	return requestText(base, request, yaml.FlowStyle)
 }
 
+// GapLine returns a gap as an item of a suite's gaps, on one line.
+func GapLine(gap spec.Gap) string {
+	keys := []string{"target", "kind", "only", "legacy", "cases", "field", "message", "reason"}
+	written := mapNode(jsonval.Object(jsonval.Encode(gap)), keys...)
+	written.Style = yaml.FlowStyle
+
+	data, _ := encode(written) // nodes made from JSON always encode
+	return "- " + string(bytes.TrimSpace(data))
+}
+
 func requestText(base json.RawMessage, request spec.Request, style yaml.Style) string {
 	written := &yaml.Node{Kind: yaml.MappingNode, Style: style}
 	putRequest(written, base, request)

@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -27,6 +28,8 @@ type Case struct {
 	Outcome spec.Outcome
 	// Guess is the verdict to expect if Outcome has none.
 	Guess spec.Verdict
+	// Aside is for a case that cannot hold as things are. It is written as a comment, after the others.
+	Aside bool
 }
 
 // Vacant returns an error if something is at path, or a suite would not read cases
@@ -87,6 +90,30 @@ func Marshal(cases []Case) ([]byte, error) {
 		return nil, errors.New("there are no cases to write")
 	}
 
+	data, err := marshal(lists.Filter(cases, func(c Case) bool { return !c.Aside }))
+	if err != nil {
+		return nil, err
+	}
+	aside, err := marshal(lists.Filter(cases, func(c Case) bool { return c.Aside }))
+	if err != nil || aside == nil {
+		return data, err
+	}
+
+	if data != nil {
+		data = append(data, "\n"...)
+	}
+	data = append(data, "# These cases cannot hold yet, as their notes say. Once that is mended, take them in.\n"...)
+	for line := range strings.Lines("---\n" + string(aside)) {
+		data = append(data, "# "+line...)
+	}
+	return data, nil
+}
+
+func marshal(cases []Case) ([]byte, error) {
+	if len(cases) == 0 {
+		return nil, nil
+	}
+
 	var documents []*yaml.Node
 	listByBase := map[string]*yaml.Node{}
 	names := map[string]bool{}
@@ -139,7 +166,7 @@ func (c Case) node() *yaml.Node {
 
 	expectation := Expectation{Verdict: c.Guess}
 	if c.Outcome.Answered() {
-		expectation = ExpectationOf(c.Request, c.Outcome)
+		expectation = ExpectationOf(c.Request, c.Outcome).steady()
 	}
 	for _, key := range expectationKeys {
 		put(written, key, expectation.value(key))

@@ -18,6 +18,9 @@ type Document struct {
 	Headings Headings
 	Headline Headline
 
+	// Index lists the entries in short, in their order. It comes first. Only Text and the page have it.
+	Index []Table
+
 	// Parts are the runs that this document sums up.
 	Parts    []Part
 	Entries  []Entry
@@ -125,10 +128,12 @@ type Answer struct {
 	Messages []string
 }
 
-// Remark is a sentence or two about an entry, and may have a diff to show.
+// Remark is a sentence or two about an entry, and may have a diff or some lines to show.
 type Remark struct {
 	Text string
 	Diff *Diff
+	// ToCopy holds lines that a person may paste into a file. They are never cut.
+	ToCopy []string
 }
 
 // Diff shows how one value differs from another.

@@ -131,7 +131,7 @@ func newPage(d *Document) *page {
 	p.Source = newSourceView(d.Source, entries)
 	p.Index, p.Others, p.Bases = entries.views()
 
-	p.Tables = tableViews(d, entries, func(d *Document) []Table { return d.Summary })
+	p.Tables = tableViews(d, entries, func(d *Document) []Table { return slices.Concat(d.Summary, d.Index) })
 	p.Excuses = tableViews(d, entries, func(d *Document) []Table { return d.Excuses })
 	p.Appendix = tableViews(d, entries, func(d *Document) []Table { return slices.Concat(d.Preface, d.Appendix) })
 

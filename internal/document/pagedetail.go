@@ -39,8 +39,8 @@ type answerView struct {
 }
 
 type remarkView struct {
-	Text string
-	Diff *diffView
+	Text, ToCopy string
+	Diff         *diffView
 }
 
 type diffView struct {
@@ -74,6 +74,7 @@ func newDetailView(entry Entry, room int) *detailView {
 		}
 
 		each := remarkView{Text: safetext.Line(safetext.Cut(remark.Text, room))}
+		each.ToCopy = strings.Join(lists.Map(remark.ToCopy, safetext.Line), "\n")
 		left -= len(each.Text)
 
 		if remark.Diff != nil {

@@ -133,7 +133,9 @@ func (e *pageEntries) addGroup(list *listView, part Part, findings []Finding, en
 	}
 
 	slices.SortStableFunc(findings, func(a, b Finding) int { return severity(b.Status) - severity(a.Status) })
-	slices.SortStableFunc(entries, func(a, b Entry) int { return severity(b.Status) - severity(a.Status) })
+	if part.Document.Index == nil {
+		slices.SortStableFunc(entries, func(a, b Entry) int { return severity(b.Status) - severity(a.Status) })
+	}
 
 	group := groupView{Title: short(part.Title), Findings: lists.Map(lists.First(findings, room), newFindingView)}
 	for i, entry := range entries {

@@ -25,7 +25,7 @@ func EntryText(entry Entry) string { return plain.entry(entry) }
 func FindingText(finding Finding) string { return plain.finding(finding) }
 
 func (t textWriter) document(d *Document) string {
-	blocks := lists.Map(d.Preface, t.table)
+	blocks := append(lists.Map(d.Index, t.titledTable), lists.Map(d.Preface, t.table)...)
 
 	for _, part := range d.Parts {
 		if body := t.partBody(part); len(body) > 0 {
@@ -98,6 +98,7 @@ func (t textWriter) entry(entry Entry) string {
 		if remark.Diff != nil {
 			out.WriteString(t.diff(*remark.Diff))
 		}
+		out.WriteString(indented("  ", remark.ToCopy...))
 	}
 	if entry.StandsFor != "" {
 		out.WriteString(indented("  ", entry.StandsFor))
@@ -185,6 +186,11 @@ func (t textWriter) table(table Table) string {
 		return t.columns(columnGap, rows, table.Figures) // a column of figures has its gap on the left
 	}
 	return t.columns("", rows, 0)
+}
+
+// titledTable has the title in place of the header.
+func (t textWriter) titledTable(table Table) string {
+	return t.paint(Heading, safetext.Line(table.Title)) + "\n" + t.columns(columnGap, table.Rows, table.Figures)
 }
 
 const columnGap = "  "

@@ -117,8 +117,8 @@ type Gap struct {
 	// The target that differs from the baseline.
 	Target string `key:"target" required:"true"`
 
-	// What differs: verdict, errors, warnings, stored or crash.
-	Kind string `key:"kind" required:"true" enum:"verdict,errors,warnings,stored,crash"`
+	// What differs: verdict, errors, warnings, stored or crash. Only a hunt reads error, which is for a panic.
+	Kind string `key:"kind" required:"true" enum:"verdict,errors,warnings,stored,crash,error"`
 
 	// Only in cases with these names; * stands for any text.
 	Cases []string `key:"cases"`

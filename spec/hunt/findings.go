@@ -24,21 +24,40 @@ type Finding struct {
 	// update that may keep a stored fault, it names the other rules that this gets past.
 	Also []string `json:"also,omitempty"`
 
+	// Topic is "lost" or "refused" for a verdict on a plain create or update, "crash", "request"
+	// for a verdict on any other request, "stored", "status" or "warning".
+	Topic string `json:"topic,omitempty"`
 	// Field is the one that the error names or, if it names none, the one that the request changes.
 	Field string `json:"field,omitempty"`
 	// Rejection is the place in the baseline's source that made the error, if that
 	// is known. Through are those that then wrapped or replaced it, the innermost first.
 	Rejection *spec.Rejection  `json:"rejection,omitempty"`
 	Through   []spec.Rejection `json:"through,omitempty"`
+
+	// Gaps would declare the finding, and are as narrow as gaps can be. Their reason is still to be given.
+	// GapsCover names the other findings that they would declare too.
+	Gaps      []spec.Gap `json:"gaps,omitempty"`
+	GapsCover []string   `json:"gapsCover,omitempty"`
+
+	told told
+	// again is the baseline's second answer, if it gave one.
+	again spec.Outcome
+}
+
+// told is how a finding is shown to a person.
+type told struct {
+	heading, brief string
+	unguarded      bool
+	// differences and warnings are those of the result that the finding is about.
+	differences []spec.Difference
+	warnings    []string
 }
 
 // Format prints the whole of f for %+v.
 func (f Finding) Format(state fmt.State, verb rune) { dump.Format(state, verb, f) }
 
-// findingsOf gives each finding a name of its own, since a rejection and a gap know a case by its name.
-func (s *search) findingsOf(groups []triage.Group) []Finding {
-	findings := lists.Map(groups, s.findingOf)
-
+// nameApart gives each finding a name of its own, since a rejection and a gap know a case by its name.
+func (s *search) nameApart(groups []triage.Group, findings []Finding) {
 	uses := map[string]int{}
 	for _, finding := range findings {
 		uses[finding.Name]++
@@ -57,21 +76,26 @@ func (s *search) findingsOf(groups []triage.Group) []Finding {
 			findings[i].Name += fmt.Sprintf(" (%d)", n)
 		}
 	}
-	return findings
 }
 
-func (s *search) findingOf(group triage.Group) Finding {
+func (s *search) findingOf(group triage.Group, again spec.Outcome) Finding {
 	first, baseline := group[0], s.targets.names[0]
 	atFault := s.targets.suite.Targets[slices.Index(s.targets.names, first.Symptom.Target)]
 
 	finding := Finding{
-		Request: first.Request(), Result: first.Result, Base: probe.Encode(first.Base), Field: first.Field(),
+		Request: first.Request(), Result: first.Result, Base: probe.Encode(first.Base),
+		Topic: first.Topic().String(), Field: first.Field(), again: again,
+		told: told{heading: first.Heading(), brief: first.Brief(), unguarded: s.ledger.IsUnguarded(first)},
 	}
 	finding.Name, finding.Position = first.Title(baseline), atFault.Position
 
-	// In JSON, differences is a list although it is empty.
+	// The finding's own differences come first. In JSON they are a list, although it is empty.
 	unexcused := lists.Filter(finding.Differences, func(d spec.Difference) bool { return !d.Excused() })
-	finding.Differences = append([]spec.Difference{}, unexcused...)
+	finding.told.differences = append([]spec.Difference{}, lists.Filter(unexcused, group.Owns)...)
+	finding.Differences = append(slices.Clone(finding.told.differences), slices.DeleteFunc(unexcused, group.Owns)...)
+	for _, outcome := range first.Outcomes {
+		finding.told.warnings = append(finding.told.warnings, lists.Filter(outcome.Warnings, group.OwnsWarning)...)
+	}
 	finding.Failures = lists.Filter(finding.Failures, func(f spec.Failure) bool { return !f.Excused() })
 
 	for _, other := range group[1:] {

@@ -59,9 +59,11 @@ func Run(ctx context.Context, suite *spec.Suite, engine spec.Engine, options Opt
 
 	s := newSearch(targets, world, options)
 	s.run(ctx)
+	groups := s.ledger.Groups()
+	again := s.askAgain(ctx, groups)
 	s.stopTargets()
 
-	return s.finish(), nil
+	return s.finish(groups, again), nil
 }
 
 func checkTargets(suite *spec.Suite) error {

@@ -1,12 +1,11 @@
 package hunt
 
 import (
-	"fmt"
 	"slices"
 
-	"github.com/unhook/unhook/internal/casefile"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec"
+	"github.com/unhook/unhook/spec/hunt/internal/triage"
 )
 
 // Report is what a hunt found.
@@ -32,8 +31,9 @@ type Report struct {
 	PassedOver []string `json:"passedOver,omitempty"`
 
 	// Targets holds the baseline first. Their calls are those of the whole hunt, over any restarts.
-	Targets  []spec.TargetReport `json:"targets"`
-	Findings []Finding           `json:"findings"`
+	Targets []spec.TargetReport `json:"targets"`
+	// Findings are in the order of their topics, and then by kind and field.
+	Findings []Finding `json:"findings"`
 	// Account is over all the hunt's requests. A rejection's case is a finding, or a case of the corpus.
 	spec.Account
 	// Examples are the cases of the corpus that rejections name. They need show no fault.
@@ -59,64 +59,30 @@ func (r *Report) Status() spec.Status {
 	return spec.StatusPass
 }
 
-// WriteCases saves the findings in a new case file. Each case expects the
-// baseline's answer, and so fails until its fault is fixed.
-//
-// No file is ever overwritten. It is an error if there are no findings, or if the
-// baseline's answers do not count; see [spec.TargetReport.Trust].
-func (r *Report) WriteCases(path string) error {
-	if len(r.Targets) > 0 {
-		if err := r.Targets[0].Trust(); err != nil {
-			return fmt.Errorf("%s was not written, since the answers of %s cannot be trusted:\n%w",
-				path, r.Targets[0].Name, err)
+// finish completes the report, once the targets have stopped. again is from [search.askAgain].
+func (s *search) finish(all []triage.Group, again []spec.Outcome) *Report {
+	var groups []triage.Group
+	var findings []Finding
+	for i, group := range all {
+		if !s.excuseFailure(group) {
+			groups, findings = append(groups, group), append(findings, s.findingOf(group, again[i]))
 		}
 	}
-
-	return casefile.Write(path, lists.Map(r.Findings, r.caseOf))
-}
-
-func (r *Report) caseOf(finding Finding) casefile.Case {
-	c := casefile.Case{
-		Name:    finding.Name,
-		Note:    fmt.Sprintf("Found by unhook hunt --seed %d.", r.Seed),
-		Base:    finding.Base,
-		Request: finding.Request,
-		Outcome: finding.Outcomes[r.Targets[0].Name],
-	}
-
-	if !c.Outcome.Answered() {
-		c.Note += " The baseline gave no answer, so check what this case expects."
-		c.Guess = r.firstVerdict(finding)
-	}
-	return c
-}
-
-// firstVerdict returns that of the first target to answer, or a rejection if none did.
-func (r *Report) firstVerdict(finding Finding) spec.Verdict {
-	for _, target := range r.Targets {
-		if outcome := finding.Outcomes[target.Name]; outcome.Answered() {
-			return outcome.Verdict
-		}
-	}
-	return spec.Rejected
-}
-
-// finish completes the report, once the targets have stopped.
-func (s *search) finish() *Report {
-	groups := s.ledger.Groups()
+	s.nameApart(groups, findings)
+	proposeGaps(groups, findings)
 
 	report := &s.report
 	report.Shrinks = int(s.shrinks.Load())
 	report.Retried = int(s.targets.retried.Load())
 	report.Targets, report.Untried = s.targets.first.Targets(), s.untried()
-	report.Findings = s.findingsOf(groups)
+	report.Findings = append([]Finding{}, findings...)
 	accounted := s.targets.first.Report(s.trails.results(groups, report.Findings))
 	linkRejections(groups, report.Findings, accounted.Rejections)
 	report.Account, report.NotShown = accounted.Account, s.notShown(accounted)
 	report.Examples, report.Gaps = s.trails.examples(accounted.Account), s.gapUses()
 
 	s.checkSuite()
-	s.checkJudged(groups)
+	s.checkJudged(all)
 	s.checkReach()
 
 	// A copy lets go of the search, which holds every request's hash.

@@ -64,12 +64,25 @@ func (r *Report) forTerminal(verbose bool) *document.Document {
 		NotShown: describe.NotShown(r.NotShown), Verbose: verbose,
 	}
 
-	for _, finding := range r.Findings {
-		entry := run.Entry(finding.Result)
+	if index := r.index(); index != nil {
+		d.Index = lists.Map(index, forLines)
+	}
+	if !verbose {
+		d.Source = r.withoutFindings(d.Source)
+	}
+
+	for i, finding := range r.Findings {
+		entry := run.Entry(finding.ownResult())
+		if d.Index != nil {
+			entry.Title = fmt.Sprintf("[%d] %s", i+1, entry.Title)
+		}
+		if finding.Rejection != nil {
+			entry.Position = finding.Rejection.Position
+		}
+
 		request := describe.RequestLines(finding.Base, finding.Request)
 		entry.Detail.Listing = firstLines(request, maxRequestLines, verbose)
-		also := alsoRemarks(firstLines(finding.Also, maxAlsoLines, verbose))
-		entry.Detail.Remarks = append(entry.Detail.Remarks, also...)
+		r.addAdvice(&entry.Detail, finding, verbose)
 		d.Entries = append(d.Entries, entry)
 	}
 
@@ -91,6 +104,18 @@ func (r *Report) forTerminal(verbose bool) *document.Document {
 	return d
 }
 
+// withoutFindings leaves out of the list the rejections at whose place a finding stands.
+func (r *Report) withoutFindings(source document.Source) document.Source {
+	for i, list := range source.Lists {
+		source.Lists[i].Marks = lists.Filter(list.Marks, func(mark document.Mark) bool {
+			return !slices.ContainsFunc(r.Findings, func(f Finding) bool {
+				return f.Rejection != nil && f.Rejection.Position == mark.Position && f.Name == mark.Evidence.Title
+			})
+		})
+	}
+	return source
+}
+
 // forPage shows each finding with its request, and counts them by the target at fault.
 func (r *Report) forPage() *document.Document {
 	run := describe.Run{
@@ -100,9 +125,9 @@ func (r *Report) forPage() *document.Document {
 	requests := describe.Requests{}
 
 	cases := lists.Map(r.Findings, func(finding Finding) describe.Case {
-		c := run.Case(finding.Result)
+		c := run.Case(finding.ownResult())
 		requests.Put(&c.Detail, spec.Case{Base: finding.Base, Request: finding.Request})
-		c.Detail.Remarks = append(c.Detail.Remarks, alsoRemarks(finding.Also)...)
+		r.addAdvice(&c.Detail, finding, true)
 		c.Reason = "" // the title says it
 		return c
 	})
@@ -119,7 +144,7 @@ func (r *Report) forPage() *document.Document {
 
 	d.Headings.Folded = "Cases that show a rejection"
 	d.Subject, d.Headline.Summary = "hunt · "+d.Subject, r.summaryLine()
-	d.Summary = []document.Table{r.kindTable(run, cases)}
+	d.Summary, d.Index = []document.Table{r.kindTable(run, cases)}, r.index()
 	return d
 }
 
@@ -137,10 +162,6 @@ func (r *Report) kindTable(run describe.Run, cases []describe.Case) document.Tab
 	return run.CountTable("kind", "findings", kinds, cases)
 }
 
-func alsoRemarks(titles []string) []document.Remark {
-	return lists.Map(titles, func(title string) document.Remark { return document.Remark{Text: "Also: " + title} })
-}
-
 // forCI shows each finding as a test that fails, with its request on one line.
 // A hunt that passes is one test, since a CI system may refuse a report that has none.
 func (r *Report) forCI(verbose bool) *document.Document {
@@ -156,7 +177,9 @@ func (r *Report) forCI(verbose bool) *document.Document {
 		const maxRequestBytes = 1000
 		request := safetext.Cut(casefile.RequestLine(finding.Base, finding.Request), maxRequestBytes)
 		remark := describe.Remark{What: "the request is " + request, Advice: "Mend the rule, or the case."}
-		tests = append(tests, run.Case(finding.Result, remark))
+		test := run.Case(finding.ownResult(), remark)
+		r.addAdvice(&test.Detail, finding, verbose)
+		tests = append(tests, test)
 
 		// The headline counts tests, and one to which a target gave no answer is in error.
 		if finding.Status == spec.StatusError {

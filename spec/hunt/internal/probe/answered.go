@@ -23,6 +23,11 @@ func (a Answered) Complete() bool { return a.Result.Status != spec.StatusError }
 // AnyAnswered reports whether some target gave a verdict.
 func (a Answered) AnyAnswered() bool { return slices.ContainsFunc(a.Outcomes, spec.Outcome.Answered) }
 
+// CannotBeMade reports whether some target could not be asked, as when it refuses the old object.
+func (a Answered) CannotBeMade() bool {
+	return slices.ContainsFunc(a.Outcomes, func(o spec.Outcome) bool { return o.Fault == spec.FaultCase })
+}
+
 // Malformed reports whether the baseline's schema stopped the request.
 func (a Answered) Malformed() bool { return !a.Baseline().Layer.ReachedRules() }
 

@@ -43,6 +43,7 @@ func isPlain(p probe.Probe) bool {
 // compareWitnesses puts first the entry whose request is plain, shows nothing else, and has the least around it.
 func compareWitnesses(a, b *Entry) int {
 	return cmp.Or(
+		falseFirst(!a.Complete(), !b.Complete()),
 		falseFirst(a.Legacy, b.Legacy),
 		falseFirst(!isPlain(a.Probe), !isPlain(b.Probe)),
 		cmp.Compare(len(a.beside(a.Symptom)), len(b.beside(b.Symptom))),

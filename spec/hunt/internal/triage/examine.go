@@ -78,6 +78,7 @@ func (e *examiner) add(s Symptom) {
 		e.Symptoms = append(e.Symptoms, s)
 	} else {
 		e.Symptoms[i].causes = slices.Concat(e.Symptoms[i].causes, s.causes)
+		e.Symptoms[i].directions = slices.Concat(e.Symptoms[i].directions, s.directions)
 	}
 }
 
@@ -85,11 +86,15 @@ func (e *examiner) add(s Symptom) {
 func (e *examiner) examineOutcome(target string) {
 	outcome := e.Result.Outcomes[target]
 	if e.isOwnFailure(outcome) {
-		e.add(e.symptomOf(target, Failed, "", spec.Cause{Message: outcome.Message}))
+		// A stack may follow, which differs on each call.
+		firstLine, _, _ := strings.Cut(outcome.Message, "\n")
+		e.add(e.symptomOf(target, Failed, "", spec.Cause{Message: firstLine}))
 	}
 
 	if outcome.DependsOnOrder != "" {
-		e.add(e.symptomOf(target, Unordered, "", spec.Cause{}))
+		s := e.symptomOf(target, Unordered, "", spec.Cause{Message: "depends on the order"})
+		s.Message = "" // the title says it
+		e.add(s)
 	}
 
 	crash := spec.Difference{Target: target, Kind: spec.KindCrash, Direction: spec.Extra}
@@ -127,7 +132,9 @@ func (e *examiner) examineDifference(d spec.Difference) {
 
 	switch d.Kind {
 	case spec.KindStored:
-		e.add(e.symptomOf(d.Target, d.Kind, "", spec.Cause{Field: d.Field}))
+		s := e.symptomOf(d.Target, d.Kind, "", spec.Cause{Field: d.Field})
+		s.directions = []spec.Direction{d.Direction}
+		e.add(s)
 	case spec.KindWarnings:
 		for _, warning := range e.surplusWarnings(d, stricter, looser) {
 			cause := spec.Cause{Message: warningPrefix.ReplaceAllString(warning, "")}

@@ -3,7 +3,9 @@ package triage
 import (
 	"reflect"
 	"slices"
+	"strings"
 
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec"
 )
@@ -26,10 +28,16 @@ func (e *Entry) gaps() []spec.Gap {
 	gap := spec.Gap{Target: s.Target, Kind: s.Kind, Only: s.Direction, Legacy: e.Legacy}
 
 	switch {
-	case s.Kind == Failed || s.Kind == Unordered:
-		return nil
+	case s.isFailure():
+		gap.Kind, gap.Field, gap.Message = spec.KindError, e.Field(), heard.phrasings[0].words()
+		return []spec.Gap{gap}
 	case s.Kind == spec.KindWarnings && e.ratcheted:
 		return []spec.Gap{gap}
+	case len(heard.directions) == 1:
+		gap.Only = heard.directions[0]
+	}
+	if gap.Only == spec.Changed {
+		gap.Only = "" // a gap cannot say it
 	}
 
 	var gaps []spec.Gap
@@ -48,13 +56,55 @@ func (e *Entry) gaps() []spec.Gap {
 	return gaps
 }
 
-// IsDeclaredBy reports whether gaps would excuse the witness of the group's first entry.
+// IsDeclaredBy reports whether gaps excuse the witness of the group's first entry.
 func (g Group) IsDeclaredBy(gaps []spec.Gap) bool {
-	e, suite := g[0], spec.Suite{Gaps: gaps}
-	c := spec.Case{Request: spec.Request{Legacy: e.Legacy}}
-	difference := spec.Difference{Target: e.Symptom.Target, Kind: e.Symptom.Kind, Direction: e.Symptom.Direction}
+	e, s := g[0], g[0].Symptom
+	if s.isFailure() {
+		return slices.ContainsFunc(gaps, e.isFailureOf)
+	}
 
-	return len(lists.Filter(e.Symptom.causes, func(cause spec.Cause) bool {
+	suite, c := spec.Suite{Gaps: gaps}, spec.Case{Request: spec.Request{Legacy: e.Legacy}}
+	difference := spec.Difference{Target: s.Target, Kind: s.Kind, Direction: s.Direction}
+	if s.Kind == spec.KindStored {
+		difference.Direction = s.directions[0]
+	}
+
+	return !slices.ContainsFunc(s.causes, func(cause spec.Cause) bool {
 		return !suite.Excuses(c, difference, cause, "")
-	})) == 0
+	})
+}
+
+// isFailureOf matches a gap of [spec.KindError]. Its field is the one that the shrunk request changes.
+func (e *Entry) isFailureOf(gap spec.Gap) bool {
+	s := e.Symptom
+	return gap.Kind == spec.KindError && gap.Target == s.Target && len(gap.Cases) == 0 && (e.Legacy || !gap.Legacy) &&
+		jsonval.Within(e.Field(), gap.Field) && strings.Contains(s.causes[0].Message, gap.Message)
+}
+
+// Heard returns how many answers had the group's cause.
+func (g Group) Heard() int {
+	count := 0
+	for _, c := range lists.Distinct(lists.Map(g, func(e *Entry) *cause { return e.cause })) {
+		count += c.heard.count
+	}
+	return count
+}
+
+// Owns reports whether a difference in the first entry's result is the group's, and not just beside it.
+func (g Group) Owns(d spec.Difference) bool {
+	s := g[0].Symptom
+
+	switch {
+	case s.Kind == spec.KindCrash:
+		return d.Kind == spec.KindCrash || d.Kind == spec.KindVerdict
+	case d.Kind != s.Kind || !slices.ContainsFunc(g, func(e *Entry) bool { return e.Symptom.Target == d.Target }):
+		return false
+	}
+	return d.Kind != spec.KindStored || slices.Contains(s.causes, spec.Cause{Field: d.Field})
+}
+
+// OwnsWarning is as [Group.Owns], for a warning of any target.
+func (g Group) OwnsWarning(warning string) bool {
+	s := g[0].Symptom
+	return s.Kind == spec.KindWarnings && strings.Contains(warning, s.causes[0].Message)
 }

@@ -17,8 +17,10 @@ type heard struct {
 	// fields are as a gap would have them.
 	fields []string
 	// phrasings has one item, unless some messages have next to nothing in common.
-	phrasings []*phrasing
-	refusals  []refusal
+	phrasings  []*phrasing
+	refusals   []refusal
+	directions []spec.Direction
+	count      int
 }
 
 // phrasing is the common part of some messages.
@@ -31,6 +33,8 @@ type phrasing struct {
 
 func (h *heard) add(w Witness, s Symptom) {
 	h.refusals = lists.Distinct(append(h.refusals, s.refusals...))
+	h.directions = lists.Distinct(append(h.directions, s.directions...))
+	h.count++
 
 	for _, cause := range s.causes {
 		h.addField(gapField(w, s, cause))
@@ -71,8 +75,8 @@ func (h *heard) addMessage(p probe.Probe, message string) {
 	const minPiece, maxPhrasings = 10, 12
 
 	for _, known := range h.phrasings {
-		pieces := commonPieces(known.pieces, message)
-		if len(longest(pieces)) < min(minPiece, len(longest(known.pieces))) {
+		pieces := wording.Common(known.pieces, message)
+		if len(wording.Longest(pieces)) < min(minPiece, len(wording.Longest(known.pieces))) {
 			continue
 		}
 
@@ -89,38 +93,6 @@ func (h *heard) addMessage(p probe.Probe, message string) {
 	}
 }
 
-// commonPieces cuts pieces down to their runs of words that a message has.
-func commonPieces(pieces []string, message string) []string {
-	var common []string
-	for _, piece := range pieces {
-		if strings.Contains(message, piece) {
-			common = append(common, piece)
-			continue
-		}
-
-		run := ""
-		for word := range strings.SplitAfterSeq(piece, " ") {
-			switch {
-			case hasWords(message, run+word):
-				run += word
-			case hasWords(message, word):
-				common, run = append(common, run), word
-			default:
-				common, run = append(common, run), ""
-			}
-		}
-		common = append(common, run)
-	}
-
-	common = lists.Map(common, strings.TrimSpace)
-	return lists.Filter(common, func(piece string) bool { return piece != "" })
-}
-
-func hasWords(message, words string) bool {
-	words = strings.TrimSpace(words)
-	return words == "" || probe.Occurrences(message, words) != nil
-}
-
 // words returns the longest piece that holds none of the request's values.
 func (p *phrasing) words() string {
 	const mark = "\x00"
@@ -135,15 +107,5 @@ func (p *phrasing) words() string {
 	pieces := lists.Map(strings.Split(text, mark), func(piece string) string { return strings.Trim(piece, " \n:,\"[]") })
 	// What the server puts before every message says less than any of the rule's own words.
 	own := lists.Filter(pieces, func(piece string) bool { return piece != "Invalid value" && len(piece) > 3 })
-	return cmp.Or(longest(own), longest(pieces), longest(p.pieces))
-}
-
-func longest(texts []string) string {
-	var found string
-	for _, text := range texts {
-		if len(text) > len(found) {
-			found = text
-		}
-	}
-	return found
+	return cmp.Or(wording.Longest(own), wording.Longest(pieces), wording.Longest(p.pieces))
 }

@@ -21,6 +21,11 @@ const (
 	Warning
 )
 
+// String returns the word for the topic in a report for programs.
+func (t Topic) String() string {
+	return [...]string{"lost", "refused", "crash", "request", "stored", "status", "warning"}[t]
+}
+
 // Topic returns what the entry is about.
 func (e *Entry) Topic() Topic {
 	switch s := e.Symptom; {

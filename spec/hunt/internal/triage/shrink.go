@@ -86,6 +86,11 @@ func (s *shrinker) showsNothingElse(w Witness) bool {
 		return false
 	}
 
+	// A case must run, which it does not if a target refuses its old object.
+	if s.best.Complete() && !w.Complete() {
+		return false
+	}
+
 	// A crash shows as well in an object that breaks other rules, but its case would then be about those.
 	for i, outcome := range w.Outcomes {
 		if brokenRules(outcome) > brokenRules(s.best.Outcomes[i]) {
@@ -119,6 +124,7 @@ func (s *shrinker) simplifyRequest() {
 	}
 
 	s.try(s.best.AsCreate(s.best.Subject()))
+	tryEdit(func(p *probe.Probe) { p.Legacy = p.Legacy || (p.Old != nil && s.best.CannotBeMade()) })
 	tryEdit(func(p *probe.Probe) { p.User = nil })
 	tryEdit(func(p *probe.Probe) { p.Given = nil })
 

@@ -16,7 +16,7 @@ import (
 )
 
 // Failed is the kind of a symptom in which a target gave no verdict.
-const Failed spec.Kind = "error"
+const Failed = spec.KindError
 
 // Unordered is the kind of a symptom in which a target's answer depends on the order of its mutating policies.
 const Unordered spec.Kind = "order"
@@ -47,6 +47,8 @@ type Symptom struct {
 	causes []spec.Cause
 	// refusals are the verdicts that differ because of a crash.
 	refusals []refusal
+	// directions are those of the stored values. A field that is missing here and changed there is one cause.
+	directions []spec.Direction
 }
 
 // refusal is a difference in verdict.
@@ -71,6 +73,9 @@ func (s Symptom) same(other Symptom) bool {
 
 // losesRule reports whether the target accepts what the baseline rejects.
 func (s Symptom) losesRule() bool { return s.Kind == spec.KindVerdict && s.Direction == spec.Missing }
+
+// isFailure reports whether the target gave no answer, or no one answer.
+func (s Symptom) isFailure() bool { return s.Kind == Failed || s.Kind == Unordered }
 
 // isMild reports whether the symptom leaves the verdicts alone.
 func (s Symptom) isMild() bool { return s.Kind == spec.KindStored || s.Kind == spec.KindWarnings }

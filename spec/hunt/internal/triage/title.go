@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec"
@@ -13,13 +12,41 @@ import (
 // Title says what is wrong and in which request, such as
 // "Kiln update, cel accepts what webhook rejects at spec.heat: must be at most 1300".
 func (e *Entry) Title(baseline string) string {
+	return wording.Join(": ", e.Heading()+", "+e.describe(baseline), e.Gist())
+}
+
+// Heading names the kind and the sort of request, such as "Kiln v2 update".
+func (e *Entry) Heading() string {
 	var version string
 	if len(e.Kind.Versions) > 0 {
 		version = e.Kind.Version()
 	}
+	return wording.Join(" ", e.Kind.Name, version, e.Sort())
+}
 
-	title := wording.Join(" ", e.Kind.Name, version, e.Sort()) + ", " + e.describe(baseline)
-	return wording.Join(": ", title, e.Gist())
+// Brief says what is wrong, as far as the entry's topic does not.
+func (e *Entry) Brief() string {
+	s := e.Symptom
+
+	var what string
+	switch topic := e.Topic(); {
+	case e.ratcheted:
+		what = "an update may keep a stored fault, such as"
+	case s.Kind == Failed:
+		what = "no answer from " + s.Target
+	case s.Kind == Unordered:
+		what = "depends on the order of mutating policies"
+	case s.Kind == spec.KindStored:
+		what = map[spec.Direction]string{
+			spec.Missing: "not added", spec.Extra: "added", spec.Changed: "stored otherwise",
+		}[s.directions[0]]
+	case topic == LostRule || topic == NewRefusal || topic == Crash:
+	case s.Direction == spec.Missing:
+		what = "lost"
+	default:
+		what = "new"
+	}
+	return wording.Join(": ", what, e.Gist())
 }
 
 // describe says what is wrong, in a sentence with no full stop.
@@ -50,9 +77,6 @@ func (e *Entry) describe(baseline string) string {
 	return wording.Join(" at ", what, e.Field())
 }
 
-// Ratcheted reports whether the entry stands for all rules that an update of a stored fault gets past.
-func (e *Entry) Ratcheted() bool { return e.ratcheted }
-
 // bulk is what makes a message long and says little: a long value, a long list, or a pattern that is spelt out.
 var bulk = regexp.MustCompile(`"[^" ]{48,}"|\S{100,}|\B\[[^\[\]:,]{60,}\]| \((?:e\.g\. |regex used).*\)`)
 
@@ -67,24 +91,8 @@ func (e *Entry) Gist() string {
 			if strings.HasPrefix(part, " (") {
 				return ""
 			}
-			return cutAt(part, 24) + "…"
+			return wording.Opening(part, 24)
 		})
 	}
-	if len(gist) <= maxBytes {
-		return gist
-	}
-
-	gist = cutAt(gist, maxBytes)
-	if sentence := strings.LastIndex(gist, ". "); sentence > maxBytes/3 {
-		return gist[:sentence]
-	}
-	return gist[:max(strings.LastIndex(gist, " "), 0)] + " …"
-}
-
-// cutAt returns the start of a text that is longer than limit, and cuts no character in two.
-func cutAt(text string, limit int) string {
-	for limit > 0 && !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	return text[:limit]
+	return wording.Opening(gist, maxBytes)
 }
