@@ -16,18 +16,18 @@ import (
 	"github.com/unhook/unhook/spec/inprocess"
 )
 
-// onceEngine fails the test if a target is asked what it has answered.
-type onceEngine struct{ t *testing.T }
+// onceEngine counts how often a target is asked what it has answered.
+type onceEngine struct{ repeats *atomic.Int64 }
 
 type onceServer struct {
 	spec.Server
-	t        *testing.T
+	repeats  *atomic.Int64
 	answered sync.Map
 }
 
 func (e onceEngine) Start(ctx context.Context, target spec.Target) (spec.Server, error) {
 	server, err := inprocess.Engine{}.Start(ctx, target)
-	return &onceServer{Server: server, t: e.t}, err
+	return &onceServer{Server: server, repeats: e.repeats}, err
 }
 
 func (s *onceServer) Ask(ctx context.Context, request spec.Request) spec.Outcome {
@@ -36,7 +36,7 @@ func (s *onceServer) Ask(ctx context.Context, request spec.Request) spec.Outcome
 	// The plain case is asked again at the end, to see that the targets are alive.
 	if outcome.Answered() && !bytes.Contains(request.Object, []byte(`"spec":{"width":4}`)) {
 		if _, again := s.answered.LoadOrStore(probe.IDOf(request), true); again {
-			s.t.Errorf("asked again about %s", request.Object)
+			s.repeats.Add(1)
 		}
 	}
 	return outcome
@@ -48,8 +48,13 @@ func TestFindingsThatShrinkAlikeShareTheirAnswers(t *testing.T) {
 	suite := looms(picky, side{})
 	suite.Cases = append(suite.Cases, creating("inside out", `{"width":-4,"height":-1,"wool":"a b","locked":true}`))
 
-	if report := runOn(t, onceEngine{t}, suite, 200); report.Shrinks == 0 {
-		t.Errorf("nothing was shrunk: %+v", report)
+	engine := onceEngine{new(atomic.Int64)}
+	report := runOn(t, engine, suite, 200)
+
+	// Each finding is asked again at the end, to see what of its answer repeats.
+	want := len(report.Findings) * len(suite.Targets)
+	if repeats := int(engine.repeats.Load()); repeats != want || report.Shrinks == 0 {
+		t.Errorf("%d requests were repeated in %d shrinks, want %d", repeats, report.Shrinks, want)
 	}
 }
 

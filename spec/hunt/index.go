@@ -102,7 +102,11 @@ func (r *Report) addAdvice(detail *document.Detail, finding Finding, verbose boo
 		})
 	}
 
-	for _, title := range firstLines(finding.Also, maxAlsoLines, verbose) {
+	// Of a title that differs only in its kind, the kind says enough.
+	also := lists.Map(finding.Also, func(title string) string {
+		return strings.TrimSuffix(title, strings.TrimPrefix(finding.Name, finding.told.heading))
+	})
+	for _, title := range firstLines(also, maxAlsoLines, verbose) {
 		detail.Remarks = append(detail.Remarks, document.Remark{Text: "Also: " + title})
 	}
 }

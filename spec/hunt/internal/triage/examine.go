@@ -56,10 +56,25 @@ func (e *examiner) symptomOf(target string, kind spec.Kind, direction spec.Direc
 	}
 
 	s.rule, s.roams = e.Templates(s.Message), s.Field == ""
+	if e.isFromExpression(s) {
+		s.rule = e.Templates(quotedWord.ReplaceAllString(s.Message, "$1"))
+	}
 	if own, wraps := beforeWrapped(s.Message); wraps && kind == spec.KindVerdict && !s.roams {
 		s.rule = append(s.rule, e.Templates(own)...)
 	}
 	return s
+}
+
+var quotedWord = regexp.MustCompile(`"([\w./-]*)"`)
+
+// isFromExpression reports whether a symptom's message is that of a CEL rule. What such a message quotes is mostly
+// its own: `the domain "a.io" is reserved` and `the domain "b.io" is reserved` are two rules.
+func (e *examiner) isFromExpression(s Symptom) bool {
+	rejecting := e.Result.Outcomes[s.Target]
+	if s.losesRule() {
+		rejecting = e.Baseline()
+	}
+	return s.Kind == spec.KindVerdict && (rejecting.Layer == spec.LayerCEL || rejecting.Layer == spec.LayerPolicy)
 }
 
 // parserWords are signs of a parser's complaint: it quotes its input, counts, or wraps another.

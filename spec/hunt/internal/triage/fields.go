@@ -2,6 +2,7 @@ package triage
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +15,8 @@ import (
 )
 
 // This file says which field a symptom is about.
+
+var fieldName = regexp.MustCompile(`^[A-Za-z]\w*$`)
 
 // namedField returns an error's field with [*] for its indexes and keys. A webhook may call a field
 // what it likes, so the steps that the schema lacks are kept, unless they may be the request's values.
@@ -35,14 +38,12 @@ func namedField(p probe.Probe, field string) string {
 
 	named := node.Path
 	for _, step := range rest {
-		isEchoed := func(value string) bool {
-			return value == step.Key || slices.Contains(strings.Split(value, "."), step.Key)
-		}
-		isName := !step.IsItem() && (p.Kind.HasField(step.Key) || !slices.ContainsFunc(p.Echoes(field), isEchoed))
+		isEchoed := func(value string) bool { return slices.Contains(strings.Split(value, "."), step.Key) }
+		isName := fieldName.MatchString(step.Key) && !slices.ContainsFunc(p.Echoes(field), isEchoed)
 
-		if isName {
+		if isName || p.Kind.HasField(step.Key) {
 			named = jsonval.Child(named, step.Key)
-		} else if !strings.HasSuffix(named, "[*]") {
+		} else if step.IsItem() || !strings.HasSuffix(named, "[*]") {
 			named += "[*]"
 		}
 	}

@@ -19,7 +19,8 @@ func (l *Ledger) Groups() []Group {
 	slices.SortStableFunc(entries, func(a, b *Entry) int {
 		return cmp.Or(
 			falseFirst(!a.shrunk, !b.shrunk), falseFirst(l.IsUnguarded(a), l.IsUnguarded(b)),
-			compareWitnesses(a, b), cmp.Compare(len(a.Field()), len(b.Field())))
+			compareWitnesses(a, b), cmp.Compare(len(a.Field()), len(b.Field())),
+			cmp.Compare(a.Kind.APIVersion, b.Kind.APIVersion))
 	})
 
 	var groups []Group
@@ -107,7 +108,7 @@ func (l *Ledger) onlyJoins(e *Entry) bool {
 	var parts []string
 	for _, other := range l.entries {
 		o := other.Symptom
-		if o.Fault == nil && o.Target == s.Target && o.Kind == s.Kind && o.Direction == s.Direction && other.Kind == e.Kind {
+		if o.Fault == nil && o.Target == s.Target && o.Kind == s.Kind && o.Direction == s.Direction && other.Kind.Name == e.Kind.Name {
 			parts = append(parts, letters(o.rule[0]), letters(o.Field+o.rule[0]))
 		}
 	}

@@ -38,7 +38,12 @@ func (h *heard) add(w Witness, s Symptom) {
 
 	for _, cause := range s.causes {
 		h.addField(gapField(w, s, cause))
-		h.addMessage(w.Probe, cause.Message)
+
+		message := probe.Message(cause)
+		if !strings.Contains(cause.Message, message) {
+			message = cause.Message // the value was in the middle
+		}
+		h.addMessage(w.Probe, message)
 	}
 }
 
