@@ -47,7 +47,8 @@ type Finding struct {
 // told is how a finding is shown to a person.
 type told struct {
 	heading, brief string
-	unguarded      bool
+	// unguarded and ratcheted are as in package triage.
+	unguarded, ratcheted bool
 	// differences and warnings are those of the result that the finding is about.
 	differences []spec.Difference
 	warnings    []string
@@ -85,7 +86,10 @@ func (s *search) findingOf(group triage.Group, again spec.Outcome) Finding {
 	finding := Finding{
 		Request: first.Request(), Result: first.Result, Base: probe.Encode(first.Base),
 		Topic: first.Topic().String(), Field: first.Field(), again: again,
-		told: told{heading: first.Heading(), brief: first.Brief(), unguarded: s.ledger.IsUnguarded(first)},
+		told: told{
+			heading: first.Heading(), brief: first.Brief(),
+			unguarded: s.ledger.IsUnguarded(first), ratcheted: first.Ratcheted(),
+		},
 	}
 	finding.Name, finding.Position = first.Title(baseline), atFault.Position
 

@@ -92,6 +92,11 @@ func (r *Report) addAdvice(detail *document.Detail, finding Finding, verbose boo
 	if n := len(detail.Remarks); n > 0 {
 		detail.Remarks[n-1].ToCopy = gaps
 	}
+	if finding.told.ratcheted && len(finding.told.differences) > 0 {
+		detail.Remarks[0].Text = fmt.Sprintf("%s has the rule, and lets an update keep a fault that is stored. "+
+			"Move the rule to a policy, or declare a gap in %s.",
+			finding.told.differences[0].Target, cmp.Or(r.Suite, "the suite"))
+	}
 
 	if len(finding.GapsCover) > 0 {
 		numbers := lists.Map(finding.GapsCover, func(name string) string {

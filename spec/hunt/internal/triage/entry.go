@@ -20,7 +20,7 @@ type Entry struct {
 	// The rest is the ledger's.
 	cause   *cause
 	changed fieldSet
-	// ratcheted says that the target has the rule, and only lets an update keep a fault that is stored.
+
 	ratcheted bool
 	// shrunk is false for a request that killed a webhook, and for all ratcheted entries but the first.
 	shrunk bool
@@ -28,6 +28,9 @@ type Entry struct {
 
 // Field returns the one that the symptom names, or else the one that holds all that the request changes.
 func (e *Entry) Field() string { return cmp.Or(e.Symptom.Field, e.changed.common()) }
+
+// Ratcheted reports whether the target has the rule, and only lets an update keep a fault that is stored.
+func (e *Entry) Ratcheted() bool { return e.ratcheted }
 
 // with returns the entry with another witness of its symptom, whose message and field then count.
 func (e Entry) with(w Witness) Entry {
