@@ -32,9 +32,9 @@ func TestEachRejectionIsReachedByItsGuardsAndToldAlone(t *testing.T) {
 	slices.Sort(refusals)
 
 	want := []string{
-		"such wood is wasted here", "such wood would burn", "the grape may not be grown",
-		"the stamp is not ours to print", "the turns cannot be counted", "this wine is never topped up",
-		"two taps for tasting have one name",
+		"an apprentice fills only small casks", "such wood is wasted here", "such wood would burn",
+		"the grape may not be grown", "the stamp is not ours to print", "the turns cannot be counted",
+		"this wine does not keep", "this wine is never topped up", "two taps for tasting have one name",
 	}
 	if !slices.Equal(refusals, want) {
 		t.Errorf("found %q, want %q", refusals, want)

@@ -23,6 +23,10 @@ func (a *Aimer) attempt(p *plan) probe.Probe {
 		return d.request()
 	}
 
+	if len(p.meant) > 0 {
+		d.like.User = new(pick(d.chooser, p.meant))
+	}
+
 	// The counters say nothing of guards that have no block, so the one that failed is any up to the next that has.
 	for i, g := range p.guards {
 		if i >= from.passed || (d.isBold() && d.oneIn(3)) {

@@ -14,10 +14,12 @@ import (
 func plansOf(index int, rejection gosource.Rejection, kinds []*shape.Kind) []*plan {
 	var plans []*plan
 	for _, route := range rejection.Routes {
+		meant, spared := usersOf(route)
+
 		for _, kind := range kindsOf(route, rejection.Package, kinds) {
 			for _, guards := range placings(route, kind) {
 				plans = append(plans, &plan{
-					rejection: index, kind: kind, operation: route.Operation, guards: guards,
+					rejection: index, kind: kind, operation: route.Operation, guards: guards, meant: meant, spared: spared,
 					words: text.Words(rejection.Message), progress: progress{tried: map[use]bool{}},
 				})
 			}
@@ -70,7 +72,7 @@ func countFound(route gosource.Route, top *shape.Node) int {
 	found := 0
 	for _, g := range route.Guards {
 		for _, t := range g.Tests {
-			if nodeAt(top, t.Path) != nil {
+			if fieldUnder(top, &t.Field) != nil {
 				found++
 			}
 		}
@@ -95,7 +97,7 @@ func guardsUnder(route gosource.Route, top *shape.Node) []guard {
 
 // fieldUnder returns nil if there is no such field.
 func fieldUnder(top *shape.Node, f *gosource.Field) *field {
-	if f == nil {
+	if f == nil || f.Request {
 		return nil
 	}
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/unhook/unhook/internal/gosource"
+	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/hunt/internal/shape"
 )
 
@@ -13,6 +14,8 @@ type plan struct {
 	kind      *shape.Kind
 	operation gosource.Operation
 	guards    []guard
+	// meant are the users whom the guards let through to the rejection, and spared those whom they do not.
+	meant, spared []spec.User
 	// words are those of the rejection's message, which may name a value that no guard was seen to.
 	words []string
 

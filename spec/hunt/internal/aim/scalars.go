@@ -49,11 +49,17 @@ func (d *draft) scalars(t test) jsonval.List {
 			return holds || !isSure
 		})
 	case gosource.Above, gosource.Below:
-		likely = append(likely, scaled(d.current(t.field), t.want)...)
+		likely = slices.Concat(besideBounds(t, t.want), likely, scaled(d.current(t.field), t.want))
 	case gosource.Unknown:
 		likely = lists.Interleave(likely, samples, d.ground.Values(t.node), jsonval.List{jsonval.Absent})
 	}
 	return slices.Concat(likely, d.ground.Values(t.node))
+}
+
+// besideBounds returns values on one side of each bound that is a string, such as 1m0s, and the bound itself.
+func besideBounds(t test, side gosource.Want) jsonval.List {
+	beside := lists.Interleave(lists.Map(t.Strings, func(bound string) jsonval.List { return scaled(bound, side) })...)
+	return lists.Filter(beside, func(value jsonval.Value) bool { return isOfType(t.node, value) })
 }
 
 // current returns what the draft has at a field, or else a sample.

@@ -23,7 +23,7 @@ type step func(*draft)
 
 // newWalk takes the guards in turn, the last first.
 func newWalk(p *plan, from probe.Probe) *walk {
-	var byTest [][]step
+	byTest := [][]step{stepsToUsers(p)}
 	for _, g := range slices.Backward(p.guards) {
 		for i := range g.tests {
 			byTest = append(byTest, stepsOf(g, i))
@@ -87,6 +87,13 @@ func stepsToConstants(t test) []step {
 		}
 		exact.Strings, exact.Numbers, exact.Patterns = []string{constant}, nil, nil
 		steps = append(steps, func(d *draft) { d.replace(t.field, d.values(exact)[0]) })
+	}
+
+	// A bound may be a string, such as a duration.
+	if isOrder(t.want) {
+		for _, beside := range slices.Concat(besideBounds(t, gosource.Above), besideBounds(t, gosource.Below)) {
+			steps = append(steps, func(d *draft) { d.put(t.field, beside) })
+		}
 	}
 
 	for _, key := range t.keys {

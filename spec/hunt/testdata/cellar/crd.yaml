@@ -19,6 +19,7 @@ spec:
               properties:
                 grape: {type: string}
                 stamp: {type: string}
+                rest: {type: string}
                 litres: {type: integer}
                 wood:
                   type: object

@@ -21,12 +21,13 @@ func serve(w http.ResponseWriter, r *http.Request) {
 			UID       string `json:"uid"`
 			Object    *Cask  `json:"object"`
 			OldObject *Cask  `json:"oldObject"`
+			UserInfo  User   `json:"userInfo"`
 		} `json:"request"`
 	}
 	_ = json.NewDecoder(r.Body).Decode(&review)
 
 	response := answer{UID: review.Request.UID, Allowed: true}
-	if err := validate(review.Request.Object, review.Request.OldObject); err != nil {
+	if err := validate(review.Request.Object, review.Request.OldObject, review.Request.UserInfo); err != nil {
 		response.Allowed, response.Status = false, map[string]string{"message": err.Error()}
 	}
 

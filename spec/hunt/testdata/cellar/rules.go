@@ -3,8 +3,10 @@ package main
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 type Cask struct {
@@ -14,6 +16,7 @@ type Cask struct {
 	Spec struct {
 		Grape  string `json:"grape"`
 		Stamp  string `json:"stamp"`
+		Rest   string `json:"rest"`
 		Litres int    `json:"litres"`
 		Wood   *struct {
 			Forest string `json:"forest"`
@@ -28,6 +31,10 @@ type Tap struct {
 	Bore int    `json:"bore"`
 }
 
+type User struct {
+	Groups []string `json:"groups"`
+}
+
 const turnsKey = "cellar.example.com/turns"
 
 var (
@@ -35,7 +42,7 @@ var (
 	excisePrint = regexp.MustCompile(`^duty-[A-F]{3}-\d{4}$`)
 )
 
-func validate(cask, old *Cask) error {
+func validate(cask, old *Cask, user User) error {
 	var errs []error
 	s := cask.Spec
 
@@ -49,6 +56,13 @@ func validate(cask, old *Cask) error {
 		if _, err := strconv.Atoi(turns); err != nil {
 			errs = append(errs, errors.New("the turns cannot be counted"))
 		}
+	}
+
+	if rest, _ := time.ParseDuration(s.Rest); s.Grape == "rondo" && rest > 9000*time.Hour {
+		errs = append(errs, errors.New("this wine does not keep"))
+	}
+	if slices.Contains(user.Groups, "apprentices") && s.Litres > 900 {
+		errs = append(errs, errors.New("an apprentice fills only small casks"))
 	}
 
 	// The first of these hides the second, until the cask is made large enough.
