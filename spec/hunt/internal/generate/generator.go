@@ -171,6 +171,7 @@ func (g *Generator) Start(seeds []probe.Answered, fromCorpus int) {
 	}
 
 	g.queueSweeps()
+	g.queueBoundaries()
 
 	g.contexts = g.listContexts()
 	for _, kind := range g.kinds {

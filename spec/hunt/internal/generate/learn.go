@@ -15,6 +15,7 @@ import (
 
 // Learn takes the answer to a probe. If the answer is of interest, later probes build on it.
 func (g *Generator) Learn(a probe.Answered) {
+	g.learnBoundaries(a)
 	if g.learnFromSweep(a) || !a.Complete() || !g.isStarted(a.Kind) {
 		return
 	}

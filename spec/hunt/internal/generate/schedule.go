@@ -21,6 +21,8 @@ const (
 	otherMethod
 	unwatchedRequest
 	boundaryWalk
+	boundaryApproach
+	parserEdge
 )
 
 // schedule deals out the tries, round after round. Each strategy gets some from the start, since the budget may be
@@ -31,6 +33,8 @@ var schedule = []strategy{
 	singleChange, valueSweep, ruleFollowUp, singleChange, updateSweep, boundaryWalk, otherSweep, otherFollowUp,
 	singleChange, randomChanges, boundaryWalk, valueSweep, quietChange, ruleFollowUp, lateFill, boundaryWalk,
 	otherSweep, unwatchedRequest, otherMethod, boundaryWalk, unwatchedRequest,
+	parserEdge, boundaryApproach, parserEdge, boundaryWalk, boundaryApproach, parserEdge, boundaryWalk,
+	parserEdge, boundaryApproach, parserEdge,
 }
 
 // Next returns a probe, which may be one that it has returned before. It has none if no object is known.
@@ -71,7 +75,11 @@ func (g *Generator) nextBy(way strategy) (probe.Probe, bool) {
 	case unwatchedRequest:
 		return g.postponed.next()
 	case boundaryWalk:
-		return g.boundaries.walks.next()
+		return firstOf(g.unasked(&g.boundaries.bisections.asks), g.unasked(&g.boundaries.walks))
+	case boundaryApproach:
+		return g.unasked(&g.boundaries.approaches)()
+	case parserEdge:
+		return g.unasked(&g.boundaries.parsers)()
 	}
 	return firstOf(g.updates, g.nextRandom)
 }

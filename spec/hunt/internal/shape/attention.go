@@ -85,7 +85,8 @@ func (k *Kind) scope(operation spec.Operation, subresource string) spec.Scope {
 // markLostRules takes the CRD rules of each target, the baseline's first.
 func (w *World) markLostRules(rules [][]crdRule) {
 	for _, rule := range slices.Concat(lists.First(rules, 1)...) {
-		if !slices.ContainsFunc(rules[1:], func(others []crdRule) bool { return !slices.Contains(others, rule) }) {
+		isSame := func(other crdRule) bool { return other.self == rule.self && other.expression == rule.expression }
+		if !slices.ContainsFunc(rules[1:], func(others []crdRule) bool { return !slices.ContainsFunc(others, isSame) }) {
 			continue
 		}
 

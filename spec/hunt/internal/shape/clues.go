@@ -153,11 +153,14 @@ func (r *clueReader) readLiteral(e ast.Expr) {
 type Rule struct {
 	Clues
 	Nodes []*Node
+	// Self is the node that the rule is on. Message is empty for the rule of a policy.
+	Self    *Node
+	Message string
 }
 
 // addRule gives the clues of a rule on this node to all that it may read, and lists the rule at the root.
-func (n *Node) addRule(clues Clues) {
-	rule := Rule{Clues: clues}
+func (n *Node) addRule(clues Clues, message string) {
+	rule := Rule{Clues: clues, Self: n, Message: message}
 	n.markReadBy(&rule)
 	if len(rule.Nodes) == 0 {
 		return

@@ -19,6 +19,7 @@ import (
 type crdRule struct {
 	self       *Node
 	expression string
+	message    string
 }
 
 // merge adds what one target's schema says of the node and those beneath it, and returns the schema's rules.
@@ -27,7 +28,7 @@ func (n *Node) merge(from *crdschema.Node) []crdRule {
 
 	var rules []crdRule
 	for _, validation := range from.Rules() {
-		rules = append(rules, crdRule{n, validation.Rule})
+		rules = append(rules, crdRule{n, validation.Rule, validation.Message})
 	}
 
 	// Where the targets give a node different types, the first one's type stands.

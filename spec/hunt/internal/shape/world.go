@@ -50,7 +50,7 @@ func Read(bundles []*manifest.Bundle) *World {
 
 	// The rules come last, since one target's rule may read a field that only another's schema has.
 	for _, rule := range slices.Concat(rules...) {
-		rule.self.addRule(w.clues.of(rule.expression))
+		rule.self.addRule(w.clues.of(rule.expression), rule.message)
 	}
 	w.markLostRules(rules)
 	for _, kind := range w.Kinds {
@@ -148,15 +148,15 @@ func markDifferingSchemas(kind *Kind) {
 // addObjectRules gives a kind the clues of every policy and selector. Which kinds those match is not worked out.
 func (w *World) addObjectRules(kind *Kind) {
 	for _, clues := range w.objectRules {
-		kind.Root.addRule(clues)
+		kind.Root.addRule(clues, "")
 	}
 
 	labels := kind.Root.Field("metadata").Field("labels")
 	for _, set := range w.ObjectLabels {
 		for _, key := range jsonval.SortedKeys(set) {
 			value, _ := set[key].(string)
-			labels.Key.addRule(Clues{Strings: []string{key}})
-			labels.Item.addRule(Clues{Strings: []string{value}})
+			labels.Key.addRule(Clues{Strings: []string{key}}, "")
+			labels.Item.addRule(Clues{Strings: []string{value}}, "")
 		}
 	}
 }

@@ -50,7 +50,7 @@ var durations = family(`^-?([\d.]+(ns|us|ms|s|m|h))+$`, `duration|timeout|period
 
 var quantities = family(`^[+-]?[\d.]+([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)$`, `quantity|memory|cpu|size|storage`,
 	"2Gi", "500m",
-	"0", "-1", "1e1.5", "1e3", "0.5", "-0", "1G", "9223372036854775808", "8Ei", "1K", "1ki", "Gi", "+1", ".5", "1.",
+	"0", "-1", "1e1.5", "9223372036854775808", "1e3", "0.5", "-0", "1G", "8Ei", "1K", "1ki", "Gi", "+1", ".5", "1.",
 	"1n", "0.1n", "1e-3", "1e19", "10E", "100Ei", "1e"+hugeNumber, "1E", "1e", "1 Gi", "1GB", "1024Mi", "-1m", "0Gi",
 	"1.5Gi", "1e100", "9223372036854775807", "1Ti", "100Ti")
 
@@ -72,9 +72,10 @@ var percentages = family(`^[\d.]+%$`, `percent`,
 
 var schedules = family(`^(@[a-z]+|([\d*][\w*/,-]* ){4}\S+)$`, `cron|schedule`,
 	"0 0 * * *", "@daily",
-	"60 * * * *", "* * * *", "* * * * * *", "*/0 * * * *", "@every 1h", "0 24 * * *", "0 0 0 * *", "0 0 32 * *",
+	"60 * * * *", "* * * *", "* * * * * *", "@every 1h", "TZ=UTC 0 0 * * *", "TZ=UTC\t0\t0\t*\t*\t*", "*/0 * * * *",
+	"0 24 * * *", "0 0 0 * *", "0 0 32 * *",
 	"0 0 * 13 *", "0 0 * * 7", "0 0 * JAN mon", "5-1 * * * *", "1,2 * * * *", "1, * * * *", "*/5 1-3 ? * *",
-	"TZ=UTC 0 0 * * *", "CRON_TZ=Nowhere 0 0 * * *", "TZ=UTC\t0\t0\t*\t*\t*", "TZ=UTC", "@reboot")
+	"CRON_TZ=Nowhere 0 0 * * *", "TZ=UTC", "@reboot")
 
 var addresses = family(`^(\d+\.){3}\d+$|^[\da-f]*:[\da-f:]*:[\da-f]*$`, `^(is)?ip(v[46])?$|address`,
 	"192.0.2.1", "2001:db8::1",

@@ -4,6 +4,7 @@
 package text
 
 import (
+	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
@@ -140,4 +141,28 @@ func repeat(choices []string, counts []int) []string {
 	varied := lists.Map(choices[1:], func(choice string) string { return choice + rest })
 
 	return lists.Interleave(counted, varied)
+}
+
+// Corners returns the matches of a pattern that its author is the least likely to have meant: the shortest, in which
+// a part that may be empty is, the longest, and those with a stray character at an end that is not anchored.
+func Corners(pattern string) []string {
+	const maxPadded = 2
+
+	compiled, err := regexp.Compile(pattern)
+	if err != nil {
+		return nil
+	}
+
+	grown := lists.Filter(Grow(pattern), compiled.MatchString)
+
+	var padded []string
+	for _, match := range grown {
+		padded = append(padded, lists.Filter([]string{match + "!", "!" + match}, compiled.MatchString)...)
+	}
+
+	slices.SortStableFunc(grown, func(a, b string) int { return len(a) - len(b) })
+	longest := slices.Clone(grown)
+	slices.Reverse(longest)
+
+	return lists.Distinct(lists.Interleave(lists.First(padded, maxPadded), grown, longest))
 }

@@ -23,7 +23,7 @@ func Respell(s string) []string {
 		others = append(others, inOtherZone.Format(time.RFC3339), moment.UTC().Format("2006-01-02T15:04:05.000Z"))
 	}
 	if address, err := netip.ParseAddr(s); err == nil {
-		others = append(others, address.StringExpanded())
+		others = append(others, address.StringExpanded(), strings.Replace(s, ".", ".0", 1))
 	}
 	others = append(others, strings.ToUpper(s), strings.ToLower(s), s+" ", s+"/", s+".")
 

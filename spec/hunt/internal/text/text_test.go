@@ -23,6 +23,9 @@ func TestStringsAreMade(t *testing.T) {
 		{name: "an open repeat overflows 64 bits", got: text.Grow(`^\d+$`), want: []string{strings.Repeat("1", 20)}},
 		{name: "ignored case gives both", got: text.Grow(`(?i)^on$`), first: []string{"on", "ON"}},
 
+		{name: "a corner is past a loose end", got: text.Corners(`^on|off$`), first: []string{"on!", "on", "off", "!off"}},
+		{name: "a corner leaves a part empty", got: text.Corners(`^([1-9]|)kg$`), first: []string{"kg"}},
+
 		{name: "a near miss tests both anchors", got: text.Break("ok"), want: []string{"okx", "xok", "ok\n"}},
 		{name: "a near miss changes a number", got: text.Break("5m"), want: []string{"0m", "05m", "5.5m", "-5m", "m"}},
 		{name: "a near miss folds in Unicode alone", got: text.Break("k"), want: []string{"\u212a"}},
@@ -48,6 +51,8 @@ func TestStringsAreMade(t *testing.T) {
 			got:  text.Respell("2001:db8::1"), first: []string{"2001:0db8:0000:0000:0000:0000:0000:0001"},
 		},
 
+		{name: "an address gets a leading zero", got: text.Respell("192.0.2.1"), first: []string{"192.00.2.1"}},
+
 		{name: "apostrophes quote nothing", got: text.Quoted(`it's not the mill's "own"`), first: []string{"own"}},
 		{
 			name: "quotes come first, and then words from the end",
@@ -70,6 +75,7 @@ func TestStringsAreMade(t *testing.T) {
 func TestNothingIsMade(t *testing.T) {
 	for name, got := range map[string][]string{
 		"from a pattern that does not parse": text.Grow(`(`),
+		"in the corners of such a pattern":   text.Corners(`(`),
 		"near the empty string":              text.Break(""),
 		"at a negative length":               text.Lengths("a", -1),
 		"at a vast length":                   text.Lengths("a", 1<<30),
