@@ -22,7 +22,8 @@ type huntCommand struct {
 	suite   suiteFlags
 	output  outputFlags
 	options hunt.Options
-	write   string
+	// write is where the findings go, and writeMatched where the matches do.
+	write, writeMatched string
 }
 
 func newHunt() *cobra.Command {
@@ -53,6 +54,8 @@ a target dies or no try reaches the rules.`,
 	flags.DurationVar(&c.options.Time, "time", 0, "stop after this `duration`, such as 90s or 10m")
 	flags.StringVar(&c.write, "write", "",
 		"write the findings as cases to this new `file`, or to a new file in this folder")
+	flags.StringVar(&c.writeMatched, "write-matched", "",
+		"write a passing case for each rejection that only a try matched to this new `file` or folder")
 
 	return cmd
 }
@@ -61,10 +64,11 @@ func (c *huntCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.checkFlags(cmd); err != nil {
 		return err
 	}
-	path, err := c.caseFile()
+	path, matchesPath, err := c.caseFiles()
 	if err != nil {
 		return err
 	}
+	c.options.KeepMatches = matchesPath != ""
 	suite, engine, err := c.suite.prepare(args, spec.AllowUnanswered())
 	if err != nil {
 		return err
@@ -89,7 +93,9 @@ func (c *huntCommand) run(cmd *cobra.Command, args []string) error {
 	reportErr := c.output.write(cmd, func(w io.Writer, format report.Format, options report.Options) error {
 		return hunt.Write(w, format, found, options)
 	})
-	casesErr := writeFindings(cmd, found, path)
+	casesErr := errors.Join(
+		writeCases(cmd, path, found.Findings, "there are no findings", found.WriteCases),
+		writeCases(cmd, matchesPath, found.Matches, "no rejection was matched by a try alone", found.WriteMatches))
 
 	if !c.output.isText() {
 		for _, problem := range found.Problems {
@@ -114,23 +120,34 @@ func (c *huntCommand) checkFlags(cmd *cobra.Command) error {
 		return fmt.Errorf("--time cannot be %s; give a duration such as 90s", c.options.Time)
 	case given("write") && c.write == "":
 		return errors.New("--write needs the name of a new file, or a folder")
+	case given("write-matched") && c.writeMatched == "":
+		return errors.New("--write-matched needs the name of a new file, or a folder")
 	}
 	return nil
 }
 
-// caseFile returns the new file that --write asks for, or "".
-func (c *huntCommand) caseFile() (string, error) {
-	if c.write == "" {
+// caseFiles returns the new files that --write and --write-matched ask for. Either may be "".
+func (c *huntCommand) caseFiles() (found, matched string, err error) {
+	found, foundErr := caseFile("--write", c.write, "found")
+	matched, matchedErr := caseFile("--write-matched", c.writeMatched, "matched")
+
+	if found != "" && filepath.Clean(found) == filepath.Clean(matched) {
+		return "", "", errors.New("--write and --write-matched name one file; give each its own, or both a folder")
+	}
+	return found, matched, errors.Join(foundErr, matchedErr)
+}
+
+// caseFile returns the new file that a flag's value names. In a folder, its name starts with stem.
+func caseFile(flag, path, stem string) (string, error) {
+	if path == "" {
 		return "", nil
 	}
-
-	path := c.write
 	if namesFolder(path) {
-		path = unusedName(path)
+		path = unusedName(path, stem)
 	}
 
 	if err := casefile.Vacant(path); err != nil {
-		return "", fmt.Errorf("--write: %w", err)
+		return "", fmt.Errorf("%s: %w", flag, err)
 	}
 	return path, nil
 }
@@ -144,31 +161,32 @@ func namesFolder(path string) bool {
 	return info.IsDir()
 }
 
-// unusedName returns the first of found.yaml, found-2.yaml and so on that the folder lacks.
-func unusedName(folder string) string {
-	path := filepath.Join(folder, "found.yaml")
+// unusedName returns the first of such names as found.yaml and found-2.yaml that the folder lacks.
+func unusedName(folder, stem string) string {
+	path := filepath.Join(folder, stem+".yaml")
 
 	for n := 2; ; n++ {
 		if _, err := os.Lstat(path); err != nil {
 			return path
 		}
-		path = filepath.Join(folder, fmt.Sprintf("found-%d.yaml", n))
+		path = filepath.Join(folder, fmt.Sprintf("%s-%d.yaml", stem, n))
 	}
 }
 
-func writeFindings(cmd *cobra.Command, found *hunt.Report, path string) error {
+// writeCases has write save the cases, unless there is no path. ifNone says why there are none.
+func writeCases(cmd *cobra.Command, path string, cases []hunt.Finding, ifNone string, write func(string) error) error {
 	if path == "" {
 		return nil
 	}
-	if len(found.Findings) == 0 {
-		note(cmd, "there are no findings, so %s was not written", path)
+	if len(cases) == 0 {
+		note(cmd, "%s, so %s was not written", ifNone, path)
 		return nil
 	}
 
-	if err := found.WriteCases(path); err != nil {
+	if err := write(path); err != nil {
 		return err
 	}
-	note(cmd, "wrote %s to %s", wording.Count(len(found.Findings), "case"), path)
+	note(cmd, "wrote %s to %s", wording.Count(len(cases), "case"), path)
 
 	return nil
 }

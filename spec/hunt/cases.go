@@ -22,6 +22,10 @@ import (
 // baseline's answers do not count; see [spec.TargetReport.Trust].
 func (r *Report) WriteCases(path string) error { return r.write(path, r.Findings) }
 
+// WriteMatches is as [Report.WriteCases], for [Report.Matches]. Those cases pass, and
+// let a run of the corpus account for the rejections that only the hunt had reached.
+func (r *Report) WriteMatches(path string) error { return r.write(path, r.Matches) }
+
 func (r *Report) write(path string, findings []Finding) error {
 	if len(r.Targets) > 0 {
 		if err := r.Targets[0].Trust(); err != nil {

@@ -24,6 +24,8 @@ type Options struct {
 	Tries int
 	// Time bounds the search, from when the targets have started. Zero means no bound.
 	Time time.Duration
+	// KeepMatches fills [Report.Matches], at the cost of shrinking them.
+	KeepMatches bool
 	// Progress, if set, is called with the counts so far, one call at a time.
 	Progress func(tries, findings int)
 }
@@ -61,6 +63,9 @@ func Run(ctx context.Context, suite *spec.Suite, engine spec.Engine, options Opt
 	s.run(ctx)
 	groups := s.ledger.Groups()
 	again := s.askAgain(ctx, groups)
+	if options.KeepMatches {
+		s.report.Matches = s.shrinkMatches(ctx, groups)
+	}
 	s.stopTargets()
 
 	return s.finish(groups, again), nil

@@ -38,6 +38,9 @@ type Report struct {
 	spec.Account
 	// Examples are the cases of the corpus that rejections name. They need show no fault.
 	Examples []Finding `json:"-"`
+	// Matches are, with [Options.KeepMatches], a small request for each rejection that is
+	// matched or lost by a gap, and that no case of the corpus shows. They show no fault.
+	Matches []Finding `json:"-"`
 	// Gaps are the suite's, each with the number of tries in which it hid a difference.
 	Gaps []spec.GapUse `json:"-"`
 	// Problems say why a lack of findings proves nothing, such as a target that died.

@@ -2,6 +2,7 @@ package hunt
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/unhook/unhook/internal/lists"
@@ -14,6 +15,11 @@ import (
 type trails struct {
 	seen map[sighting]bool
 	kept []Finding
+	// mixed holds, for each rejection, the first answer in which it ran and a gap excused only some of the
+	// errors. Such an answer would have the excused rejections lost, so it counts only where nothing else does.
+	mixed map[int]spec.Result
+	// matches holds, for each rejection, the best answer in which it alone refused and nothing was wrong.
+	matches map[int]triage.Witness
 }
 
 // sighting is one thing that an answer shows. Its index is that of a rejection, or else of a branch.
@@ -24,7 +30,17 @@ type sighting struct {
 
 func (t *trails) add(targets *targets, w triage.Witness) {
 	if t.seen == nil {
-		t.seen = map[sighting]bool{}
+		t.seen, t.mixed, t.matches = map[sighting]bool{}, map[int]spec.Result{}, map[int]triage.Witness{}
+	}
+	t.addMatch(targets, w)
+
+	if trail := w.Baseline().Trail; trail != nil && w.IsPartlyExcused() {
+		for _, i := range trail.Ran {
+			if _, has := t.mixed[i]; !has {
+				t.mixed[i] = w.Result
+			}
+		}
+		return
 	}
 
 	before := len(t.seen)
@@ -75,6 +91,13 @@ func (t *trails) results(groups []triage.Group, findings []Finding) []spec.Resul
 		result := group[0].Result
 		result.Name, result.Position = findings[i].Name, findings[i].Position
 		results = append(results, result)
+	}
+
+	for _, i := range slices.Sorted(maps.Keys(t.mixed)) {
+		isTold := slices.ContainsFunc(groups, func(g triage.Group) bool { return slices.Contains(g[0].Symptom.Fault, i) })
+		if !isTold && !t.seen[sighting{"ran", i}] {
+			results = append(results, t.mixed[i])
+		}
 	}
 	return append(results, lists.Map(t.kept, func(kept Finding) spec.Result { return kept.Result })...)
 }

@@ -15,10 +15,11 @@ const maxSteps = 400
 // Ask makes a request of every target. It reports false if the hunt has ended, and nothing was asked.
 type Ask func(probe.Probe) (Witness, bool)
 
-// shrinker takes from a request whatever one symptom does not need.
+// shrinker takes from a request whatever it does not need.
 type shrinker struct {
-	best    Witness
-	symptom Symptom
+	best Witness
+	// holds reports whether a request still shows what the first did.
+	holds func(Witness) bool
 	// suspects are where the cause is likely to be.
 	suspects []jsonval.Path
 	ask      Ask
@@ -31,18 +32,32 @@ type shrinker struct {
 // shrink returns the witness of the entry's symptom that is nearest to a plain create of its base.
 func shrink(entry Entry, ask Ask, isKnown func(Witness) bool) Witness {
 	s := &shrinker{
-		best: entry.Witness, symptom: entry.Symptom, ask: ask, isKnown: isKnown,
+		best: entry.Witness, ask: ask, isKnown: isKnown,
+		holds:    func(w Witness) bool { return w.shows(entry.Symptom) },
 		suspects: []jsonval.Path{entry.Change.Path, jsonval.ParsePath(entry.Symptom.causes[0].Field)},
-		tried:    map[probe.ID]bool{entry.ID(): true},
 	}
+	return s.run(entry.Base)
+}
+
+// ShrinkWhile returns the request that is nearest to a plain create of base, of those like w for which holds is true.
+func ShrinkWhile(w Witness, base jsonval.Map, ask Ask, holds func(Witness) bool) Witness {
+	s := &shrinker{
+		best: w, ask: ask, holds: holds, suspects: []jsonval.Path{w.Change.Path},
+		isKnown: func(Witness) bool { return false },
+	}
+	return s.run(base)
+}
+
+func (s *shrinker) run(base jsonval.Map) Witness {
+	s.tried = map[probe.ID]bool{s.best.ID(): true}
 
 	// One step may allow another that failed before, so the passes go on until one changes nothing.
 	for {
 		before := s.best.ID()
 
 		s.simplifyRequest()
-		if entry.Base != nil {
-			s.simplifyObjects(entry.Base)
+		if base != nil {
+			s.simplifyObjects(base)
 		}
 
 		if s.done || s.best.ID() == before {
@@ -78,11 +93,11 @@ func (s *shrinker) try(p probe.Probe) bool {
 	return true
 }
 
-// showsNothingElse reports whether w still has the symptom, and nothing wrong that the best does not have. What is
+// showsNothingElse reports whether w still holds, and has nothing wrong that the best does not have. What is
 // stored and warned of does not count: the base itself may differ in those, and junk would be kept to hide that.
 func (s *shrinker) showsNothingElse(w Witness) bool {
 	isNew := func(symptom Symptom) bool { return !symptom.isMild() && !s.best.shows(symptom) }
-	if !w.shows(s.symptom) || slices.ContainsFunc(w.Symptoms, isNew) {
+	if !s.holds(w) || slices.ContainsFunc(w.Symptoms, isNew) {
 		return false
 	}
 

@@ -90,6 +90,9 @@ type Witness struct {
 
 func (w Witness) shows(symptom Symptom) bool { return slices.ContainsFunc(w.Symptoms, symptom.same) }
 
+// IsPartlyExcused reports whether gaps declare some of the rules that a target loses or adds here, and not all.
+func (w Witness) IsPartlyExcused() bool { return len(w.excused) > 0 && len(w.Symptoms) > 0 }
+
 // beside returns the other rules that refuse or crash along with a symptom's.
 func (w Witness) beside(s Symptom) []Symptom {
 	if s.isMild() {

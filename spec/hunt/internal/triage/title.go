@@ -12,7 +12,7 @@ import (
 // Title says what is wrong and in which request, such as
 // "Kiln update, cel accepts what webhook rejects at spec.heat: must be at most 1300".
 func (e *Entry) Title(baseline string) string {
-	return wording.Join(": ", e.Heading()+", "+e.describe(baseline), e.Gist())
+	return wording.Join(": ", e.Heading()+", "+e.describe(baseline), Gist(e.Symptom.Message))
 }
 
 // Heading names the kind and the sort of request, such as "Kiln v2 update".
@@ -46,7 +46,7 @@ func (e *Entry) Brief() string {
 	default:
 		what = "new"
 	}
-	return wording.Join(": ", what, e.Gist())
+	return wording.Join(": ", what, Gist(e.Symptom.Message))
 }
 
 // describe says what is wrong, in a sentence with no full stop.
@@ -80,11 +80,11 @@ func (e *Entry) describe(baseline string) string {
 // bulk is what makes a message long and says little: a long value, a long list, or a pattern that is spelt out.
 var bulk = regexp.MustCompile(`"[^" ]{48,}"|\S{100,}|\B\[[^\[\]:,]{60,}\]| \((?:e\.g\. |regex used).*\)`)
 
-// Gist returns the symptom's message on one line. A long one loses its bulk first, and only then its end.
-func (e *Entry) Gist() string {
+// Gist returns a message on one line. A long one loses its bulk first, and only then its end.
+func Gist(message string) string {
 	const maxBytes = 200
 
-	gist := strings.Join(strings.Fields(strings.Join(wording.Steady(e.Symptom.Message), "…")), " ")
+	gist := strings.Join(strings.Fields(strings.Join(wording.Steady(message), "…")), " ")
 	gist = strings.TrimSuffix(gist, ":")
 	if len(gist) > maxBytes/2 {
 		gist = bulk.ReplaceAllStringFunc(gist, func(part string) string {
