@@ -54,10 +54,9 @@ func withShortMessage(gap spec.Gap) spec.Gap {
 // excuseFailure reports whether a gap of [spec.KindError] declares a group, and notes what that gap hid.
 // Such a gap has the field that a request changes, which is known only once the request is shrunk.
 func (s *search) excuseFailure(group triage.Group) bool {
-	i := slices.IndexFunc(s.targets.suite.Gaps, func(gap spec.Gap) bool {
-		return gap.Kind == spec.KindError && group.IsDeclaredBy([]spec.Gap{gap})
-	})
-	if i < 0 {
+	gaps := s.targets.suite.Gaps
+	i := slices.IndexFunc(gaps, group.HasFailureOf)
+	if i < 0 || !group.IsDeclaredBy(gaps) {
 		return false
 	}
 

@@ -79,7 +79,7 @@ func (c *cause) leadOf(e *Entry) (lead string, isWorth bool) {
 
 // blamesOtherField reports whether one change made a valid object invalid, in a field that has no entry.
 func (c *cause) blamesOtherField(e *Entry) bool {
-	if !e.Symptom.roams || e.Symptom.Kind != spec.KindVerdict || e.Legacy || e.Change.Node == nil {
+	if !e.Symptom.roams || e.Symptom.isMild() || e.Legacy || e.Change.Node == nil {
 		return false
 	}
 	return c.find(func(known *Entry) bool { return known.changed.touches(e.Change.Node.Path) }) == nil

@@ -56,11 +56,11 @@ func (e *Entry) gaps() []spec.Gap {
 	return gaps
 }
 
-// IsDeclaredBy reports whether gaps excuse the witness of the group's first entry.
+// IsDeclaredBy reports whether gaps excuse the witness of the group's first entry or, of a failure, all.
 func (g Group) IsDeclaredBy(gaps []spec.Gap) bool {
 	e, s := g[0], g[0].Symptom
 	if s.isFailure() {
-		return slices.ContainsFunc(gaps, e.isFailureOf)
+		return !slices.ContainsFunc(g, func(each *Entry) bool { return !slices.ContainsFunc(gaps, each.isFailureOf) })
 	}
 
 	suite, c := spec.Suite{Gaps: gaps}, spec.Case{Request: spec.Request{Legacy: e.Legacy}}
@@ -79,6 +79,11 @@ func (e *Entry) isFailureOf(gap spec.Gap) bool {
 	s := e.Symptom
 	return gap.Kind == spec.KindError && gap.Target == s.Target && len(gap.Cases) == 0 && (e.Legacy || !gap.Legacy) &&
 		jsonval.Within(e.Field(), gap.Field) && strings.Contains(s.causes[0].Message, gap.Message)
+}
+
+// HasFailureOf reports whether a gap of [spec.KindError] is about any of the group's entries.
+func (g Group) HasFailureOf(gap spec.Gap) bool {
+	return slices.ContainsFunc(g, func(e *Entry) bool { return e.Symptom.isFailure() && e.isFailureOf(gap) })
 }
 
 // Heard returns how many answers had the group's cause.

@@ -15,7 +15,7 @@ type Group []*Entry
 
 // Groups returns one group for each cause, in the order in which to work through them.
 func (l *Ledger) Groups() []Group {
-	entries := lists.Filter(l.entries, func(e *Entry) bool { return !l.isRedundant(e) })
+	entries := lists.Filter(l.entries, func(e *Entry) bool { return !l.isMoot(e) && !l.onlyJoins(e) })
 	slices.SortStableFunc(entries, func(a, b *Entry) int {
 		return cmp.Or(
 			falseFirst(!a.shrunk, !b.shrunk), falseFirst(l.IsUnguarded(a), l.IsUnguarded(b)),
@@ -89,12 +89,6 @@ func (e *Entry) hasFieldLike(other *Entry) bool {
 		return false
 	}
 	return s.Fault != nil || signature(e.Kind.Root.Nearest(e.Field())) == signature(other.Kind.Root.Nearest(other.Field()))
-}
-
-// isRedundant reports whether other entries tell all that this one does.
-func (l *Ledger) isRedundant(e *Entry) bool {
-	// What is vague and has no fault may be the words of a fault beside it, which has an entry.
-	return l.isMoot(e) || (e.Symptom.vague && e.Symptom.Fault == nil) || l.onlyJoins(e)
 }
 
 // onlyJoins reports whether an entry's message is those of other entries, run together in a way that was not seen through.

@@ -37,8 +37,8 @@ type Ledger struct {
 
 	entries []*Entry
 	causes  map[causeKey]*cause
-	// settled holds the rules, in anyField, that have an entry or a gap. Their vague symptoms say nothing more.
-	settled map[causeKey]bool
+	// entered and excused hold the rules, in anyField, that were seen clearly: with an entry, and under a gap.
+	entered, excused map[causeKey]bool
 	// guarded holds the kinds, by name, of which a request reached a webhook or a policy of the baseline.
 	guarded map[string]bool
 
@@ -49,7 +49,8 @@ type Ledger struct {
 // NewLedger returns an empty ledger. targets holds their names, the baseline's first.
 func NewLedger(targets []string) *Ledger {
 	return &Ledger{
-		targets: targets, causes: map[causeKey]*cause{}, settled: map[causeKey]bool{}, guarded: map[string]bool{},
+		targets: targets, causes: map[causeKey]*cause{}, guarded: map[string]bool{},
+		entered: map[causeKey]bool{}, excused: map[causeKey]bool{},
 	}
 }
 
@@ -77,16 +78,24 @@ func (l *Ledger) hear(w Witness, s Symptom) *cause {
 	return c
 }
 
-func (l *Ledger) settle(of *shape.Kind, s Symptom) {
-	if !s.vague {
-		s.vague = true
-		l.settled[keyOf(of, s, s.rule[0])] = true
-	}
+func ruleKey(of *shape.Kind, s Symptom) causeKey {
+	s.vague = true
+	return keyOf(of, s, s.rule[0])
 }
 
-// isMoot reports whether a symptom is vague, and its rule is known more clearly.
+// isMoot reports whether a symptom is vague, and what it would tell is told by another.
 func (l *Ledger) isMoot(e *Entry) bool {
-	return e.Symptom.vague && l.settled[keyOf(e.Kind, e.Symptom, e.Symptom.rule[0])]
+	s := e.Symptom
+	if !s.vague {
+		return false
+	}
+
+	// Its cause may be the words of a rejection beside it. That must have no gap, or nothing would be reported.
+	isBesideOpen := slices.ContainsFunc(e.Symptoms, func(other Symptom) bool {
+		return other.Fault != nil && !other.same(s) && !l.excused[ruleKey(e.Kind, other)]
+	})
+	key := ruleKey(e.Kind, s)
+	return l.entered[key] || (isBesideOpen && (l.excused[key] || (s.Fault == nil && e.shrunk)))
 }
 
 // Add takes a batch of answers. It shrinks their new symptoms side by side, toward
@@ -95,7 +104,9 @@ func (l *Ledger) Add(witnesses []Witness, base func(*shape.Kind) jsonval.Map, as
 	for _, w := range witnesses {
 		l.guarded[w.Kind.Name] = l.guarded[w.Kind.Name] || len(w.Baseline().Calls) > 0
 		for _, s := range w.excused {
-			l.settle(w.Kind, s)
+			if !s.vague {
+				l.excused[ruleKey(w.Kind, s)] = true
+			}
 		}
 	}
 
@@ -178,7 +189,9 @@ func (l *Ledger) Enter(entry Entry) { l.enter(&entry) }
 func (l *Ledger) enter(e *Entry) bool {
 	kept := *e
 	kept.cause, kept.changed = l.hear(e.Witness, e.Symptom), e.changedFields()
-	l.settle(e.Kind, e.Symptom)
+	if !e.Symptom.vague {
+		l.entered[ruleKey(e.Kind, e.Symptom)] = true
+	}
 
 	twin := kept.cause.twinOf(&kept)
 	switch {

@@ -84,3 +84,35 @@ func TestEachRejectionInEachFieldIsOneGroupWithAWitnessOfItsOwn(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestACauseThatCannotBePlacedIsNotLostBesideAGap(t *testing.T) {
+	base := loom(t, "{width: 4}")
+	p := probe.Probe{Kind: shape.Read(nil).KindOf(probe.Encode(base)), Object: base}
+
+	// Neither cause has a rejection's words, so either may be that of the one which ran.
+	outcomes := []spec.Outcome{{
+		Verdict: spec.Rejected, Layer: spec.LayerWebhook,
+		Errors: []spec.Cause{{Message: "is known"}, {Message: "is news"}},
+		Trail:  &gosource.Trail{Refused: []int{unparsed}, Unlisted: true},
+	}, {Verdict: spec.Accepted}}
+
+	suite := &spec.Suite{
+		Targets: []spec.Target{{Name: "before"}, {Name: "after"}},
+		Gaps:    []spec.Gap{{Target: "after", Kind: spec.KindVerdict, Message: "is known"}},
+	}
+	result := suite.Judge(spec.Case{}, map[string]spec.Outcome{"before": outcomes[0], "after": outcomes[1]}, "")
+	excuses := func(d spec.Difference, cause spec.Cause) bool { return suite.Excuses(spec.Case{}, d, cause, "") }
+
+	targets := []string{"before", "after"}
+	w := Examine(probe.Answered{Probe: p, Result: result, Outcomes: outcomes}, targets, loomCatalog, excuses)
+
+	ledger := NewLedger(targets)
+	ledger.excused[ruleKey(p.Kind, w.Symptoms[0])] = true // as if another request had shown the rejection under the gap
+	ledger.Add([]Witness{w}, func(*shape.Kind) jsonval.Map { return base }, func(probe.Probe) (Witness, bool) {
+		return Witness{}, false
+	})
+
+	if groups := ledger.Groups(); len(groups) == 0 || groups[0][0].Symptom.Message != "is news" {
+		t.Errorf("want a finding of the cause that has no gap, got %d", len(groups))
+	}
+}
