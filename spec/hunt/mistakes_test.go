@@ -282,7 +282,7 @@ var mistakes = []struct {
 	},
 	{
 		name:   "the garbage collector was exempt",
-		before: side{rule: narrow + " || request.userInfo.username.matches('^system:.*:gener[a-z]+-garbage-collector$')"},
+		before: side{rule: narrow + " || request.userInfo.username.matches(':gener[a-z]+-garbage-collector$')"},
 		after:  side{rule: narrow},
 		want:   `garbage-collector.*width: 51`,
 	},

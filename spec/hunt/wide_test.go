@@ -27,15 +27,18 @@ type mill struct {
 		Shifts                                             []string
 		Crew                                               struct{ Fewest, Most *int }
 		Dam                                                *struct{ Gate struct{ Leaves int } }
-		Wing17                                             struct{ Note3, Note5 string }
+		Wing17                                             struct{ Note3, Note5, Note7 string }
 	}
+	Status struct{ Phase string }
 }
 
 func millCRD(kind, extra string) string {
 	const crd = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,
   metadata: {name: %[1]ss.mill.example.com},
   spec: {group: mill.example.com, scope: Namespaced, names: {kind: %[2]s, plural: %[1]ss}, versions: [
-    {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, required: [spec], properties: {
+    {name: v1, served: true, storage: true, subresources: {status: {}},
+     schema: {openAPIV3Schema: {type: object, required: [spec], properties: {
+      status: {type: object, properties: {phase: {type: string, enum: [Idle, Grinding]}}},
       spec: {type: object, %[3]s properties: {%[4]s
         barn: {type: string}, image: {type: string}, owner: {type: integer}, steam: {type: string},
         water: {type: string}, sender: {type: string}, receiver: {type: string},
@@ -82,6 +85,7 @@ func millFaults(m mill, old *mill) map[string]bool {
 	faults["the owner cannot grow"] = was.Owner != 0 && s.Owner > was.Owner
 	faults["a shift cannot go"] = len(s.Shifts) > 0 && len(s.Shifts) < len(was.Shifts)
 	faults["a note cannot come late"] = was.Wing17.Note5 == "" && s.Wing17.Note5 != ""
+	faults["a note is fixed while it grinds"] = old.Status.Phase == "Grinding" && was.Wing17.Note7 != s.Wing17.Note7
 	return faults
 }
 
@@ -137,7 +141,7 @@ func TestAWideKindIsSweptInFewerTriesThanItHasChanges(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
 
-	const tries = 800
+	const tries = 1000
 	report := run(t, mills(), tries)
 
 	var told []string

@@ -74,14 +74,29 @@ type timedSource struct {
 // queueSource queues some single changes of a node. In a wide kind, those of a node with no known rule are set apart,
 // since there are thousands and they would crowd out the few that have one.
 func (g *Generator) queueSource(kind *shape.Kind, n *shape.Node, s timedSource) {
-	wait := func() int { return s.times * g.wait(n) }
-	if !g.isWide(kind) || n.Ruled || n.Path == "metadata.name" {
+	if !g.isWide(kind) {
+		g.singles.add(func() int { return s.times * g.wait(n) }, s.next)
+		return
+	}
+
+	wait := func() int { return s.times * g.waitInWideKind(n) }
+	if n.Ruled || n.Path == "metadata.name" {
 		g.singles.add(wait, s.next)
 		return
 	}
 
 	g.quietSingles.push(wait(), wait, s.next)
 	g.state(n).setApart = append(g.state(n).setApart, s)
+}
+
+// waitInWideKind gives fewer turns to a node that no valid object has, since one fault may hide what any change does.
+func (g *Generator) waitInWideKind(n *shape.Node) int {
+	const slowdown = 3
+
+	if g.state(n).canvas == nil {
+		return slowdown * g.wait(n)
+	}
+	return g.wait(n)
 }
 
 // noteRefusal takes a single change that some target refused by a rule. The node is left
@@ -105,7 +120,7 @@ func (g *Generator) noteRefusal(a probe.Answered) {
 
 	state.isPromoted = true
 	for _, s := range state.setApart {
-		g.singles.add(every(s.times*waitMetRule), s.next)
+		g.singles.add(func() int { return s.times * g.waitInWideKind(a.Change.Node) }, s.next)
 	}
 }
 

@@ -82,13 +82,12 @@ type nodeState struct {
 	// canvas is nil until a valid object has the node, at canvasPath.
 	canvas     *canvas
 	canvasPath jsonval.Path
-	// needsCanvas says that the node was refused in a smaller object, and inCorpus that a valid one of the corpus has it.
+	// needsCanvas says that the node was refused in a smaller object, and inCorpus that a valid case has it.
 	needsCanvas, inCorpus bool
-	// widenedAt is the anchor to whose canvas the node was last added, and fillings says in how many ways it was to a host.
+	// widenedAt is the anchor to whose canvas the node was last added.
 	widenedAt *shape.Node
-	fillings  int
-	// mends counts the fillings that refusals have suggested.
-	mends int
+	// fillings counts the ways in which it was added to a host, and mends those that refusals suggested.
+	fillings, mends int
 
 	// refusedValue and refusedUpdate say that a rule has refused a single change here.
 	refusedValue, refusedUpdate bool

@@ -232,6 +232,10 @@ func (g *Generator) host(n *shape.Node, index int) host {
 // addToParent puts a sample of a node into one of its parent's hosts. variant and depth are the sample's.
 func (g *Generator) addToParent(n *shape.Node, index, variant, depth int) host {
 	h := g.host(n.Parent, index)
+	if fields, isMap := h.value().(jsonval.Map); isMap && n.Parent.Type == shape.Object && !n.Parent.IsRoot() {
+		h.Object = jsonval.Set(h.Object, h.path, n.Choosing(fields))
+	}
+
 	h.path = h.pathOf(n, variant)
 	h.Object = jsonval.Set(h.Object, h.path, n.Sample(variant, depth))
 	return h

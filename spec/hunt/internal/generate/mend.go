@@ -20,7 +20,8 @@ func (g *Generator) queueMends(a probe.Answered) {
 
 	n := a.Change.Node
 	state := g.state(n)
-	if state.canvas != nil || isUpdate(a.Probe) || g.isMinor(a.Kind, n) || jsonval.Empty(jsonval.Get(a.Object, a.Change.Path)) {
+	isFilling := !isUpdate(a.Probe) && !jsonval.Empty(jsonval.Get(a.Object, a.Change.Path))
+	if !isFilling || state.canvas != nil || g.isMinor(a.Kind, n) {
 		return
 	}
 
@@ -78,9 +79,9 @@ func (g *Generator) mends(p probe.Probe, field, message string) []jsonval.Map {
 		}
 	}
 
-	changed := p.Change.Node
+	changed, value := p.Change.Node, jsonval.Get(p.Object, p.Change.Path)
 	add(changed, p.Change.Path, false)
-	changed.Walk(jsonval.Get(p.Object, p.Change.Path), p.Change.Path, func(n *shape.Node, path jsonval.Path, _ jsonval.Value) {
+	changed.Walk(value, p.Change.Path, func(n *shape.Node, path jsonval.Path, _ jsonval.Value) {
 		for _, inner := range n.Fields {
 			if mentioned[strings.ToLower(inner.Name)] {
 				add(inner, path.Key(inner.Name), false)
@@ -121,8 +122,16 @@ func advisedValues(n *shape.Node, message string, current jsonval.Value) jsonval
 	}
 
 	values := membersAmong(n, text.Words(message))
-	if written, _ := current.(string); written != "" && slices.Contains(text.Quoted(message), written) {
-		values = append(values, jsonval.Values(text.Quoted(message))...)
+	quoted := text.Quoted(message)
+	written, _ := current.(string)
+
+	// In "only when provider is `cloud`", the value follows the field's name.
+	if _, after, isNamed := strings.Cut(message, " "+n.Name+" "); isNamed {
+		values = append(values, jsonval.Values(lists.First(text.Quoted(after), 1))...)
+	}
+
+	if written != "" && slices.Contains(quoted, written) {
+		values = append(values, jsonval.Values(quoted)...)
 
 		// The names of fields would suggest a family by chance.
 		prose := lists.Filter(text.Words(message), func(word string) bool { return !strings.Contains(word, ".") })

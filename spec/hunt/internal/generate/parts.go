@@ -54,9 +54,12 @@ func joinedWith(word string, others []string) []string {
 	const maxOthers = 3
 
 	bare := strings.Trim(word, separators+"*")
-	built := []string{bare + "/a", "a." + bare, bare + "a", "a" + bare, bare + "-a", bare + ".a/a", "a/" + bare, "a@" + bare}
+	built := []string{
+		bare + "/a", "a." + bare, bare + "a", "a" + bare, bare + "-a", bare + ".a/a", "a/" + bare, "a@" + bare,
+	}
 
-	for _, other := range lists.First(lists.Filter(others, func(other string) bool { return other != word }), maxOthers) {
+	others = lists.Filter(others, func(other string) bool { return other != word })
+	for _, other := range lists.First(others, maxOthers) {
 		built = append(built, bare+"/"+other, bare+":"+other, bare+"-"+other)
 	}
 	return built

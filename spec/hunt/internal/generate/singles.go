@@ -36,6 +36,12 @@ func (g *Generator) queueSingles(kind *shape.Kind, n *shape.Node) {
 			func() []choice { return g.choices(n) },
 			func(c choice) probe.Probe { return g.setValue(n, c) }))
 	}
+	// Among all the values, those of a string's own family would come too late for the few turns in a wide kind.
+	if n.Type == shape.String && g.isWide(kind) && g.state(n).inCorpus && len(n.Families()) > 0 {
+		add(2, sourceOf(
+			func() jsonval.List { return lists.Filter(jsonval.Values(familyEdges(n)), n.Takes) },
+			func(value jsonval.Value) probe.Probe { return g.setValue(n, choice{value: value}) }))
+	}
 	if n.Type == shape.String && len(g.lookupWords(n)) > 0 {
 		add(2, sourceOf(
 			func() jsonval.List { return g.builtValues(n) },

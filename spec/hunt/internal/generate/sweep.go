@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -43,8 +44,9 @@ func (g *Generator) queueSweeps() {
 		return g.movesInSamples(kind, moves[round])
 	}))
 
-	// By the time of its first turn, the minor nodes have been filled in.
-	const firstMinorTurn, waitMinor = 128, 6
+	// By the time of their first turns, most of the status and of the other minor nodes has been filled in.
+	const firstStatusTurn, firstMinorTurn, waitMinor, statuses = 8, 128, 6, 5
+	g.sweeps.push(firstStatusTurn, every(1), g.inRounds(statuses, g.changesUnderStatus))
 	g.sweeps.push(firstMinorTurn, every(waitMinor), g.inRounds(minorMoves+minorValueRounds, g.minorRound))
 }
 
@@ -81,7 +83,7 @@ func (g *Generator) inRounds(count int, plan func(kind *shape.Kind, round int) [
 
 		first := planned[0]
 		planned = planned[1:]
-		return g.send(first), true
+		return g.send(g.withoutRefused(first)), true
 	}
 }
 
@@ -111,41 +113,6 @@ func (g *Generator) learnFromSweep(a probe.Answered) bool {
 	return false
 }
 
-// movesOf updates the nodes in groups. One with a rule of its own is updated by itself, as are all of a narrow kind.
-func (g *Generator) movesOf(kind *shape.Kind, nodes []*shape.Node, m move) []group {
-	var alone []group
-	var together canvasEdits
-
-	for _, n := range lists.Filter(nodes, isUpdatable) {
-		switch state := g.state(n); {
-		case state.canvas == nil:
-		case !g.isWide(kind) || (state.refusedUpdate && state.isPromoted):
-			h := g.validHost(n)
-			if e, ok := m.at(n, h.path, h.value()); ok {
-				alone = append(alone, group{purpose: refusedUpdates, host: h.Probe, edits: []edit{e}})
-			}
-		case !state.refusedUpdate:
-			if e, ok := m.at(n, state.canvasPath, g.onCanvas(n).value()); ok {
-				together.add(state.canvas, e)
-			}
-		}
-	}
-	return append(together.groups(refusedUpdates), alone...)
-}
-
-// isUpdatable leaves out the name, which no update can change, and the finalizers, which follow-ups remove.
-func isUpdatable(n *shape.Node) bool {
-	return !n.IsRoot() && (!n.Under("metadata") || n.Name == "labels" || n.Name == "annotations")
-}
-
-// validHost returns the smallest object with a node that is known to be valid. The node must have a canvas.
-func (g *Generator) validHost(n *shape.Node) host {
-	if g.rank(n).isValid() {
-		return g.host(n, 0)
-	}
-	return g.onCanvas(n)
-}
-
 // valuesOf gives each node of a wide kind its next value, or its next key, until one is refused.
 func (g *Generator) valuesOf(kind *shape.Kind, nodes []*shape.Node, round int) []group {
 	if !g.isWide(kind) {
@@ -169,8 +136,11 @@ func (g *Generator) valuesOf(kind *shape.Kind, nodes []*shape.Node, round int) [
 	return together.groups(refusedValues)
 }
 
-// worstStrings are wrong in many ways at once, so that the first rounds show which strings have any rule.
-var worstStrings = jsonval.List{"-A b/../é*:,\t", strings.Repeat("a", 300)}
+// worstValues are wrong in many ways at once, so that the first rounds show
+// which fields have any rule. The number is not -1, which often means no limit.
+var worstValues = jsonval.List{
+	"../../A b([é*:,\t", strings.Repeat("a", 300), jsonval.Int(-7), jsonval.Int(math.MaxInt32),
+}
 
 // sweptValues returns values that the schemas allow, since any other would have the whole group refused.
 func (g *Generator) sweptValues(n *shape.Node) jsonval.List {
@@ -192,42 +162,15 @@ func (g *Generator) sweptValues(n *shape.Node) jsonval.List {
 		})
 	}
 
-	values := slices.Concat(worstStrings, lists.Interleave(g.values(n, h.Object), g.builtValues(n)))
+	// With the object's own name, every string is also equal to every other.
+	name := jsonval.Get(h.Object, namePath)
+	first := lists.Filter(append(slices.Clip(worstValues), name), func(value jsonval.Value) bool {
+		_, isString := value.(string)
+		return n.Type != shape.Boolean && value != jsonval.Absent && isString == (n.Type == shape.String)
+	})
+
+	values := lists.Interleave(first, lists.Interleave(g.values(n, h.Object), g.builtValues(n)))
 	return lists.Filter(lists.Distinct(values), n.Takes)
-}
-
-// movesInSamples updates the fields of each of the corpus's objects, since a rule may apply only beside some others.
-func (g *Generator) movesInSamples(kind *shape.Kind, m move) []group {
-	var all []group
-	for _, sample := range g.samples[kind] {
-		var edits []edit
-		kind.Root.Walk(sample.Object, nil, func(n *shape.Node, path jsonval.Path, value jsonval.Value) {
-			if !isUpdatable(n) || !g.isSwept(kind, n) || g.state(n).refusedUpdate || jsonval.Empty(value) {
-				return
-			}
-			if e, ok := m.at(n, path, value); ok {
-				edits = append(edits, e)
-			}
-		})
-
-		all = append(all, packed(refusedUpdates, sample, edits)...)
-	}
-	return all
-}
-
-// betweenSamples updates each of the corpus's objects to the next, and back.
-func (g *Generator) betweenSamples(kind *shape.Kind) []probe.Probe {
-	samples := g.samples[kind]
-	change := func(from, to probe.Probe) probe.Probe {
-		metadata := jsonval.Keys("metadata")
-		return to.AsUpdate(from.Object, jsonval.Set(to.Object, metadata, jsonval.Get(from.Object, metadata)))
-	}
-
-	var probes []probe.Probe
-	for i := 1; i < len(samples); i++ {
-		probes = append(probes, change(samples[i-1], samples[i]), change(samples[i], samples[i-1]))
-	}
-	return probes
 }
 
 // nameLengths are just over what a name may have if the names of services, pods or jobs are made from it.

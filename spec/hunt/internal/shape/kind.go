@@ -23,7 +23,7 @@ type Kind struct {
 	// Versions are the kind's other versions, less the unshared.
 	Versions []*Kind
 
-	// crdsDiffer says that some candidate has other bounds or defaults than the baseline, or lacks one of its CRD rules.
+	// crdsDiffer says that a candidate has other bounds or defaults than the baseline, or lacks one of its CRD rules.
 	crdsDiffer bool
 }
 

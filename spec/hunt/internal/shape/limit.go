@@ -62,7 +62,8 @@ func (n *Node) Takes(value jsonval.Value) bool {
 
 	if number, isNumber := value.(json.Number); isNumber && n.Type != Number {
 		whole, err := number.Int64()
-		isSmall := n.Type == IntOrString || slices.ContainsFunc(n.Limits, func(l Limit) bool { return l.Format == "int32" })
+		isSmall := n.Type == IntOrString ||
+			slices.ContainsFunc(n.Limits, func(limit Limit) bool { return limit.Format == "int32" })
 		if err != nil || (isSmall && whole != int64(int32(whole))) {
 			return false
 		}

@@ -29,7 +29,7 @@ func (n *Node) sampleObject(variant, depth int) jsonval.Map {
 			fields[field.Name] = field.Sample(variant, depth-1)
 		}
 	}
-	return fields
+	return n.withChosen(fields, variant)
 }
 
 // fewestMembers returns the smallest size of a list or map that every schema allows, from 1 to a bound.
