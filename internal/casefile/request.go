@@ -19,6 +19,22 @@ func RequestLine(base json.RawMessage, request spec.Request) string {
 	return requestText(base, request, yaml.FlowStyle)
 }
 
+// RequestInBrief is as [Request], for a list of many: each key has one line, if that fits a terminal.
+func RequestInBrief(base json.RawMessage, request spec.Request) string {
+	const maxWidth = 110
+
+	written := &yaml.Node{Kind: yaml.MappingNode}
+	putRequest(written, base, request)
+	for _, node := range written.Content {
+		if node.Kind != yaml.ScalarNode && width(node, maxWidth) <= maxWidth {
+			node.Style = yaml.FlowStyle
+		}
+	}
+
+	data, _ := encode(written) // nodes made from JSON always encode
+	return string(bytes.TrimSpace(data))
+}
+
 // GapLine returns a gap as an item of a suite's gaps, on one line.
 func GapLine(gap spec.Gap) string {
 	keys := []string{"target", "kind", "only", "legacy", "cases", "field", "message", "reason"}

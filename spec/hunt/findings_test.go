@@ -189,3 +189,35 @@ func TestARefusalThatNamesNoFieldIsToldForEachField(t *testing.T) {
 		t.Errorf("the decoder's gap cannot tell its fields apart, and is said to cover %q", covers)
 	}
 }
+
+func TestAMessageIsToldWithoutItsValues(t *testing.T) {
+	t.Parallel()
+
+	const reserved = `x-kubernetes-validations: [
+  {rule: "!self.endsWith('a.io')", message: 'the domain "a.io" is reserved'},
+  {rule: "!self.endsWith('b.io')", message: 'the domain "b.io" is reserved'}]`
+
+	before := in("wool", reserved)
+	before.rule, before.binding = "!has($s.drive) && !has($s.locked)", "validationActions: [Warn]"
+	before.judge = func(l loom) string {
+		return refuseIf(strings.HasPrefix(l.Spec.Motto, "no"), "spec.motto: %s is not of the set [%d]", l.Spec.Motto, l.Spec.Width)
+	}
+
+	suite := looms(before, side{})
+	for _, body := range []string{
+		`"wool":"x.a.io"`, `"wool":"x.b.io"`, `"drive":{}`, `"locked":true`,
+		`"motto":"no"`, `"motto":"no` + strings.Repeat("o", 90) + `"`, `"motto":"no 99999999999"`,
+	} {
+		suite.Cases = append(suite.Cases, creating(body, `{"width":4,`+body+"}"))
+	}
+
+	// Two rules differ only in what they quote, one is met with three values, and one warning in two ways.
+	got := lists.Map(run(t, suite, 1).Findings, func(f hunt.Finding) string { return f.Topic + " " + f.Gaps[0].Message })
+	want := []string{
+		"lost is not of the set", `lost the domain "a.io" is reserved`, `lost the domain "b.io" is reserved`,
+		"warning the loom is refused",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

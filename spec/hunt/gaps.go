@@ -14,6 +14,8 @@ const reasonToGive = "TODO"
 
 // proposeGaps gives each finding the gaps that would declare it.
 func proposeGaps(groups []triage.Group, findings []Finding) {
+	const maxChoices = 3
+
 	covered := func(own int, gaps []spec.Gap) []string {
 		var names []string
 		for i, group := range groups {
@@ -25,19 +27,28 @@ func proposeGaps(groups []triage.Group, findings []Finding) {
 	}
 
 	for i, group := range groups {
-		gaps := lists.Map(group.Gaps(), func(gap spec.Gap) spec.Gap {
-			gap.Reason = reasonToGive
-			if gap.Kind == spec.KindVerdict && gap.Message == "" {
-				gap.Cases = []string{findings[i].Name} // a refusal in no words can only be declared case by case
+		f := &findings[i]
+		offer := func(gaps []spec.Gap) {
+			if others := covered(i, gaps); f.Gaps == nil || len(others) < len(f.GapsCover) {
+				f.Gaps, f.GapsCover = gaps, others
 			}
-			return gap
-		})
+		}
 
-		findings[i].Gaps, findings[i].GapsCover = gaps, covered(i, gaps)
-		if short := lists.Map(gaps, withShortMessage); len(covered(i, short)) == len(findings[i].GapsCover) {
-			findings[i].Gaps = short
+		// The first offer stands, unless a later one covers fewer of the other findings.
+		for choice := 0; choice < maxChoices && (f.Gaps == nil || f.GapsCover != nil); choice++ {
+			gaps := lists.Map(group.Gaps(choice), f.complete)
+			offer(lists.Map(gaps, withShortMessage))
+			offer(gaps)
 		}
 	}
+}
+
+func (f *Finding) complete(gap spec.Gap) spec.Gap {
+	gap.Reason = reasonToGive
+	if gap.Kind == spec.KindVerdict && gap.Message == "" {
+		gap.Cases = []string{f.Name} // a refusal in no words can only be declared case by case
+	}
+	return gap
 }
 
 func withShortMessage(gap spec.Gap) spec.Gap {

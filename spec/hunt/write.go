@@ -80,7 +80,7 @@ func (r *Report) forTerminal(verbose bool) *document.Document {
 			entry.Position = finding.Rejection.Position
 		}
 
-		request := describe.RequestLines(finding.Base, finding.Request)
+		request := strings.Split(casefile.RequestInBrief(finding.Base, finding.Request), "\n")
 		entry.Detail.Listing = firstLines(request, maxRequestLines, verbose)
 		r.addAdvice(&entry.Detail, finding, verbose)
 		d.Entries = append(d.Entries, entry)

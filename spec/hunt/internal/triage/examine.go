@@ -55,7 +55,8 @@ func (e *examiner) symptomOf(target string, kind spec.Kind, direction spec.Direc
 		s.Field, s.Message = "", cause.Field+": "+s.Message
 	}
 
-	s.rule, s.roams = e.Templates(s.Message), s.Field == ""
+	// A warning has no field to name, so its words say what it is about.
+	s.rule, s.roams = e.Templates(s.Message), s.Field == "" && kind != spec.KindWarnings
 	if e.isFromExpression(s) {
 		s.rule = e.Templates(quotedWord.ReplaceAllString(s.Message, "$1"))
 	}

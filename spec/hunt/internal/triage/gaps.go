@@ -11,10 +11,11 @@ import (
 )
 
 // Gaps returns the narrowest gaps that declare all that was heard of the group's cause. They lack a reason.
-func (g Group) Gaps() []spec.Gap {
+// A message that repeats a value has several parts to choose from, of which the choice 0 is the longest.
+func (g Group) Gaps(choice int) []spec.Gap {
 	var gaps []spec.Gap
 	for _, e := range g {
-		for _, gap := range e.gaps() {
+		for _, gap := range e.gaps(choice) {
 			if !slices.ContainsFunc(gaps, func(other spec.Gap) bool { return reflect.DeepEqual(other, gap) }) {
 				gaps = append(gaps, gap)
 			}
@@ -23,13 +24,13 @@ func (g Group) Gaps() []spec.Gap {
 	return gaps
 }
 
-func (e *Entry) gaps() []spec.Gap {
+func (e *Entry) gaps(choice int) []spec.Gap {
 	s, heard := e.Symptom, e.cause.heard
 	gap := spec.Gap{Target: s.Target, Kind: s.Kind, Only: s.Direction, Legacy: e.Legacy}
 
 	switch {
 	case s.isFailure():
-		gap.Kind, gap.Field, gap.Message = spec.KindError, e.Field(), heard.phrasings[0].words()
+		gap.Kind, gap.Field, gap.Message = spec.KindError, e.Field(), heard.phrasings[0].words(choice)
 		return []spec.Gap{gap}
 	case s.Kind == spec.KindWarnings && e.ratcheted:
 		return []spec.Gap{gap}
@@ -43,7 +44,7 @@ func (e *Entry) gaps() []spec.Gap {
 	var gaps []spec.Gap
 	for _, gap.Field = range heard.fields {
 		for _, phrasing := range heard.phrasings {
-			gap.Message = phrasing.words()
+			gap.Message = phrasing.words(choice)
 			gaps = append(gaps, gap)
 
 			for _, r := range heard.refusals {

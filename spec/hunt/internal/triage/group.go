@@ -83,7 +83,7 @@ func (e *Entry) isNamedWith(other *Entry) bool {
 func (e *Entry) hasFieldLike(other *Entry) bool {
 	s := e.Symptom
 	switch {
-	case s.Fault != nil && !s.roams && s.Field == "" && other.Symptom.Field == "":
+	case !s.roams && s.Field == "" && other.Symptom.Field == "":
 		return true
 	case !areAlike(e.Field(), other.Field()):
 		return false

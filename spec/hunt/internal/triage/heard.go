@@ -98,8 +98,8 @@ func (h *heard) addMessage(p probe.Probe, message string) {
 	}
 }
 
-// words returns the longest piece that holds none of the request's values.
-func (p *phrasing) words() string {
+// words returns a piece that holds none of the request's values: the longest for the choice 0, and so on.
+func (p *phrasing) words(choice int) string {
 	const mark = "\x00"
 
 	text := strings.Join(p.pieces, mark)
@@ -112,5 +112,10 @@ func (p *phrasing) words() string {
 	pieces := lists.Map(strings.Split(text, mark), func(piece string) string { return strings.Trim(piece, " \n:,\"[]") })
 	// What the server puts before every message says less than any of the rule's own words.
 	own := lists.Filter(pieces, func(piece string) bool { return piece != "Invalid value" && len(piece) > 3 })
-	return cmp.Or(wording.Longest(own), wording.Longest(pieces), wording.Longest(p.pieces))
+	slices.SortStableFunc(own, func(a, b string) int { return len(b) - len(a) })
+
+	if len(own) == 0 {
+		return cmp.Or(wording.Longest(pieces), wording.Longest(p.pieces))
+	}
+	return own[min(choice, len(own)-1)]
 }

@@ -151,11 +151,6 @@ func (l *Ledger) worthShrinking(witnesses []Witness, base func(*shape.Kind) json
 				continue
 			}
 
-			// What a rule that roams is about is only known once one of its witnesses is small.
-			if e.cause.entries == nil && s.Kind != spec.KindVerdict && s.Kind != Failed {
-				lead = ""
-			}
-
 			if rival := best[attempt{e.cause, lead}]; rival == nil {
 				best[attempt{e.cause, lead}] = e
 				entries = append(entries, e)

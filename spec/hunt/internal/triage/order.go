@@ -2,8 +2,10 @@ package triage
 
 import (
 	"cmp"
-	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -45,11 +47,13 @@ func (e *Entry) Topic() Topic {
 	return NewRefusal
 }
 
-// isSpoiltByMutation reports whether the baseline's schema refused what its own mutation made, which is no rule.
+// isSpoiltByMutation reports whether the baseline's schema refused the type of a value that the request
+// lacks. A mutation made that, as when a Go webhook writes a nil pointer back as null, and it is no rule.
 func (e *Entry) isSpoiltByMutation() bool {
-	baseline := e.Baseline()
-	return e.Symptom.losesRule() && baseline.Layer == spec.LayerSchema &&
-		slices.ContainsFunc(baseline.Calls, func(call spec.Call) bool { return call.Changed })
+	cause := e.Symptom.causes[0]
+	return e.Symptom.losesRule() && e.Baseline().Layer == spec.LayerSchema &&
+		cause.Reason == string(metav1.CauseTypeTypeInvalid) &&
+		jsonval.Get(e.Object, jsonval.ParsePath(cause.Field)) == jsonval.Absent
 }
 
 // IsUnguarded reports whether the baseline has webhooks or policies, and none for the entry's kind.

@@ -40,6 +40,8 @@ func (e *Entry) Brief() string {
 		what = map[spec.Direction]string{
 			spec.Missing: "not added", spec.Extra: "added", spec.Changed: "stored otherwise",
 		}[s.directions[0]]
+	case topic == StoredObject:
+		what = "a mutation spoils it"
 	case topic == LostRule || topic == NewRefusal || topic == Crash:
 	case s.Direction == spec.Missing:
 		what = "lost"
