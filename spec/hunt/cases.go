@@ -89,14 +89,21 @@ func (r *Report) firstVerdict(finding Finding) spec.Verdict {
 }
 
 // askAgain returns the baseline's second answer to each finding's request, where that is safe to ask.
+// It shows what in a message or a stored object is not the same each time, and so is no part of a case or a gap.
 func (s *search) askAgain(ctx context.Context, groups []triage.Group) []spec.Outcome {
-	again := make([]spec.Outcome, len(groups))
+	again := make([]triage.Witness, len(groups))
 	parallel.Each(len(groups), func(i int) {
 		if first := groups[i][0]; first.Complete() && s.mayAsk(ctx) {
-			again[i] = s.targets.ask(ctx, first.Probe).Baseline()
+			again[i] = s.targets.ask(ctx, first.Probe)
 		}
 	})
-	return again
+
+	outcomes := make([]spec.Outcome, len(groups))
+	for i, w := range again {
+		groups[i].HearAgain(w)
+		outcomes[i] = w.Result.Outcomes[s.targets.names[0]]
+	}
+	return outcomes
 }
 
 // whatRepeats returns an outcome less what a second answer had otherwise, such as a counter in a message.

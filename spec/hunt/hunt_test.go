@@ -108,10 +108,13 @@ func TestGapsHideNothingElse(t *testing.T) {
 	}
 
 	report := run(t, suite, 400)
-	wantRequests(t, report, "{patch: {spec: {height: -1}}}", "{patch: {spec: {width: -1}}}")
+	if got, want := placesOf(report.Findings), []string{"lost spec.height", "lost spec.width"}; !slices.Equal(got, want) {
+		t.Fatalf("found %q, want %q", got, want)
+	}
 
-	// The gap excuses its case's own request, and no other: this one is of another version.
-	if height := report.Findings[0]; jsonval.HeadOf(height.Object).APIVersion != "mill.example.com/v2" {
+	// The gap excuses its case's own request, and no other: this one is of another version or namespace.
+	height, excused := report.Findings[0], suite.Cases[1].Request
+	if jsonval.Equal(jsonval.Object(height.Object), jsonval.Object(excused.Object)) {
 		t.Errorf("the excused case is reported: %s", height.Object)
 	}
 }

@@ -16,12 +16,28 @@ func (g Group) Gaps(choice int) []spec.Gap {
 	var gaps []spec.Gap
 	for _, e := range g {
 		for _, gap := range e.gaps(choice) {
-			if !slices.ContainsFunc(gaps, func(other spec.Gap) bool { return reflect.DeepEqual(other, gap) }) {
+			if !slices.ContainsFunc(gaps, func(other spec.Gap) bool { return includes(other, gap) }) {
+				gaps = slices.DeleteFunc(gaps, func(other spec.Gap) bool { return includes(gap, other) })
 				gaps = append(gaps, gap)
 			}
 		}
 	}
 	return gaps
+}
+
+// includes reports whether a gap is another, but perhaps for less of its message.
+func includes(wide, narrow spec.Gap) bool {
+	if strings.Contains(narrow.Message, wide.Message) {
+		narrow.Message = wide.Message
+	}
+	return reflect.DeepEqual(wide, narrow)
+}
+
+// HearAgain takes a second answer to the first entry's request.
+func (g Group) HearAgain(w Witness) {
+	if first := g[0]; w.shows(first.Symptom) {
+		first.cause.heard.add(w, first.with(w).Symptom)
+	}
 }
 
 func (e *Entry) gaps(choice int) []spec.Gap {
