@@ -86,7 +86,8 @@ func (k *Kind) scope(operation spec.Operation, subresource string) spec.Scope {
 func (w *World) markLostRules(rules [][]crdRule) {
 	for _, rule := range slices.Concat(lists.First(rules, 1)...) {
 		isSame := func(other crdRule) bool { return other.self == rule.self && other.expression == rule.expression }
-		if !slices.ContainsFunc(rules[1:], func(others []crdRule) bool { return !slices.ContainsFunc(others, isSame) }) {
+		lacksIt := func(others []crdRule) bool { return !slices.ContainsFunc(others, isSame) }
+		if !slices.ContainsFunc(rules[1:], lacksIt) {
 			continue
 		}
 
