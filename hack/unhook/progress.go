@@ -67,7 +67,7 @@ func (p *progress) clear() {
 	}
 }
 
-// logPace spaces the lines of progress in a log, which keeps them all. A CI system may end a job that is silent for long.
+// logPace spaces the lines of progress in a log, which keeps them all. CI may end a job that is long silent.
 type logPace struct {
 	last time.Time
 	wait time.Duration

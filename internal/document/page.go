@@ -38,13 +38,13 @@ type page struct {
 	// Statuses are the labels by which the page can be filtered.
 	Statuses []tallied
 
-	Tables        []tableView
-	Source        *sourceView
-	Index, Others listView
-	Notes         []noteView
-	Excuses       []tableView
-	Bases         []listingView
-	Appendix      []tableView
+	Tables, Contents []tableView
+	Source           *sourceView
+	Index, Others    listView
+	Notes            []noteView
+	Excuses          []tableView
+	Bases            []listingView
+	Appendix         []tableView
 }
 
 // badge is a status: a word, with the colour and the sign of its tone.
@@ -131,7 +131,8 @@ func newPage(d *Document) *page {
 	p.Source = newSourceView(d.Source, entries)
 	p.Index, p.Others, p.Bases = entries.views()
 
-	p.Tables = tableViews(d, entries, func(d *Document) []Table { return slices.Concat(d.Summary, d.Index) })
+	p.Tables = tableViews(d, entries, func(d *Document) []Table { return d.Summary })
+	p.Contents = tableViews(d, entries, func(d *Document) []Table { return d.Index })
 	p.Excuses = tableViews(d, entries, func(d *Document) []Table { return d.Excuses })
 	p.Appendix = tableViews(d, entries, func(d *Document) []Table { return slices.Concat(d.Preface, d.Appendix) })
 

@@ -200,7 +200,8 @@ func TestAMessageIsToldWithoutItsValues(t *testing.T) {
 	before := in("wool", reserved)
 	before.rule, before.binding = "!has($s.drive) && !has($s.locked)", "validationActions: [Warn]"
 	before.judge = func(l loom) string {
-		return refuseIf(strings.HasPrefix(l.Spec.Motto, "no"), "spec.motto: %s is not of the set [%d]", l.Spec.Motto, l.Spec.Width)
+		motto := l.Spec.Motto
+		return refuseIf(strings.HasPrefix(motto, "no"), "spec.motto: %s is not of the set [%d]", motto, l.Spec.Width)
 	}
 
 	suite := looms(before, side{})
@@ -212,7 +213,8 @@ func TestAMessageIsToldWithoutItsValues(t *testing.T) {
 	}
 
 	// Two rules differ only in what they quote, one is met with three values, and one warning in two ways.
-	got := lists.Map(run(t, suite, 1).Findings, func(f hunt.Finding) string { return f.Topic + " " + f.Gaps[0].Message })
+	findings := run(t, suite, 1).Findings
+	got := lists.Map(findings, func(f hunt.Finding) string { return f.Topic + " " + f.Gaps[0].Message })
 	want := []string{
 		"lost is not of the set", `lost the domain "a.io" is reserved`, `lost the domain "b.io" is reserved`,
 		"warning the loom is refused",

@@ -90,7 +90,9 @@ func TestEachRuleOfALostScopeIsAFinding(t *testing.T) {
 	createOnly.match = on("CREATE", "looms")
 	report := run(t, looms(picky, createOnly), 400)
 
-	updates := lists.Filter(report.Findings, func(f hunt.Finding) bool { return !f.Legacy && f.Operation == spec.Update })
+	updates := lists.Filter(report.Findings, func(f hunt.Finding) bool {
+		return !f.Legacy && f.Operation == spec.Update
+	})
 	fields := lists.Map(updates, func(f hunt.Finding) string { return f.Field })
 	if len(fields) < 2 || len(lists.Distinct(fields)) != len(fields) {
 		t.Errorf("want one update for each rule, got %q", requests(report.Findings))
@@ -108,7 +110,8 @@ func TestGapsHideNothingElse(t *testing.T) {
 	}
 
 	report := run(t, suite, 400)
-	if got, want := placesOf(report.Findings), []string{"lost spec.height", "lost spec.width"}; !slices.Equal(got, want) {
+	got, want := placesOf(report.Findings), []string{"lost spec.height", "lost spec.width"}
+	if !slices.Equal(got, want) {
 		t.Fatalf("found %q, want %q", got, want)
 	}
 

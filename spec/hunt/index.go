@@ -72,15 +72,16 @@ func forLines(table document.Table) document.Table {
 // ownResult leaves out the differences and warnings that other findings are about. A base that is
 // stored otherwise in ten fields would else have them all told ten times.
 func (f Finding) ownResult() spec.Result {
-	result, group := f.Result, f.told
-	if group.differences == nil {
+	result := f.Result
+	if f.told.differences == nil {
 		return result
 	}
 
-	result.Differences = group.differences
+	isOwn := func(warning string) bool { return slices.Contains(f.told.warnings, warning) }
+	result.Differences = f.told.differences
 	result.Outcomes = maps.Clone(result.Outcomes)
 	for target, outcome := range result.Outcomes {
-		outcome.Warnings = lists.Filter(outcome.Warnings, func(w string) bool { return slices.Contains(group.warnings, w) })
+		outcome.Warnings = lists.Filter(outcome.Warnings, isOwn)
 		result.Outcomes[target] = outcome
 	}
 	return result

@@ -36,8 +36,10 @@ func (t *trails) addMatch(targets *targets, w triage.Witness) {
 
 // shrinkMatches returns [Report.Matches].
 func (s *search) shrinkMatches(ctx context.Context, groups []triage.Group) []Finding {
+	accounted := s.targets.first.Report(s.trails.results(groups, make([]Finding, len(groups))))
+
 	var wanted []triage.Witness
-	for i, rejection := range s.targets.first.Report(s.trails.results(groups, make([]Finding, len(groups)))).Rejections {
+	for i, rejection := range accounted.Rejections {
 		// One request may show both a rejection and the one that wraps it.
 		isShown := slices.ContainsFunc(wanted, func(w triage.Witness) bool {
 			return slices.Contains(w.Baseline().Trail.Refused, i)

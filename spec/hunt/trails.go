@@ -94,7 +94,9 @@ func (t *trails) results(groups []triage.Group, findings []Finding) []spec.Resul
 	}
 
 	for _, i := range slices.Sorted(maps.Keys(t.mixed)) {
-		isTold := slices.ContainsFunc(groups, func(g triage.Group) bool { return slices.Contains(g[0].Symptom.Fault, i) })
+		isTold := slices.ContainsFunc(groups, func(g triage.Group) bool {
+			return slices.Contains(g[0].Symptom.Fault, i)
+		})
 		if !isTold && !t.seen[sighting{"ran", i}] {
 			results = append(results, t.mixed[i])
 		}

@@ -58,6 +58,7 @@ func TestWhatEachFormatTells(t *testing.T) {
 		{"each request on the page", report.HTML, failed, false, "<pre>patch: {spec: {width: -1}}</pre>", 2},
 		{"all like faults on the page", report.HTML, failed, false, "<p>Also: price</p>", 2},
 		{"a link to a rejection's finding", report.HTML, failed, false, `<a href="#case-1">case: too narrow</a>`, 1},
+		{"an index on the page", report.HTML, failed, false, "<h2>Index</h2>", 1},
 		{"a problem on the page", report.HTML, broken, false, "<p>the webhook died</p>", 1},
 		{"empty lists", report.JSON, passed, false, "\"rejections\": [],\n  \"defaults\": [],", 1},
 		{"the status", report.JSON, broken, false, "{\n  \"status\": \"error\",", 1},

@@ -78,11 +78,11 @@ func (e *examiner) isFromExpression(s Symptom) bool {
 	return s.Kind == spec.KindVerdict && (rejecting.Layer == spec.LayerCEL || rejecting.Layer == spec.LayerPolicy)
 }
 
-// parserWords are signs of a parser's complaint: it quotes its input, counts, or wraps another.
-var parserWords = regexp.MustCompile(`: |["\d]`)
+// parserWords are signs of a parser's complaint: it quotes its input, or wraps another.
+var parserWords = regexp.MustCompile(`: |"`)
 
 // beforeWrapped returns a rule's own words, if it passes on a parser's: `is no schedule: bad hour "x"` has
-// the same fault as "is no schedule: 6 fields". Under three words say too little to stand alone.
+// the same fault as `is no schedule: no day "y"`. Under three words say too little to stand alone.
 func beforeWrapped(message string) (own string, wraps bool) {
 	own, rest, _ := strings.Cut(message, ": ")
 	return own + ":", strings.Count(own, " ") >= 2 && parserWords.MatchString(rest)

@@ -181,7 +181,8 @@ func areAlike(a, b string) bool {
 }
 
 // signature is the same for fields that seem to be one field of one Go type: a name, among the same siblings.
-func signature(n *shape.Node) string {
+func (e *Entry) signature() string {
+	n := e.Kind.Root.Nearest(e.Field())
 	for !n.IsRoot() && n.Parent.Type != shape.Object {
 		n = n.Parent
 	}

@@ -88,10 +88,10 @@ func (e *Entry) hasFieldLike(other *Entry) bool {
 	case !areAlike(e.Field(), other.Field()):
 		return false
 	}
-	return s.Fault != nil || signature(e.Kind.Root.Nearest(e.Field())) == signature(other.Kind.Root.Nearest(other.Field()))
+	return s.Fault != nil || e.signature() == other.signature()
 }
 
-// onlyJoins reports whether an entry's message is those of other entries, run together in a way that was not seen through.
+// onlyJoins reports whether an entry's message is those of other entries, run together as in "[a b]".
 func (l *Ledger) onlyJoins(e *Entry) bool {
 	s := e.Symptom
 	if s.Fault != nil || s.Kind != spec.KindVerdict || len(e.changed) < 2 {
@@ -102,7 +102,8 @@ func (l *Ledger) onlyJoins(e *Entry) bool {
 	var parts []string
 	for _, other := range l.entries {
 		o := other.Symptom
-		if o.Fault == nil && o.Target == s.Target && o.Kind == s.Kind && o.Direction == s.Direction && other.Kind.Name == e.Kind.Name {
+		isSameDifference := o.Target == s.Target && o.Kind == s.Kind && o.Direction == s.Direction
+		if isSameDifference && o.Fault == nil && other.Kind.Name == e.Kind.Name {
 			parts = append(parts, letters(o.rule[0]), letters(o.Field+o.rule[0]))
 		}
 	}
@@ -111,7 +112,7 @@ func (l *Ledger) onlyJoins(e *Entry) bool {
 	return whole != "" && isJoinOf(whole, parts)
 }
 
-// isJoinOf reports whether text is parts, one after the other. After the first, a part may lack a heading that they share.
+// isJoinOf reports whether text is parts, one after the other. The second may lack a heading that they share.
 func isJoinOf(text string, parts []string) bool {
 	longest := 0
 	for _, part := range parts {

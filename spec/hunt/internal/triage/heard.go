@@ -109,7 +109,9 @@ func (p *phrasing) words(choice int) string {
 		}
 	}
 
-	pieces := lists.Map(strings.Split(text, mark), func(piece string) string { return strings.Trim(piece, " \n:,\"[]") })
+	pieces := lists.Map(strings.Split(text, mark), func(piece string) string {
+		return strings.Trim(piece, " \n:,\"[]")
+	})
 	// What the server puts before every message says less than any of the rule's own words.
 	own := lists.Filter(pieces, func(piece string) bool { return piece != "Invalid value" && len(piece) > 3 })
 	slices.SortStableFunc(own, func(a, b string) int { return len(b) - len(a) })

@@ -173,7 +173,7 @@ func (l *Ledger) chooseToShrink(entries []*Entry) {
 			return other.ratcheted && other.shrunk && other.Symptom.Kind == e.Symptom.Kind &&
 				compareWitnesses(other, e) <= 0
 		}
-		e.shrunk = !e.ratcheted || (!slices.ContainsFunc(l.entries, isAsGood) && !slices.ContainsFunc(entries, isAsGood))
+		e.shrunk = !e.ratcheted || !slices.ContainsFunc(slices.Concat(l.entries, entries), isAsGood)
 	}
 }
 
