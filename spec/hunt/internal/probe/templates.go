@@ -55,10 +55,16 @@ func (p Probe) Templates(message string) []string {
 		}
 	}
 
+	if bare == message {
+		return []string{templates[0], templates[0]} // it has none of the values
+	}
 	return append(lists.Distinct(lists.First(templates, maxVariants)), p.template(bare))
 }
 
 func (p Probe) template(message string) string {
+	if message == "" {
+		return ""
+	}
 	message = strings.Join(wording.Steady(message), " ")
 
 	message = varying.ReplaceAllStringFunc(message, func(part string) string {

@@ -20,10 +20,6 @@ type cause struct {
 
 // twinOf returns the entry that tells the same as a shrunk one, or nil.
 func (c *cause) twinOf(e *Entry) *Entry {
-	if e.Symptom.roams {
-		e.changed = e.changedFields()
-	}
-
 	return c.find(func(known *Entry) bool {
 		return !e.Symptom.roams || known.changed.includes(e.changed) || e.changed.includes(known.changed)
 	})

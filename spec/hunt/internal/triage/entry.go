@@ -19,6 +19,7 @@ type Entry struct {
 
 	// The rest is the ledger's.
 	cause   *cause
+	field   string
 	changed fieldSet
 
 	ratcheted bool
@@ -27,7 +28,7 @@ type Entry struct {
 }
 
 // Field returns the one that the symptom names, or else the one that holds all that the request changes.
-func (e *Entry) Field() string { return cmp.Or(e.Symptom.Field, e.changed.common()) }
+func (e *Entry) Field() string { return e.field }
 
 // Ratcheted reports whether the target has the rule, and only lets an update keep a fault that is stored.
 func (e *Entry) Ratcheted() bool { return e.ratcheted }

@@ -57,7 +57,8 @@ func (e *examiner) symptomOf(target string, kind spec.Kind, direction spec.Direc
 
 	// A warning has no field to name, so its words say what it is about.
 	s.rule, s.roams = e.Templates(s.Message), s.Field == "" && kind != spec.KindWarnings
-	if e.isFromExpression(s) {
+	s.ofExpression = e.isFromExpression(s)
+	if s.ofExpression {
 		s.rule = e.Templates(quotedWord.ReplaceAllString(s.Message, "$1"))
 	}
 	if own, wraps := beforeWrapped(s.Message); wraps && kind == spec.KindVerdict && !s.roams {

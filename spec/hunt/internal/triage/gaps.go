@@ -7,6 +7,7 @@ import (
 
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec"
 )
 
@@ -61,6 +62,9 @@ func (e *Entry) gaps(choice int) []spec.Gap {
 	for _, gap.Field = range heard.fields {
 		for _, phrasing := range heard.phrasings {
 			gap.Message = phrasing.words(choice)
+			if s.ofExpression && choice > 0 {
+				gap.Message = wording.Longest(phrasing.pieces) // what seemed a value may be the rule's own word
+			}
 			gaps = append(gaps, gap)
 
 			for _, r := range heard.refusals {

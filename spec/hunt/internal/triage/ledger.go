@@ -1,6 +1,7 @@
 package triage
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/unhook/unhook/internal/jsonval"
@@ -184,6 +185,7 @@ func (l *Ledger) Enter(entry Entry) { l.enter(&entry) }
 func (l *Ledger) enter(e *Entry) bool {
 	kept := *e
 	kept.cause, kept.changed = l.hear(e.Witness, e.Symptom), e.changedFields()
+	kept.field = cmp.Or(e.Symptom.Field, kept.changed.common())
 	if !e.Symptom.vague {
 		l.entered[ruleKey(e.Kind, e.Symptom)] = true
 	}

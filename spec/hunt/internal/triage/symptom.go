@@ -40,6 +40,8 @@ type Symptom struct {
 	// Only what the request changed then tells the field. reads are those that the source shows it to read.
 	roams bool
 	reads []string
+	// ofExpression says that the message is a CEL rule's, and so is likely to be constant.
+	ofExpression bool
 	// vague says that the denial has several causes, and that it is not sure which is this rule's.
 	vague bool
 
