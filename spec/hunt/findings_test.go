@@ -159,7 +159,7 @@ func TestARefusalThatNamesNoFieldIsToldForEachField(t *testing.T) {
 	decoder := side{judge: func(l loom) string {
 		var faults []string
 		for _, text := range []string{l.Spec.Pause, l.Spec.Wool} {
-			if _, err := time.ParseDuration(text); strings.HasPrefix(text, "x") {
+			if _, err := time.ParseDuration(text); strings.Contains(text, "x") {
 				return fmt.Sprint("cannot decode: ", err)
 			}
 		}
@@ -174,7 +174,7 @@ func TestARefusalThatNamesNoFieldIsToldForEachField(t *testing.T) {
 
 	suite := looms(decoder, side{})
 	for _, body := range []string{
-		`"width":4,"pause":"xa"`, `"width":4,"pause":"xb","wool":"merino"`, `"width":4,"pause":"3s","wool":"xc"`,
+		`"width":4,"pause":"xa"`, `"width":4,"pause":"1x","wool":"merino"`, `"width":4,"pause":"3s","wool":"xc"`,
 		`"width":1,"height":1`, `"width":1`, `"width":4,"height":1`,
 	} {
 		suite.Cases = append(suite.Cases, creating(body, "{"+body+"}"))

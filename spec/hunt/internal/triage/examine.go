@@ -57,6 +57,9 @@ func (e *examiner) symptomOf(target string, kind spec.Kind, direction spec.Direc
 
 	// A warning has no field to name, so its words say what it is about.
 	s.rule, s.roams = e.Templates(s.Message), s.Field == "" && kind != spec.KindWarnings
+	if kind == spec.KindVerdict {
+		s.complaint = complaintIn(s.Message)
+	}
 	s.ofExpression = e.isFromExpression(s)
 	if s.ofExpression {
 		s.rule = e.Templates(quotedWord.ReplaceAllString(s.Message, "$1"))
@@ -104,8 +107,12 @@ func (e *examiner) examineOutcome(target string) {
 	outcome := e.Result.Outcomes[target]
 	if e.isOwnFailure(outcome) {
 		// A stack may follow, which differs on each call.
-		firstLine, _, _ := strings.Cut(outcome.Message, "\n")
-		e.add(e.symptomOf(target, Failed, "", spec.Cause{Message: firstLine}))
+		firstLine, stack, _ := strings.Cut(outcome.Message, "\n")
+		s := e.symptomOf(target, Failed, "", spec.Cause{Message: firstLine})
+		if strings.HasPrefix(stack, "panic: ") {
+			s.Message, _, _ = strings.Cut(stack, "\n")
+		}
+		e.add(s)
 	}
 
 	if outcome.DependsOnOrder != "" {

@@ -19,7 +19,8 @@ func (l *Ledger) Groups() []Group {
 	slices.SortStableFunc(entries, func(a, b *Entry) int {
 		return cmp.Or(
 			falseFirst(!a.shrunk, !b.shrunk), falseFirst(l.IsUnguarded(a), l.IsUnguarded(b)),
-			compareWitnesses(a, b), cmp.Compare(len(a.Field()), len(b.Field())),
+			compareWitnesses(a, b), falseFirst(a.overflows(), b.overflows()),
+			cmp.Compare(len(a.Field()), len(b.Field())),
 			cmp.Compare(a.Kind.APIVersion, b.Kind.APIVersion))
 	})
 
@@ -51,7 +52,7 @@ func (g Group) takes(e *Entry) bool {
 	if first.ratcheted || e.ratcheted {
 		return first.ratcheted == e.ratcheted && first.Symptom.Kind == e.Symptom.Kind
 	}
-	if !first.Symptom.sameRule(e.Symptom) {
+	if !slices.ContainsFunc(g, e.hasRuleOf) {
 		return false
 	}
 
@@ -64,12 +65,19 @@ func (g Group) takes(e *Entry) bool {
 	return slices.ContainsFunc(g, e.hasFieldLike)
 }
 
+func (e *Entry) hasRuleOf(other *Entry) bool {
+	return e.Symptom.sameRule(other.Symptom) || e.Symptom.sameParser(other.Symptom)
+}
+
 // hasFieldOf is for entries of one rule and kind, in whichever version and target.
 func (e *Entry) hasFieldOf(other *Entry) bool {
 	if e.Symptom.roams && other.Symptom.roams {
 		return e.changed.includes(other.changed) || other.changed.includes(e.changed)
 	}
-	return e.Symptom.Field == other.Symptom.Field
+
+	// A webhook may add an index twice to some of a rule's errors.
+	once := strings.NewReplacer("[*][*]", "[*]").Replace
+	return once(e.Symptom.Field) == once(other.Symptom.Field)
 }
 
 // isNamedWith reports whether one error names both entries' fields, as "expected exactly one of a, b" does.

@@ -38,8 +38,9 @@ type Symptom struct {
 	rule []string
 	// roams says that the rule may stand for many fields and names none, as a decoder does.
 	// Only what the request changed then tells the field. reads are those that the source shows it to read.
-	roams bool
-	reads []string
+	roams     bool
+	reads     []string
+	complaint complaint
 	// ofExpression says that the message is a CEL rule's, and so is likely to be constant.
 	ofExpression bool
 	// vague says that the denial has several causes, and that it is not sure which is this rule's.

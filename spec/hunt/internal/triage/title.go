@@ -48,7 +48,13 @@ func (e *Entry) Brief() string {
 	default:
 		what = "new"
 	}
-	return wording.Join(": ", what, Gist(e.Symptom.Message))
+
+	// What leads up to a parser's complaint is often long, and the same in many findings.
+	const longLead = 40
+	if len(s.complaint.lead) > longLead && s.Fault == nil {
+		return wording.Join(": ", what, "… "+Gist(s.complaint.text))
+	}
+	return wording.Join(": ", what, Gist(s.Message))
 }
 
 // describe says what is wrong, in a sentence with no full stop.
