@@ -122,7 +122,8 @@ func TestEachUpdateTellsThatItsOldObjectRestsOnAnOrder(t *testing.T) {
 	remembering := admit.NewOldObjects().In(t.Context())
 
 	for range 2 {
-		if got := session.Try(remembering, updating(func(*spec.Request) {})).Outcomes["after"]; got.DependsOnOrder == "" {
+		got := session.Try(remembering, updating(func(*spec.Request) {})).Outcomes["after"]
+		if got.DependsOnOrder == "" {
 			t.Errorf("the order is not told: %+v", got)
 		}
 	}
