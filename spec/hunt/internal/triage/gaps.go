@@ -62,6 +62,9 @@ func (e *Entry) gaps(choice int) []spec.Gap {
 	for _, gap.Field = range heard.fields {
 		for _, phrasing := range heard.phrasings {
 			gap.Message = phrasing.words(choice)
+			if words := s.complaint.beforeValue(); words != "" && s.Fault == nil {
+				gap.Message = words
+			}
 			if s.ofExpression && choice > 0 {
 				gap.Message = wording.Longest(phrasing.pieces) // what seemed a value may be the rule's own word
 			}

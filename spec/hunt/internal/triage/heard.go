@@ -2,6 +2,7 @@ package triage
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -63,7 +64,7 @@ func gapField(w Witness, s Symptom, cause spec.Cause) string {
 		}
 	}
 
-	if s.Field == "" {
+	if s.Field == "" || cause.Field == "" {
 		return cause.Field
 	}
 
@@ -98,11 +99,13 @@ func (h *heard) addMessage(p probe.Probe, message string) {
 	}
 }
 
+var listIndex = regexp.MustCompile(`\[\d+\]\.?`)
+
 // words returns a piece that holds none of the request's values: the longest for the choice 0, and so on.
 func (p *phrasing) words(choice int) string {
 	const mark = "\x00"
 
-	text := strings.Join(p.pieces, mark)
+	text := listIndex.ReplaceAllString(strings.Join(p.pieces, mark), mark)
 	for _, value := range p.echoes {
 		for _, at := range slices.Backward(probe.Occurrences(text, value)) {
 			text = text[:at] + mark + text[at+len(value):]

@@ -3,6 +3,7 @@ package triage
 import (
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // complaints match the errors of the parsers behind Go's and Kubernetes' types. Each
@@ -30,6 +31,16 @@ func complaintIn(message string) complaint {
 
 	start := complaints[i].FindStringIndex(message)[0]
 	return complaint{parser: complaints[i], lead: message[:start], text: message[start:]}
+}
+
+// beforeValue returns the parser's words up to the value that it quotes, if it quotes one.
+// What follows is about parts of that value, which would tie a gap to it.
+func (c complaint) beforeValue() string {
+	words, _, quotes := strings.Cut(c.text, ` "`)
+	if !quotes {
+		return ""
+	}
+	return words
 }
 
 // sameParser reports whether two symptoms that have no rejection pass on one parser's errors in the same words.

@@ -2,12 +2,14 @@ package triage
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/unhook/unhook/internal/gosource"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec"
+	"github.com/unhook/unhook/spec/hunt/internal/probe"
 )
 
 // This file says which rejection in the source each cause of a denial came from.
@@ -31,7 +33,7 @@ func (e *examiner) rulesBehind(d spec.Difference, trail *gosource.Trail, causes 
 	symptoms = append(symptoms, lists.Map(shares.unlisted, byMessage)...)
 
 	for i := range symptoms {
-		symptoms[i].vague = shares.inDoubt
+		symptoms[i].vague = symptoms[i].vague || shares.inDoubt
 	}
 	return symptoms
 }
@@ -97,6 +99,10 @@ func (e *examiner) withFault(s Symptom, fault gosource.Fault) Symptom {
 		return s
 	}
 
+	if inner := fieldError.FindAllStringSubmatchIndex(s.Message, -1); inner != nil {
+		return e.withInnerField(s, inner)
+	}
+
 	// What reads the same fields on each route to it, or has nothing but constant words, is one rule.
 	rejection := e.catalog.Rejections[fault[0]]
 	reads := e.fieldsRead(rejection)
@@ -104,6 +110,24 @@ func (e *examiner) withFault(s Symptom, fault gosource.Fault) Symptom {
 
 	s.reads = slices.Concat(reads...)
 	s.roams = len(reads) > 1 || (len(reads) == 0 && !isConstant)
+	return s
+}
+
+// fieldError is the start of a field's error within a message, as in "validation failed: [spec.heat: Forbidden: …]".
+var fieldError = regexp.MustCompile(`(?:^|[ \[])((?:spec|metadata|status)[.\[]\S*): (?:Invalid value|Required value|` +
+	`Forbidden|Duplicate value|Unsupported value|Too long|Too many|Not found)`)
+
+// withInnerField takes the field and the words of a symptom from the field errors that its message wraps.
+func (e *examiner) withInnerField(s Symptom, matches [][]int) Symptom {
+	fields := lists.Map(matches, func(at []int) string { return namedField(e.Probe, s.Message[at[2]:at[3]]) })
+
+	words := s.Message[matches[0][3]+len(": "):]
+	if s.Message[matches[0][0]] == '[' {
+		words = strings.TrimSuffix(words, "]")
+	}
+
+	s.Field, s.Message = fields[0], probe.Message(spec.Cause{Message: words})
+	s.roams, s.vague = false, len(lists.Distinct(fields)) > 1
 	return s
 }
 

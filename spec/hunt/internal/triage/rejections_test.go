@@ -46,7 +46,7 @@ func askLoomWebhook(p probe.Probe) (Witness, bool) {
 	refuse(number(p.Object, "width") < 0, "spec.width", "is out of range", tooNarrow)
 	refuse(number(p.Object, "width") > 9, "spec.width", "is out of range", tooWide)
 	refuse(word(p.Object, "warp") == "old", "spec.warp", "is frayed", badSide)
-	refuse(word(p.Object, "weft") == "old", "spec.weft", "is frayed", badSide)
+	refuse(word(p.Object, "weft") == "old", "", "no: [spec.weft: Forbidden: is frayed]", badSide)
 	refuse(motto != "", "spec.motto", "bad motto: "+strings.ToUpper(motto), unparsed, badMotto)
 
 	outcomes := []spec.Outcome{before, {Verdict: spec.Accepted}}
