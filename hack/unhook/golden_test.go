@@ -78,7 +78,7 @@ func TestGolden(t *testing.T) {
 			name: "audit-refused", args: "audit -f export.yaml --write found.yaml",
 			edits: []edit{stricterRule}, writes: "found.yaml",
 		},
-		{name: "hunt-pass", args: "hunt --tries 100"},
+		{name: "hunt-pass", args: "hunt --tries 100", edits: []edit{withoutCEL}},
 		{
 			name: "hunt-found", args: "hunt --tries 300 --write found.yaml",
 			edits: []edit{looserRule}, writes: "found.yaml",
@@ -127,7 +127,8 @@ func TestGoldenHelp(t *testing.T) {
 var (
 	patchRelease = regexp.MustCompile(`\b(1\.[23]\d)\.\d+\b`)
 	junitTime    = regexp.MustCompile(` time="\d+\.\d{3}"`)
-	fetchNotice  = regexp.MustCompile(`unhook: (fetching |\d+ tries, ).*\n`)
+	fetchNotice  = regexp.MustCompile(`unhook: fetching .*\n`)
+	progressLine = regexp.MustCompile(`\d+ tries, .* so far\n`)
 )
 
 // holdToGolden runs the command in dir, and compares its output and the files that it wrote with the golden file.
@@ -140,7 +141,7 @@ func holdToGolden(t *testing.T, name, dir string, args, written []string) {
 		got += fmt.Sprintf("-- %s --\n%s", file, read(t, dir, file))
 	}
 	got = fetchNotice.ReplaceAllString(patchRelease.ReplaceAllString(got, "$1.x"), "")
-	got = junitTime.ReplaceAllString(got, ` time="0"`)
+	got = progressLine.ReplaceAllString(junitTime.ReplaceAllString(got, ` time="0"`), "")
 
 	path := filepath.Join("testdata", "golden", name+".txt")
 	if *rewriteGolden {
