@@ -42,7 +42,8 @@ func jacquards() *spec.Suite {
 	crd := spec.Manifest{Data: fmt.Appendf(nil, jacquardCRD, jsonval.Encode(objectOf(parts)))}
 	registration := side{match: on("CREATE, UPDATE", "jacquards")}.registration("ValidatingWebhookConfiguration")
 	object := jsonval.Encode(jsonval.Map{
-		"apiVersion": "mill.example.com/v1", "kind": "Jacquard", "metadata": jsonval.Map{"name": "east"}, "spec": sample,
+		"apiVersion": "mill.example.com/v1", "kind": "Jacquard", "metadata": jsonval.Map{"name": "east"},
+		"spec": sample,
 	})
 
 	return &spec.Suite{
