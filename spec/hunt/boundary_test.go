@@ -16,7 +16,8 @@ import (
 )
 
 // shuttleSchema has a rule, at each <mark>, that is nearly the webhook's.
-const shuttleSchema = `{openAPIV3Schema: {type: object, required: [spec], properties: {spec: {<spec> type: object, properties: {
+const shuttleSchema = `{openAPIV3Schema: {type: object, required: [spec], properties: {
+ spec: {<spec> type: object, properties: {
   width: {<width> type: integer},
   oiled: {type: boolean},
   sensor: {type: string, format: ipv4},

@@ -168,5 +168,7 @@ func spanBetween(valid, refused jsonval.Value) (span, bool) {
 
 	stretched := func(length int64) jsonval.Value { return text.Stretch(sample, int(length))[0] }
 	s := span{"length", int64(max(len(sample), 1)), int64(len(written)), stretched}
-	return s, s.refused > max(s.accepted, long)
+
+	// A longer 1e3 would keep the server's parser busy for hours.
+	return s, s.refused > max(s.accepted, long) && !stalls(stretched(s.accepted+4))
 }

@@ -169,7 +169,7 @@ func isSameType(a, b *shape.Node) bool {
 	return hasFields || (a.Item != nil && (a.Parent == b.Parent || a.Name == b.Name))
 }
 
-// overlaps put one key into a list and into each later sibling, since two such as add and remove may exclude each other.
+// overlaps put one key into a list and into each later sibling, since two such as add and remove may not share one.
 func (g *Generator) overlaps(n *shape.Node) []step {
 	const maxSiblings = 3
 

@@ -38,7 +38,9 @@ func (g *Generator) stepsFrom(w *walk) []step {
 	fields := lists.First(lists.Filter(places, func(at nudge) bool { return !isItem(at.node) }), maxPlaces)
 	toggled := lists.Interleave(lists.Map(fields, g.toggles)...)
 
-	filled := lists.Filter(places, func(at nudge) bool { return at.node.Type == shape.List && !jsonval.Empty(at.value) })
+	filled := lists.Filter(places, func(at nudge) bool {
+		return at.node.Type == shape.List && !jsonval.Empty(at.value)
+	})
 	recounted := lists.Interleave(lists.Map(lists.First(filled, maxLists), recounts)...)
 
 	others := lists.Interleave(w.steps(recounted), g.transplants(w), w.steps(w.nearMisses()), w.keepingFault())
@@ -144,14 +146,13 @@ func otherScalars(at nudge) jsonval.List {
 	samples := n.Samples()
 
 	unnamed := lists.Filter(samples, func(value jsonval.Value) bool { return !slices.Contains(named, value) })
-	return lists.Filter(lists.Distinct(slices.Concat(lists.First(unnamed, 2), named, samples)), func(v jsonval.Value) bool {
-		isHeld := jsonval.Equal(v, at.value) || (at.value == jsonval.Absent && slices.Contains(n.Enum()[:defaults(n)], v))
-		return !isHeld && n.Takes(v)
+	candidates := lists.Distinct(slices.Concat(lists.First(unnamed, 2), named, samples))
+
+	return lists.Filter(candidates, func(value jsonval.Value) bool {
+		isDefault := at.value == jsonval.Absent && slices.Contains(n.Defaults, value)
+		return !isDefault && !jsonval.Equal(value, at.value) && n.Takes(value)
 	})
 }
-
-// defaults returns how many of a scalar's [shape.Node.Enum] are its default.
-func defaults(n *shape.Node) int { return min(len(n.Defaults), len(n.Enum()), 1) }
 
 // recounts give a list one item more and one fewer. A rule that is meant for any item may ask for exactly one.
 func recounts(at nudge) []nudge {
@@ -203,52 +204,6 @@ func (w *walk) keepingFault() []step {
 
 	labelled := jsonval.Set(w.Object, labelsPath.Key("touched"), "a")
 	return []step{{Probe: legacy(w.AsUpdate(w.Object, labelled))}}
-}
-
-// repairs take away what may be a second reason: a union whose members disagree, or one of several changes.
-func (w *walk) repairs() []step {
-	const maxUndone = 6
-
-	var repairs []step
-	for _, settled := range []jsonval.Map{settle(w.Kind, w.Object, w.foci[0]), settleAll(w.Kind, w.Object)} {
-		s := w.with()
-		s.Object = settled
-		repairs = append(repairs, s)
-	}
-
-	if w.Change.From == nil {
-		return repairs
-	}
-	if undone := undoings(w.Change.From, w.Object, nil); len(undone) > 1 {
-		for _, n := range lists.First(undone, maxUndone) {
-			repairs = append(repairs, w.with(n))
-		}
-	}
-	return repairs
-}
-
-// undoings returns the nudges that each take back one difference between two values at a path.
-func undoings(from, to jsonval.Value, path jsonval.Path) []nudge {
-	fromMap, wasMap := from.(jsonval.Map)
-	toMap, isMap := to.(jsonval.Map)
-	fromList, wasList := from.(jsonval.List)
-	toList, isList := to.(jsonval.List)
-
-	var nudges []nudge
-	switch {
-	case wasMap && isMap:
-		for _, key := range jsonval.SortedKeys(fromMap, toMap) {
-			member := jsonval.Keys(key)
-			nudges = append(nudges, undoings(jsonval.Get(from, member), jsonval.Get(to, member), path.Key(key))...)
-		}
-	case wasList && isList && len(fromList) == len(toList):
-		for i := range fromList {
-			nudges = append(nudges, undoings(fromList[i], toList[i], path.Item(i))...)
-		}
-	case !jsonval.Equal(from, to):
-		nudges = []nudge{{path: path, value: from}}
-	}
-	return nudges
 }
 
 // queueAfterFlip takes a nudge that changed the answer, and so is at a field that matters. It tries

@@ -37,10 +37,11 @@ func parserKey(n *shape.Node) string {
 
 // queueParserEdges gives more turns to a string once a rule has refused one.
 func (g *Generator) queueParserEdges(n *shape.Node) {
-	g.boundaries.parsers.add(func() int { return g.wait(n) }, probesOf(func() []probe.Probe { return g.parserEdges(n) }))
+	edges := probesOf(func() []probe.Probe { return g.parserEdges(n) })
+	g.boundaries.parsers.add(func() int { return g.wait(n) }, edges)
 }
 
-// parserEdges tries the edges of a string's families, and the corners of its patterns, as far as the schemas allow them.
+// parserEdges tries the edges of a string's families and the corners of its patterns, if the schemas allow them.
 func (g *Generator) parserEdges(n *shape.Node) []probe.Probe {
 	const maxGrown, maxProbes = 24, 64
 

@@ -47,7 +47,8 @@ func reasonsOf(a probe.Answered) []reason {
 	var reasons []reason
 	for target, outcome := range a.Outcomes {
 		add := func(field, rule string) {
-			reasons = append(reasons, reason{target, a.Kind.Name, a.Kind.Root.Nearest(field).Path, rule, a.VerdictsDiffer()})
+			field = a.Kind.Root.Nearest(field).Path
+			reasons = append(reasons, reason{target, a.Kind.Name, field, rule, a.VerdictsDiffer()})
 		}
 
 		switch trail := outcome.Trail; {
@@ -133,6 +134,9 @@ func blamedPaths(a probe.Answered) []jsonval.Path {
 
 // queueWalk queues the steps from a witness, for as long as there is no better.
 func (g *Generator) queueWalk(w *walk) {
+	// A message that repeats something which the request does not hold seems a new reason each time.
+	const maxPerField = 24
+
 	isBest := func() bool { return g.isBest(w) }
 
 	// A rule that one target lacks here may be lacking wherever else the type occurs.
@@ -150,6 +154,9 @@ func (g *Generator) queueWalk(w *walk) {
 	// The rules of one field tend to be alike, so each further one gets fewer turns.
 	field := last.kind + " " + last.field
 	if !slices.Contains(g.boundaries.begun[field], last) {
+		if len(g.boundaries.begun[field]) == maxPerField {
+			return
+		}
 		g.boundaries.begun[field] = append(g.boundaries.begun[field], last)
 	}
 	wait := 1 + slices.Index(g.boundaries.begun[field], last)

@@ -23,7 +23,7 @@ func TestStringsAreMade(t *testing.T) {
 		{name: "an open repeat overflows 64 bits", got: text.Grow(`^\d+$`), want: []string{strings.Repeat("1", 20)}},
 		{name: "ignored case gives both", got: text.Grow(`(?i)^on$`), first: []string{"on", "ON"}},
 
-		{name: "a corner is past a loose end", got: text.Corners(`^on|off$`), first: []string{"on!", "on", "off", "!off"}},
+		{name: "corners at loose ends", got: text.Corners(`^on|off$`), first: []string{"on!", "on", "off", "!off"}},
 		{name: "a corner leaves a part empty", got: text.Corners(`^([1-9]|)kg$`), first: []string{"kg"}},
 
 		{name: "a near miss tests both anchors", got: text.Break("ok"), want: []string{"okx", "xok", "ok\n"}},
