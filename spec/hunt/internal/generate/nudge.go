@@ -209,7 +209,7 @@ func (w *walk) keepingFault() []step {
 // queueAfterFlip takes a nudge that changed the answer, and so is at a field that matters. It tries
 // more values there, on the way back to the witness's too, and the nudge together with the earlier flips.
 func (g *Generator) queueAfterFlip(w *walk, flip nudge) {
-	const maxValues, maxPairs, maxFlips, wait = 4, 2, 6, 6
+	const maxValues, maxPairs, maxFlips, wait = 4, 2, 6, 16
 
 	overlaps := func(other nudge) bool { return hasPrefix(other.path, flip.path) || hasPrefix(flip.path, other.path) }
 	if !flip.node.Scalar() || len(w.flips) >= maxFlips || slices.ContainsFunc(w.flips, overlaps) {

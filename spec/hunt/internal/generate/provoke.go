@@ -49,6 +49,7 @@ func (g *Generator) provoking(rule shape.Rule) []step {
 	nodes := slices.Clone(rule.Nodes)
 	slices.SortStableFunc(nodes, func(a, b *shape.Node) int { return depthOf(b) - depthOf(a) })
 	nodes = lists.First(nodes, maxNodes)
+	varied := slices.Concat(lists.First(containersReadBy(rule, rule.Self), maxNodes), nodes)
 
 	var byPremise [][]step
 	for _, anchor := range lists.First(nodes, maxAnchors) {
@@ -57,7 +58,7 @@ func (g *Generator) provoking(rule shape.Rule) []step {
 
 		for _, premise := range append([]nudge{at}, lists.First(at.toEach(namedBy(rule, anchor)), 1)...) {
 			h.Object = jsonval.Set(h.Object, h.path, premise.value)
-			byPremise = append(byPremise, g.varying(rule, nodes, h))
+			byPremise = append(byPremise, g.varying(rule, varied, h))
 		}
 	}
 
@@ -65,8 +66,24 @@ func (g *Generator) provoking(rule shape.Rule) []step {
 	return lists.First(lists.Interleave(byPremise[0], lists.Interleave(byPremise[1:]...)), maxSteps)
 }
 
+// containersReadBy returns the lists, maps and objects beneath a node that a rule names, and so may count or test for.
+func containersReadBy(rule shape.Rule, n *shape.Node) []*shape.Node {
+	var read []*shape.Node
+	for _, child := range n.Children() {
+		if child.Scalar() || (child != n.Item && !rule.Reads(child.Name)) {
+			continue
+		}
+
+		if child != n.Item && depthOf(child) > 0 {
+			read = append(read, child)
+		}
+		read = append(read, containersReadBy(rule, child)...)
+	}
+	return read
+}
+
 // varying returns a host, and then the host with one change to a node that the rule reads.
-// The furthest go first, since single changes are the least likely to have brought those together.
+// The last go first. They are the furthest, which single changes are the least likely to have brought together.
 func (g *Generator) varying(rule shape.Rule, nodes []*shape.Node, h host) []step {
 	var byNode [][]step
 	for _, n := range slices.Backward(nodes) {
@@ -76,12 +93,15 @@ func (g *Generator) varying(rule shape.Rule, nodes []*shape.Node, h host) []step
 		}
 
 		at := nudge{n, path, jsonval.Get(object, path)}
-		values := slices.Concat(breaking(rule, at), lists.First(otherScalars(at), 2), namedBy(rule, n))
+		values := jsonval.List{n.Zero(), g.likelyValue(n)}
+		if n.Scalar() {
+			values = slices.Concat(breaking(rule, at), lists.First(otherScalars(at), 2), namedBy(rule, n), values[:1])
+		}
 		if !n.Required {
 			values = slices.Insert(values, min(1, len(values)), jsonval.Absent)
 		}
 
-		byNode = append(byNode, lists.Map(at.toEach(append(values, n.Zero())), func(to nudge) step {
+		byNode = append(byNode, lists.Map(at.toEach(values), func(to nudge) step {
 			return h.writing(jsonval.Set(object, path, to.value), path, h.path)
 		}))
 	}

@@ -77,7 +77,7 @@ func (g *Generator) nextBy(way strategy) (probe.Probe, bool) {
 	case boundaryWalk:
 		return firstOf(g.unasked(&g.boundaries.bisections.asks), g.unasked(&g.boundaries.walks))
 	case boundaryApproach:
-		return g.unasked(&g.boundaries.approaches)()
+		return firstOf(g.unasked(&g.boundaries.approaches), g.unasked(&g.boundaries.walks))
 	case parserEdge:
 		return g.unasked(&g.boundaries.parsers)()
 	}

@@ -161,7 +161,7 @@ func (g *Generator) queueWalk(w *walk) {
 	}
 	wait := 1 + slices.Index(g.boundaries.begun[field], last)
 	if isMasked(w.reasons) {
-		wait *= 2
+		wait *= 4
 	}
 
 	g.boundaries.walks.push(wait, every(wait), while(isBest, g.stepping(func() []step { return g.stepsFrom(w) })))
