@@ -180,7 +180,7 @@ func TestWhatWasNeverTriedIsSaid(t *testing.T) {
 		HaveField("Kind", spec.FindingUntried),
 		HaveField("Message", MatchRegexp(`^Loom v1: no request had status, \S+ and \d more; `)))))
 
-	g.Expect(run(t, suite, 500).Untried).To(ContainElement(hunt.Untried{
+	g.Expect(run(t, suite, 700).Untried).To(ContainElement(hunt.Untried{
 		APIVersion: "mill.example.com/v1", Kind: "Loom", NeverAccepted: []string{"spec.wool"},
 	}))
 }
