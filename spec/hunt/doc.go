@@ -17,21 +17,24 @@
 //     tree gets the literals of the CEL rules that may read it, so spec.width gets 50.
 //  2. Seed. The targets are asked about the corpus. An object that the baseline accepts
 //     becomes a host of each field that it has: the place where that field is changed.
-//  3. Fill. A field that no valid object has is added to one, in several ways, until the
-//     baseline accepts it. This may take a third of the tries.
-//  4. Vary. The other tries are dealt out among three strategies. A single change puts a
-//     likely value into a host, such as a width of 49, 50 or 51. A follow-up carries a change
-//     that had a new outcome into other requests: 51 was refused, so it is tried in an update,
+//  3. Fill. Fields that no valid object has are added, many at once, and singly where that is
+//     refused. After an eighth of the tries this goes on beside the rest.
+//  4. Aim. If the webhook's source was read, each rejection has the conditions that lead to it.
+//     Up to half of the tries are built to pass those, so a width of 51 is among the first.
+//  5. Vary. The other tries are dealt out among strategies. A sweep updates every field, and a single
+//     change puts a likely value into a host, such as a width of 49, 50 or 51. A follow-up carries a
+//     change that had a new outcome into other requests: 51 was refused, so it is tried in an update,
 //     in another version and by another user. A random change combines several of these.
-//  5. Learn. Each answer may give a better host, new follow-ups, or more values to try, from
-//     the words of a rejection. A field on which a rule has fired gets more turns.
-//  6. Shrink. A request on which the targets differ is split into symptoms, one for each cause
+//  6. Learn. Each answer may give a better host, new follow-ups, or more values to try, from
+//     the words of a rejection. That all targets refuse a width of 9000 does not show that they draw the
+//     line in one place. So small steps are taken from each rule's cleanest refusal.
+//  7. Shrink. A request on which the targets differ is split into symptoms, one for each rule
 //     that no gap excuses. For each new symptom, all that it does not need is taken out of the
 //     request. What is left here is an update of a valid object to a width of 51.
-//  7. Group. Symptoms that seem to come of one fault become one [Finding]. Every rule that
-//     the policy loses on an update is in the same one.
+//  8. Group. Symptoms of one rule in one field become one [Finding], whatever their
+//     values, kinds and sorts of request.
 //
-// Steps 4 to 6 repeat in batches of a fixed size. The requests of a batch are asked side
+// Steps 4 to 7 repeat in batches of a fixed size. The requests of a batch are asked side
 // by side, and learnt from in order. So a seed gives the same findings on any number of cores.
 //
 // # When a hunt proves nothing
@@ -43,7 +46,7 @@
 //
 // # The code
 //
-// This package runs the search and watches the targets. Among its internal packages, shape
-// does step 1, generate steps 2 to 5, and triage steps 6 and 7. Package probe holds the request
-// that they pass around, and text makes the strings.
+// This package runs the search and watches the targets. Among its internal packages, shape does
+// step 1, aim step 4, generate the others up to 6, and triage steps 7 and 8. Package probe holds
+// the request that they pass around, and text makes the strings.
 package hunt
