@@ -152,8 +152,11 @@ func (d *draft) ofLengths(f field, lengths []int) jsonval.List {
 		case string:
 			values = append(values, jsonval.Values(text.Stretch(now, length))...)
 		case jsonval.List:
-			more, _ := n.Sized(length, len(now)+d.variant, 0).(jsonval.List)
-			values = append(values, slices.Concat(now, more)[:length])
+			// A field that the schema leaves open may hold a list, and has no node for its items.
+			if n.Type == shape.List {
+				more, _ := n.Sized(length, len(now)+d.variant, 0).(jsonval.List)
+				values = append(values, slices.Concat(now, more)[:length])
+			}
 		case jsonval.Map:
 			if n.Type == shape.Map {
 				values = append(values, n.Sized(length, d.variant, 0))
