@@ -80,9 +80,16 @@ func TestFaultsThatOnlyRealRequestsShow(t *testing.T) {
 			test.suite.Cases = cases
 			again, err := spec.Run(t.Context(), test.suite, inprocess.Engine{})
 			g.Expect(err).NotTo(HaveOccurred())
-			for i, result := range again.Cases {
+
+			// The file has the cases by their base, and so not in the findings' order.
+			outcomes := map[string]map[string]spec.Outcome{}
+			for _, finding := range report.Findings {
+				outcomes[finding.Name] = finding.Outcomes
+			}
+			g.Expect(again.Cases).To(HaveLen(len(report.Findings)))
+			for _, result := range again.Cases {
 				g.Expect(result.StatusOf("before")).To(Equal(spec.StatusPass), result.Name)
-				g.Expect(result.Outcomes).To(Equal(report.Findings[i].Outcomes), result.Name)
+				g.Expect(result.Outcomes).To(Equal(outcomes[result.Name]), result.Name)
 			}
 		})
 	}
