@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
@@ -22,6 +23,8 @@ var (
 		`(?:.* in body )?`)
 	// varying is what may differ between two messages of one rule: a quoted string, an index or a number.
 	varying = regexp.MustCompile(quotedString + `|\b\[[^\]]*\]|[+-]?\d[\d.]*(?:e[+-]?\d+)?`)
+	// wordOrVarying takes a word whole, so that the digit in IPv4 is no number.
+	wordOrVarying = regexp.MustCompile(`\b[A-Za-z]\w*|` + varying.String())
 	// listed is a list within a sentence. One that is a whole message, or follows a colon, may hold errors.
 	listed = regexp.MustCompile(`[^:] \[[^\[\]]*\]`)
 )
@@ -42,13 +45,18 @@ func Message(cause spec.Cause) string {
 // There are several, since a value can be one of the message's own words. With the
 // value "a", "the wool a has a space" may be "the wool has a space" or "the wool a has space".
 // The last template lacks every value.
-func (p Probe) Templates(message string) []string {
+func (p Probe) Templates(message string) []string { return p.templates(message, varying) }
+
+// ExactTemplates is as [Probe.Templates], but keeps the digits within words, which may tell two rules apart.
+func (p Probe) ExactTemplates(message string) []string { return p.templates(message, wordOrVarying) }
+
+func (p Probe) templates(message string, parts *regexp.Regexp) []string {
 	const maxVariants = 8
 
-	templates, bare := []string{p.template(message)}, message
+	templates, bare := []string{p.template(message, parts)}, message
 	for _, value := range p.valuesIn(message) {
 		for _, at := range lists.First(Occurrences(message, value), maxVariants) {
-			templates = append(templates, p.template(message[:at]+message[at+len(value):]))
+			templates = append(templates, p.template(message[:at]+message[at+len(value):], parts))
 		}
 		for _, at := range slices.Backward(Occurrences(bare, value)) {
 			bare = bare[:at] + bare[at+len(value):]
@@ -58,16 +66,19 @@ func (p Probe) Templates(message string) []string {
 	if bare == message {
 		return []string{templates[0], templates[0]} // it has none of the values
 	}
-	return append(lists.Distinct(lists.First(templates, maxVariants)), p.template(bare))
+	return append(lists.Distinct(lists.First(templates, maxVariants)), p.template(bare, parts))
 }
 
-func (p Probe) template(message string) string {
+func (p Probe) template(message string, parts *regexp.Regexp) string {
 	if message == "" {
 		return ""
 	}
 	message = strings.Join(wording.Steady(message), " ")
 
-	message = varying.ReplaceAllStringFunc(message, func(part string) string {
+	message = parts.ReplaceAllStringFunc(message, func(part string) string {
+		if unicode.IsLetter(rune(part[0])) {
+			return part
+		}
 		if name := strings.Trim(part, `"`); name != part && p.Kind.HasField(name) {
 			return part // it says which field the rule is about
 		}

@@ -3,6 +3,7 @@ package shape
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -22,6 +23,12 @@ func (w *World) readAdmission(bundle *manifest.Bundle) {
 		}
 		w.readConditions(policy.MatchConditions, policy.Variables)
 		w.readMatch(policy.MatchConstraints)
+
+		if policy.Validating != nil {
+			for _, validation := range policy.Validating.Spec.Validations {
+				w.messages[strings.TrimSpace(validation.Message)] = true
+			}
+		}
 	}
 
 	for _, binding := range bundle.AllBindings() {

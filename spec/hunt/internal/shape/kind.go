@@ -25,6 +25,8 @@ type Kind struct {
 
 	// crdsDiffer says that a candidate has other bounds or defaults than the baseline, or lacks one of its CRD rules.
 	crdsDiffer bool
+	// messages are the world's.
+	messages map[string]bool
 }
 
 // Group returns the API group, which is empty for the core group.
@@ -38,6 +40,14 @@ func (k *Kind) IsCustom() bool { return k.Resource != "" }
 
 // HasField reports whether a field of that name is anywhere in the kind.
 func (k *Kind) HasField(name string) bool { return k.Root.fieldNames[name] }
+
+// ConstantMessage returns the message of a CRD rule or a policy with which an error ends, if a manifest spells one out.
+func (k *Kind) ConstantMessage(text string) (message string, found bool) {
+	for text != "" && !k.messages[text] {
+		_, text, _ = strings.Cut(text, ": ")
+	}
+	return text, text != ""
+}
 
 // Remember adds an object's scalars and map keys to [Node.Seen] and, if the object is valid, to [Node.Valid].
 func (k *Kind) Remember(object jsonval.Map, valid bool) {

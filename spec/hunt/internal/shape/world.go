@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/kubernetes/scheme"
@@ -34,11 +35,13 @@ type World struct {
 	clues    clueCache
 	// objectRules holds the clues of each expression that reads whole objects, as those of a policy do.
 	objectRules []Clues
+	// messages holds those that CRD rules and policies spell out. The kinds share it.
+	messages map[string]bool
 }
 
 // Read merges the manifests of all targets, the baseline's first.
 func Read(bundles []*manifest.Bundle) *World {
-	w := &World{clues: clueCache{}}
+	w := &World{clues: clueCache{}, messages: map[string]bool{}}
 
 	var rules [][]crdRule
 	for _, bundle := range bundles {
@@ -51,6 +54,7 @@ func Read(bundles []*manifest.Bundle) *World {
 	// The rules come last, since one target's rule may read a field that only another's schema has.
 	for _, rule := range slices.Concat(rules...) {
 		rule.self.addRule(w.clues.of(rule.expression), rule.message)
+		w.messages[strings.TrimSpace(rule.message)] = true
 	}
 	w.markLostRules(rules)
 	for _, kind := range w.Kinds {
@@ -147,6 +151,7 @@ func markDifferingSchemas(kind *Kind) {
 
 // addObjectRules gives a kind the clues of every policy and selector. Which kinds those match is not worked out.
 func (w *World) addObjectRules(kind *Kind) {
+	kind.messages = w.messages
 	for _, clues := range w.objectRules {
 		kind.Root.addRule(clues, "")
 	}

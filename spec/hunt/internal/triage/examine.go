@@ -56,16 +56,20 @@ func (e *examiner) symptomOf(target string, kind spec.Kind, direction spec.Direc
 	}
 
 	// A warning has no field to name, so its words say what it is about.
-	s.rule, s.roams = e.Templates(s.Message), s.Field == "" && kind != spec.KindWarnings
+	s.rule, s.roams = e.ExactTemplates(s.Message), s.Field == "" && kind != spec.KindWarnings
 	if kind == spec.KindVerdict {
 		s.complaint = complaintIn(s.Message)
 	}
 	s.ofExpression = e.isFromExpression(s)
 	if s.ofExpression {
-		s.rule = e.Templates(quotedWord.ReplaceAllString(s.Message, "$1"))
+		s.rule = e.ExactTemplates(quotedWord.ReplaceAllString(s.Message, "$1"))
+	} else if own, wraps := beforeWrapped(s.Message); wraps && kind == spec.KindVerdict && !s.roams {
+		s.rule = append(s.rule, e.ExactTemplates(own)...)
 	}
-	if own, wraps := beforeWrapped(s.Message); wraps && kind == spec.KindVerdict && !s.roams {
-		s.rule = append(s.rule, e.Templates(own)...)
+
+	// Nothing in such a message is the request's, although the request may have the same word or number.
+	if message, found := e.Kind.ConstantMessage(cause.Field + ": " + cause.Message); found && s.ofExpression {
+		s.rule, s.isConstant = []string{message}, true
 	}
 	return s
 }

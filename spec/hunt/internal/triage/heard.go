@@ -44,7 +44,7 @@ func (h *heard) add(w Witness, s Symptom) {
 		if !strings.Contains(cause.Message, message) {
 			message = cause.Message // the value was in the middle
 		}
-		h.addMessage(w.Probe, message)
+		h.addMessage(w.Probe, message, s.isConstant)
 	}
 }
 
@@ -76,7 +76,7 @@ func gapField(w Witness, s Symptom, cause spec.Cause) string {
 	return path.String()
 }
 
-func (h *heard) addMessage(p probe.Probe, message string) {
+func (h *heard) addMessage(p probe.Probe, message string, isConstant bool) {
 	// Fewer bytes than minPiece would be in the messages of many rules.
 	const minPiece, maxPhrasings = 10, 12
 
@@ -95,7 +95,11 @@ func (h *heard) addMessage(p probe.Probe, message string) {
 	}
 
 	if len(h.phrasings) < maxPhrasings {
-		h.phrasings = append(h.phrasings, &phrasing{pieces: wording.Steady(message), echoes: p.Echoes(message)})
+		first := &phrasing{pieces: wording.Steady(message)}
+		if !isConstant {
+			first.echoes = p.Echoes(message)
+		}
+		h.phrasings = append(h.phrasings, first)
 	}
 }
 

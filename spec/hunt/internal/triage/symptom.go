@@ -41,8 +41,8 @@ type Symptom struct {
 	roams     bool
 	reads     []string
 	complaint complaint
-	// ofExpression says that the message is a CEL rule's, and so is likely to be constant.
-	ofExpression bool
+	// ofExpression says that the message is a CEL rule's, and isConstant that a manifest spells it out.
+	ofExpression, isConstant bool
 	// vague says that the denial has several causes, and that it is not sure which is this rule's.
 	vague bool
 

@@ -1,0 +1,54 @@
+package hunt_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/spec/hunt"
+)
+
+func TestRulesOfOneFieldWithLikeMessagesAreToldApart(t *testing.T) {
+	t.Parallel()
+
+	const rules = `x-kubernetes-validations: [
+  {rule: "self != 'lead'", message: %q}, {rule: "self != 'silk'", message: %q}]`
+
+	for name, messages := range map[string][]string{
+		"a digit in a word": {"must not be an IPv4 address", "must not be an IPv6 address"},
+		"after a heading":   {`the wool is wrong: "metal" is too heavy`, `the wool is wrong: "moth" needs a licence`},
+		"a value":           {"lead cannot be woven", "silk cannot be woven"},
+		"a number":          {"must weigh under 5 grams", "must weigh under 70 grams"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+
+			suite := looms(in("wool", fmt.Sprintf(rules, messages[0], messages[1])), side{})
+			suite.Cases = append(suite.Cases,
+				creating("lead", `{"width":4,"wool":"lead"}`), creating("silk", `{"width":4,"wool":"silk"}`))
+
+			got := lists.Map(run(t, suite, 1).Findings, func(f hunt.Finding) string { return f.Gaps[0].Message })
+			if !slices.Equal(got, messages) {
+				t.Errorf("got gaps for %q, want %q", got, messages)
+			}
+		})
+	}
+}
+
+func TestADigitTellsAWebhooksRulesApartUnlessItIsInAValue(t *testing.T) {
+	t.Parallel()
+
+	suite := looms(side{judge: func(l loom) string {
+		wool := l.Spec.Wool
+		return refuseIf(len(wool) == 5, "spec.wool: %s is no yarn of the v1 range", wool) +
+			refuseIf(len(wool) == 6, "spec.wool: %s is no yarn of the v2 range", wool)
+	}}, side{})
+	for _, wool := range []string{"lead1", "lead2", "v1.a3", "silky", "merino"} {
+		suite.Cases = append(suite.Cases, creating(wool, fmt.Sprintf(`{"width":4,"wool":%q}`, wool)))
+	}
+
+	if found := run(t, suite, 1).Findings; len(found) != 2 {
+		t.Errorf("want two findings, got %q", requests(found))
+	}
+}
