@@ -123,18 +123,21 @@ func (r reducer) reduceMap(path jsonval.Path, reference jsonval.Value) {
 
 	// The keys of the whole object are Kubernetes' own.
 	if len(path) > 0 {
-		r.dropSharedKeys(path)
+		r.dropSharedKeys(path, reference)
 		r.shortenKeys(path)
 	}
 }
 
-// dropSharedKeys takes a key from sibling maps at once, since a rule may want it in both or neither.
-func (r reducer) dropSharedKeys(path jsonval.Path) {
+// dropSharedKeys takes a key that the reference lacks from sibling maps at once,
+// since a rule may want it in both or neither.
+func (r reducer) dropSharedKeys(path jsonval.Path, reference jsonval.Value) {
 	holders := map[string][]string{}
 	for name, value := range r.getMap(path) {
 		inner, _ := value.(jsonval.Map)
 		for key := range inner {
-			holders[key] = append(holders[key], name)
+			if jsonval.Get(reference, jsonval.Keys(name, key)) == jsonval.Absent {
+				holders[key] = append(holders[key], name)
+			}
 		}
 	}
 

@@ -245,3 +245,19 @@ func TestShrinkingAWideObjectTakesFewSteps(t *testing.T) {
 		t.Errorf("got %s after %d steps, want %s within 100", got, asked, want)
 	}
 }
+
+func TestShrinkingTakesNothingFromTheBase(t *testing.T) {
+	base := loom(t, "{warp: {ends: 2}, weft: {ends: 2}}")
+	p := probe.Probe{
+		Kind:   shape.Read(nil).KindOf(probe.Encode(base)),
+		Object: loom(t, "{warp: {ends: 2}, weft: {ends: 2}, wool: merino}"),
+	}
+
+	ask := lostRule(func(p probe.Probe) bool { return word(p.Object, "wool") == "merino" })
+	w, _ := ask(p)
+	smallest := shrink(Entry{Symptom: w.Symptoms[0], Witness: w, Base: base}, ask, func(Witness) bool { return false })
+
+	if got := casefile.RequestLine(probe.Encode(base), smallest.Request()); got != "{patch: {spec: {wool: merino}}}" {
+		t.Errorf("got %s", got)
+	}
+}
