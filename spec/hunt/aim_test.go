@@ -27,7 +27,8 @@ func TestEachRejectionIsReachedByItsGuardsAndToldAlone(t *testing.T) {
 	report := run(t, cellar(t), 800)
 
 	refusals := lists.Map(report.Findings, func(f hunt.Finding) string {
-		return strings.Join(lists.Map(f.Outcomes["webhook"].Errors, func(c spec.Cause) string { return c.Message }), "\n")
+		messages := lists.Map(f.Outcomes["webhook"].Errors, func(cause spec.Cause) string { return cause.Message })
+		return strings.Join(messages, "\n")
 	})
 	slices.Sort(refusals)
 
@@ -36,8 +37,8 @@ func TestEachRejectionIsReachedByItsGuardsAndToldAlone(t *testing.T) {
 		"the grape may not be grown", "the stamp is not ours to print", "the turns cannot be counted",
 		"this wine does not keep", "this wine is never topped up", "two taps for tasting have one name",
 	}
-	if !slices.Equal(refusals, want) {
-		t.Errorf("found %q, want %q", refusals, want)
+	if !slices.Equal(refusals, want) || len(report.Problems) > 0 {
+		t.Errorf("found %q, want %q; problems: %q", refusals, want, report.Problems)
 	}
 
 	again := run(t, cellar(t), 800)
@@ -49,7 +50,8 @@ func TestEachRejectionIsReachedByItsGuardsAndToldAlone(t *testing.T) {
 func TestAValueThatTheCandidateLeavesOffAListIsFound(t *testing.T) {
 	t.Parallel()
 
-	const policy = `{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: casks},
+	const policy = `
+  {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: casks},
   spec: {matchConstraints: {resourceRules: [
       {apiGroups: ["*"], apiVersions: ["*"], operations: [CREATE, UPDATE], resources: [casks]}]},
     validations: [{expression: "!(object.spec.?grape.orValue('') in ['clinton', 'herbemont', 'jacquez', 'othello'])"}]}}
