@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -146,6 +147,11 @@ func (a *Asker) storeOld(
 		return storedObject{}, err
 	}
 	if request.Legacy {
+		// Nothing else judges it, and its name goes into the request's path.
+		if faults := content.IsPathSegmentName(object.Name); len(faults) > 0 {
+			return storedObject{}, CaseError(fmt.Errorf(
+				"no stored object can be named %q, not even a legacy one: a name %s", object.Name, faults[0]))
+		}
 		return store(ctx, stage, object.with(jsonval.Respell(written)), written)
 	}
 

@@ -162,3 +162,15 @@ func TestWhatOnlyARealServerRuns(t *testing.T) {
 		}
 	})
 }
+
+func TestALegacyObjectNeedsANameThatARequestCanAddress(t *testing.T) {
+	t.Parallel()
+	server := start(t, inprocess.Engine{}, spec.Target{Manifests: []spec.Manifest{edited(t, "crd.yaml")}})
+
+	for _, name := range []string{"north/a", "north/status", ".."} {
+		kiln := []byte(`{"apiVersion":"pottery.example.com/v1","kind":"Kiln","metadata":{"name":"` + name + `"}}`)
+
+		NewWithT(t).Expect(server.Ask(t.Context(), spec.Request{OldObject: kiln, Object: kiln, Legacy: true})).To(And(
+			HaveField("Fault", spec.FaultCase), HaveField("Message", ContainSubstring("no stored object can be named"))))
+	}
+}
