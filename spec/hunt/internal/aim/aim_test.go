@@ -44,7 +44,8 @@ func startAiming(t *testing.T, test gosource.Test) *aim.Aimer {
 		Outcomes: []spec.Outcome{{Verdict: spec.Accepted}},
 	}}, 1)
 
-	route := gosource.Route{Kind: "Nest", Guards: []gosource.Guard{{Tests: []gosource.Test{test}, Block: gosource.NoBlock}}}
+	guard := gosource.Guard{Tests: []gosource.Test{test}, Block: gosource.NoBlock}
+	route := gosource.Route{Kind: "Nest", Guards: []gosource.Guard{guard}}
 	return aim.New(&gosource.Catalog{Rejections: []gosource.Rejection{{Routes: []gosource.Route{route}}}}, generator, 1)
 }
 

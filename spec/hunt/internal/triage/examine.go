@@ -110,13 +110,12 @@ func (e *examiner) add(s Symptom) {
 func (e *examiner) examineOutcome(target string) {
 	outcome := e.Result.Outcomes[target]
 	if e.isOwnFailure(outcome) {
-		// A stack may follow, which differs on each call.
-		firstLine, stack, _ := strings.Cut(outcome.Message, "\n")
-		s := e.symptomOf(target, Failed, "", spec.Cause{Message: firstLine})
+		// A stack may follow, which differs on each call. Only its first line tells one panic from another.
+		message, stack, _ := strings.Cut(outcome.Message, "\n")
 		if strings.HasPrefix(stack, "panic: ") {
-			s.Message, _, _ = strings.Cut(stack, "\n")
+			message, _, _ = strings.Cut(stack, "\n")
 		}
-		e.add(s)
+		e.add(e.symptomOf(target, Failed, "", spec.Cause{Message: message}))
 	}
 
 	if outcome.DependsOnOrder != "" {
