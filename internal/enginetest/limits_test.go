@@ -171,6 +171,7 @@ func TestALegacyObjectNeedsANameThatARequestCanAddress(t *testing.T) {
 		kiln := []byte(`{"apiVersion":"pottery.example.com/v1","kind":"Kiln","metadata":{"name":"` + name + `"}}`)
 
 		NewWithT(t).Expect(server.Ask(t.Context(), spec.Request{OldObject: kiln, Object: kiln, Legacy: true})).To(And(
-			HaveField("Fault", spec.FaultCase), HaveField("Message", ContainSubstring("no stored object can be named"))))
+			HaveField("Fault", spec.FaultCase),
+			HaveField("Message", ContainSubstring("no stored object can be named"))))
 	}
 }

@@ -3,6 +3,7 @@ package hunt_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/unhook/unhook/internal/lists"
@@ -50,5 +51,38 @@ func TestADigitTellsAWebhooksRulesApartUnlessItIsInAValue(t *testing.T) {
 
 	if found := run(t, suite, 1).Findings; len(found) != 2 {
 		t.Errorf("want two findings, got %q", requests(found))
+	}
+}
+
+func TestRulesThatShareAHeadingAreToldApart(t *testing.T) {
+	t.Parallel()
+
+	webhook := side{judge: func(l loom) string {
+		if strings.Contains(l.Spec.Wool, " ") {
+			return fmt.Sprintf("spec.wool: the wool is not sound: %q has a space", l.Spec.Wool)
+		}
+		return refuseIf(l.Spec.Wool == "-1", "spec.wool: the wool is not sound: %q is a number", l.Spec.Wool)
+	}}
+
+	suite := looms(webhook, side{})
+	for _, wool := range []string{"raw silk", "-1"} {
+		suite.Cases = append(suite.Cases, creating(wool, fmt.Sprintf(`{"width":4,"wool":%q}`, wool)))
+	}
+
+	if found := run(t, suite, 1).Findings; len(found) != 2 {
+		t.Errorf("want two findings, got %q", requests(found))
+	}
+}
+
+func TestEachLostDefaultOfAMapIsAFinding(t *testing.T) {
+	t.Parallel()
+
+	const add = `JSONPatch{op: 'add', path: '/spec/tags/%s', value: 'set'}`
+	defaults := side{mutation: "has($s) && has($s.tags) ? [" +
+		fmt.Sprintf(add, "shed") + ", " + fmt.Sprintf(add, "shift") + "] : []"}
+
+	names := lists.Map(run(t, looms(defaults, side{}), 300).Findings, func(f hunt.Finding) string { return f.Name })
+	if !anyContains(names, "spec.tags.shed") || !anyContains(names, "spec.tags.shift") {
+		t.Errorf("found %q", names)
 	}
 }

@@ -19,8 +19,9 @@ func plansOf(index int, rejection gosource.Rejection, kinds []*shape.Kind) []*pl
 		for _, kind := range kindsOf(route, rejection.Package, kinds) {
 			for _, guards := range placings(route, kind) {
 				plans = append(plans, &plan{
-					rejection: index, kind: kind, operation: route.Operation, guards: guards, meant: meant, spared: spared,
-					words: text.Words(rejection.Message), progress: progress{tried: map[use]bool{}},
+					rejection: index, kind: kind, operation: route.Operation, guards: guards,
+					meant: meant, spared: spared, words: text.Words(rejection.Message),
+					progress: progress{tried: map[use]bool{}},
 				})
 			}
 		}

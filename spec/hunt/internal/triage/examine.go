@@ -91,9 +91,10 @@ var parserWords = regexp.MustCompile(`: |"`)
 
 // beforeWrapped returns a rule's own words, if it passes on a parser's: `is no schedule: bad hour "x"` has
 // the same fault as `is no schedule: no day "y"`. Under three words say too little to stand alone.
+// What starts with the value is the rule's own sentence, under a heading that other rules may share.
 func beforeWrapped(message string) (own string, wraps bool) {
 	own, rest, _ := strings.Cut(message, ": ")
-	return own + ":", strings.Count(own, " ") >= 2 && parserWords.MatchString(rest)
+	return own + ":", strings.Count(own, " ") >= 2 && parserWords.MatchString(rest) && rest[0] != '"'
 }
 
 func (e *examiner) add(s Symptom) {
@@ -160,7 +161,7 @@ func (e *examiner) examineDifference(d spec.Difference) {
 	switch d.Kind {
 	case spec.KindStored:
 		s := e.symptomOf(d.Target, d.Kind, "", spec.Cause{Field: d.Field})
-		s.directions = []spec.Direction{d.Direction}
+		s.Field, s.directions = storedField(e.Probe, d.Field), []spec.Direction{d.Direction}
 		e.add(s)
 	case spec.KindWarnings:
 		for _, warning := range e.surplusWarnings(d, stricter, looser) {

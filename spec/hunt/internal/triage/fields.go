@@ -50,6 +50,20 @@ func namedField(p probe.Probe, field string) string {
 	return named
 }
 
+// storedField is as [namedField], but keeps a map's key that a target made up. Each such key is a default of its own.
+func storedField(p probe.Probe, field string) string {
+	path, node := jsonval.ParsePath(field), p.Kind.Root.Nearest(field)
+	isMember := !node.IsRoot() && node.Parent.Type == shape.Map && len(path) == len(jsonval.ParsePath(node.Path))
+
+	if isMember {
+		key := path[len(path)-1].Key
+		if jsonval.Get(p.Object, path) == jsonval.Absent && len(p.Echoes(key)) == 0 {
+			return jsonval.Child(node.Parent.Path, key)
+		}
+	}
+	return namedField(p, field)
+}
+
 // change is a field in which two objects differ, and has nothing beneath it that does.
 type change struct {
 	field string
