@@ -86,3 +86,39 @@ func TestEachLostDefaultOfAMapIsAFinding(t *testing.T) {
 		t.Errorf("found %q", names)
 	}
 }
+
+func TestAnIndexThatAWebhookRepeatsSplitsNoRule(t *testing.T) {
+	t.Parallel()
+
+	suite := looms(side{judge: func(l loom) string {
+		indexes := strings.Repeat("[0]", max(0, min(int(l.Spec.Width)-4, 3)))
+		return refuseIf(indexes != "", "spec.threads%s.colour: has run", indexes)
+	}}, side{})
+	for _, width := range []string{"5", "6", "7"} {
+		suite.Cases = append(suite.Cases, creating(width, `{"width":`+width+`}`))
+	}
+
+	if found := run(t, suite, 1).Findings; len(found) != 1 {
+		t.Errorf("want one finding, got %q", requests(found))
+	}
+}
+
+func TestStoredFaultsThatOnlyTheSchemaRefusesOnCreateAreOneFinding(t *testing.T) {
+	t.Parallel()
+
+	bounds := map[string]string{"width": "maximum: 50", "height": "maximum: 50"}
+	suite := looms(side{schema: bounds, judge: func(l loom) string {
+		return refuseIf(l.Spec.Width > 50, "spec.width: is too wide") +
+			refuseIf(l.Spec.Height > 50, "spec.height: is too high")
+	}}, side{schema: bounds})
+
+	for _, body := range []string{`{"width":51}`, `{"width":4,"height":51}`} {
+		c := creating(body, body)
+		c.Request.OldObject, c.Request.Legacy = c.Request.Object, true
+		suite.Cases = append(suite.Cases, c)
+	}
+
+	if found := run(t, suite, 1).Findings; len(found) != 1 || len(found[0].Gaps) != 2 {
+		t.Errorf("want one finding with a gap for each field, got %+v", found)
+	}
+}

@@ -86,6 +86,11 @@ func (e *Entry) isRatcheted(ask Ask) bool {
 		return false
 	}
 
+	// Where the baseline's schema refuses the create, its rule is heard only on a stored object.
+	if created.Malformed() {
+		return true
+	}
+
 	templates := lists.Map(created.Baseline().Errors, func(cause spec.Cause) []string {
 		return created.Templates(probe.Message(cause))
 	})

@@ -2,6 +2,7 @@ package triage
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -69,14 +70,16 @@ func (e *Entry) hasRuleOf(other *Entry) bool {
 	return e.Symptom.sameRule(other.Symptom) || e.Symptom.sameParser(other.Symptom)
 }
 
+// repeatedIndex is what a webhook makes of a path to which it adds an index for each item that it has seen.
+var repeatedIndex = regexp.MustCompile(`(?:\[\*\]){2,}`)
+
 // hasFieldOf is for entries of one rule and kind, in whichever version and target.
 func (e *Entry) hasFieldOf(other *Entry) bool {
 	if e.Symptom.roams && other.Symptom.roams {
 		return e.changed.includes(other.changed) || other.changed.includes(e.changed)
 	}
 
-	// A webhook may add an index twice to some of a rule's errors.
-	once := strings.NewReplacer("[*][*]", "[*]").Replace
+	once := func(field string) string { return repeatedIndex.ReplaceAllLiteralString(field, "[*]") }
 	return once(e.Symptom.Field) == once(other.Symptom.Field)
 }
 
