@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/unhook/unhook/internal/gosource/scan/lang"
 	"github.com/unhook/unhook/internal/lists"
 )
 
@@ -22,14 +23,14 @@ type denial struct {
 // isResponse reports whether a struct has the shape of an AdmissionResponse, or is kubewebhook's result.
 func isResponse(t types.Type) bool {
 	if allowed := member(t, "allowed"); allowed != nil {
-		return isBasic(pointee(allowed), types.IsBoolean) && member(t, "uid", "status", "result") != nil
+		return lang.IsBasic(lang.Pointee(allowed), types.IsBoolean) && member(t, "uid", "status", "result") != nil
 	}
 	return strings.HasSuffix(nameOf(t), ".ValidatorResult") && member(t, "valid") != nil
 }
 
 // isStatus reports whether a struct has the shape of a metav1.Status, or of as much of one as a response needs.
 func isStatus(t types.Type) bool {
-	fields, ok := pointee(t).Underlying().(*types.Struct)
+	fields, ok := lang.Pointee(t).Underlying().(*types.Struct)
 	if !ok || member(t, "message") == nil {
 		return false
 	}
@@ -46,7 +47,7 @@ func isStatus(t types.Type) bool {
 // isCause reports whether a struct has the shape of a metav1.StatusCause, and its names in JSON.
 func isCause(t types.Type) bool {
 	var tags []string
-	for i := range fieldsOf(pointee(t)) {
+	for i := range fieldsOf(lang.Pointee(t)) {
 		_, tag := fieldOf(t, i)
 		tags = append(tags, tag)
 	}
@@ -149,7 +150,7 @@ func denialsBy(call *ssa.Call) []denial {
 
 func isVerdict(w write) bool {
 	if is[*ssa.MapUpdate](w.Instruction) {
-		return w.key == "allowed" && isBasic(unboxed(w.value).Type(), types.IsBoolean) &&
+		return w.key == "allowed" && lang.IsBasic(unboxed(w.value).Type(), types.IsBoolean) &&
 			slices.ContainsFunc(writesIn(w.Parent()), func(other write) bool {
 				return other.key == "uid" || other.key == "response" || other.key == "status"
 			})

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/unhook/unhook/internal/gosource/scan/lang"
 )
 
 // guard is a condition, and the value that it has on the way into a block.
@@ -44,17 +46,6 @@ func newGuard(condition ssa.Value, truth, nearest bool) guard {
 	return guard{condition: condition, truth: truth, nearest: nearest}
 }
 
-var (
-	negated = map[token.Token]token.Token{
-		token.EQL: token.NEQ, token.NEQ: token.EQL, token.LSS: token.GEQ,
-		token.GEQ: token.LSS, token.GTR: token.LEQ, token.LEQ: token.GTR,
-	}
-	mirrored = map[token.Token]token.Token{
-		token.EQL: token.EQL, token.NEQ: token.NEQ, token.LSS: token.GTR,
-		token.GEQ: token.LEQ, token.GTR: token.LSS, token.LEQ: token.GEQ,
-	}
-)
-
 // present returns the value that the guard shows not to be nil or empty, or nil.
 // Such are err in err != nil, and errs in len(errs) > 0 or in range errs.
 func (g guard) present() ssa.Value {
@@ -65,10 +56,10 @@ func (g guard) present() ssa.Value {
 
 	left, operator, right := comparison.X, comparison.Op, comparison.Y
 	if !g.truth {
-		operator = negated[operator]
+		operator = lang.Negated[operator]
 	}
 	if is[*ssa.Const](left) || measured(right) != nil {
-		left, operator, right = right, mirrored[operator], left
+		left, operator, right = right, lang.Mirrored[operator], left
 	}
 	if isBlank(right) && operator == token.NEQ {
 		return left

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/unhook/unhook/internal/gosource/scan/lang"
 	"github.com/unhook/unhook/internal/lists"
 )
 
@@ -75,7 +76,7 @@ func (s *site) isUnconditional(m making) bool {
 func (s *site) dependsOnCaller() bool {
 	return slices.ContainsFunc(append(s.text.holes(), s.allowed), func(r ref) bool {
 		parameter, ok := r.value.(*ssa.Parameter)
-		return ok && isBasic(parameter.Type(), types.IsString|types.IsBoolean)
+		return ok && lang.IsBasic(parameter.Type(), types.IsString|types.IsBoolean)
 	})
 }
 

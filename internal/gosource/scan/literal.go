@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/unhook/unhook/internal/gosource/scan/lang"
 	"github.com/unhook/unhook/internal/lists"
 )
 
@@ -39,7 +40,7 @@ func isCollector(literal ssa.Value, writes []write) bool {
 		return true
 	}
 
-	hasList := slices.ContainsFunc(fieldsOf(pointee(literal.Type())), func(field *types.Var) bool {
+	hasList := slices.ContainsFunc(fieldsOf(lang.Pointee(literal.Type())), func(field *types.Var) bool {
 		_, isList := field.Type().Underlying().(*types.Slice)
 		return isList
 	})

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/unhook/unhook/internal/gosource/scan/lang"
 	"github.com/unhook/unhook/internal/lists"
 )
 
@@ -102,7 +103,9 @@ func (w *walk) lent(s step, call ssa.CallInstruction) {
 	}
 }
 
-func isPointerToErrors(t types.Type) bool { return pointee(t) != t && holdsErrors(pointee(t)) }
+func isPointerToErrors(t types.Type) bool {
+	return lang.Pointee(t) != t && holdsErrors(lang.Pointee(t))
+}
 
 // usesBefore returns a variable's uses, without the stores whose value cannot be there when it is loaded.
 func usesBefore(variable *ssa.Alloc, load *ssa.UnOp) []ssa.Instruction {
@@ -163,7 +166,7 @@ func (w *walk) global(s step, global *ssa.Global) {
 		return
 	}
 
-	if isError(pointee(global.Type())) {
+	if isError(lang.Pointee(global.Type())) {
 		name := literal(global.Pkg.Pkg.Name() + "." + global.Name()).asAside()
 		w.sites = append(w.sites, w.moved(&site{maker: maker{text: name}}, s.user))
 	} else {

@@ -8,21 +8,13 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/unhook/unhook/internal/gosource/scan/lang"
 	"github.com/unhook/unhook/internal/lists"
 )
 
-var errorInterface = types.Universe.Lookup("error").Type().Underlying().(*types.Interface)
-
-func pointee(t types.Type) types.Type {
-	if pointer, ok := t.Underlying().(*types.Pointer); ok {
-		return pointer.Elem()
-	}
-	return t
-}
-
 // named returns the named type that t is or points to, or nil.
 func named(t types.Type) *types.Named {
-	name, _ := types.Unalias(pointee(t)).(*types.Named)
+	name, _ := types.Unalias(lang.Pointee(t)).(*types.Named)
 	return name
 }
 
@@ -35,16 +27,11 @@ func nameOf(t types.Type) string {
 	return name.Obj().Pkg().Name() + "." + name.Obj().Name()
 }
 
-func isBasic(t types.Type, kind types.BasicInfo) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&kind != 0
-}
-
-func isString(t types.Type) bool { return isBasic(t, types.IsString) }
+func isString(t types.Type) bool { return lang.IsBasic(t, types.IsString) }
 
 func isError(t types.Type) bool {
-	return types.Implements(t, errorInterface) ||
-		named(t) != nil && types.Implements(types.NewPointer(t), errorInterface)
+	return types.Implements(t, lang.Error) ||
+		named(t) != nil && types.Implements(types.NewPointer(t), lang.Error)
 }
 
 func isFieldError(t types.Type) bool {
@@ -98,7 +85,7 @@ func asks(t types.Type, method string) bool {
 
 // fieldOf returns a field of a struct, or of the one that t points to, and its name in JSON if it is tagged.
 func fieldOf(t types.Type, index int) (field *types.Var, tag string) {
-	fields := pointee(t).Underlying().(*types.Struct)
+	fields := lang.Pointee(t).Underlying().(*types.Struct)
 	tag, _, _ = strings.Cut(reflect.StructTag(fields.Tag(index)).Get("json"), ",")
 	return fields.Field(index).Origin(), tag
 }
@@ -122,7 +109,7 @@ func keyOf(t types.Type, index int) string {
 
 // member returns the type of the field that has one of the keys, or nil.
 func member(t types.Type, keys ...string) types.Type {
-	fields, ok := pointee(t).Underlying().(*types.Struct)
+	fields, ok := lang.Pointee(t).Underlying().(*types.Struct)
 	for i := 0; ok && i < fields.NumFields(); i++ {
 		if slices.Contains(keys, keyOf(t, i)) {
 			return fields.Field(i).Type()

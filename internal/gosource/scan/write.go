@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/unhook/unhook/internal/gosource/scan/lang"
 	"github.com/unhook/unhook/internal/lists"
 )
 
@@ -73,7 +74,7 @@ func literalOf(value ssa.Value) ssa.Value {
 	case *ssa.MakeMap:
 		return v
 	case *ssa.Alloc:
-		_, isStruct := pointee(v.Type()).Underlying().(*types.Struct)
+		_, isStruct := lang.Pointee(v.Type()).Underlying().(*types.Struct)
 		isCopy := slices.ContainsFunc(uses(v), func(use ssa.Instruction) bool {
 			store, ok := use.(*ssa.Store)
 			return ok && store.Addr == v && !is[*ssa.Const](store.Val)

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/unhook/unhook/internal/gosource/scan/lang"
 	"github.com/unhook/unhook/internal/lists"
 )
 
@@ -68,7 +69,7 @@ func isFiller(exit *ssa.Return, index int) bool {
 	_, isFixed := exit.Results[index].(*ssa.Const)
 	t := exit.Results[index].Type()
 	isError := !isNil && holdsErrors(failure.Type()) && !is[*types.Slice](failure.Type())
-	return isError && isFixed && !isBasic(t, types.IsBoolean)
+	return isError && isFixed && !lang.IsBasic(t, types.IsBoolean)
 }
 
 // known returns what a library's function returns, if by convention that is a part of the request. Else it is nil.

@@ -9,23 +9,14 @@ import (
 	"strings"
 
 	"github.com/unhook/unhook/internal/gosource"
+	"github.com/unhook/unhook/internal/gosource/scan/lang"
 	"github.com/unhook/unhook/internal/lists"
 )
 
-var (
-	negated = map[token.Token]token.Token{
-		token.EQL: token.NEQ, token.NEQ: token.EQL, token.LSS: token.GEQ,
-		token.GEQ: token.LSS, token.GTR: token.LEQ, token.LEQ: token.GTR,
-	}
-	mirrored = map[token.Token]token.Token{
-		token.EQL: token.EQL, token.NEQ: token.NEQ, token.LSS: token.GTR,
-		token.GEQ: token.LEQ, token.GTR: token.LSS, token.LEQ: token.GEQ,
-	}
-	wants = map[token.Token]gosource.Want{
-		token.EQL: gosource.Equal, token.NEQ: gosource.Unequal, token.LSS: gosource.Below,
-		token.LEQ: gosource.Below, token.GTR: gosource.Above, token.GEQ: gosource.Above,
-	}
-)
+var wants = map[token.Token]gosource.Want{
+	token.EQL: gosource.Equal, token.NEQ: gosource.Unequal, token.LSS: gosource.Below,
+	token.LEQ: gosource.Below, token.GTR: gosource.Above, token.GEQ: gosource.Above,
+}
 
 // satisfies reports whether an operator holds of two values whose order is given as by [cmp.Compare].
 func satisfies(order int, operator token.Token) bool {
@@ -44,7 +35,7 @@ func (f *Finder) compare(left []term, operator token.Token, right []term) *formu
 		return !slices.ContainsFunc(terms, func(t term) bool { return !isConstant(t.is) && t.is != opaque{} })
 	}
 	if isFixed(left) {
-		left, operator, right = right, mirrored[operator], left
+		left, operator, right = right, lang.Mirrored[operator], left
 	}
 
 	if len(right) != 1 || right[0].is != (null{}) {
@@ -83,7 +74,7 @@ func (f *Finder) comparePair(a meaning, operator token.Token, b meaning) *formul
 	case isConstant(a) && isConstant(b):
 		return decided(satisfies(order(a, b), operator))
 	case isConstant(a):
-		return f.compareConstant(b, mirrored[operator], a)
+		return f.compareConstant(b, lang.Mirrored[operator], a)
 	case isConstant(b):
 		return f.compareConstant(a, operator, b)
 	}
@@ -99,7 +90,7 @@ func (f *Finder) comparePair(a meaning, operator token.Token, b meaning) *formul
 
 	these, those := f.sources(certain(a)), f.sources(certain(b))
 	if len(these) == 0 || len(those) > 0 && those[0].isExact && !these[0].isExact {
-		a, b, these, those, operator = b, a, those, these, mirrored[operator]
+		a, b, these, those, operator = b, a, those, these, lang.Mirrored[operator]
 	}
 	if len(those) == 0 {
 		against, want := f.constantsIn(certain(b)), wants[operator]

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/unhook/unhook/internal/gosource"
+	"github.com/unhook/unhook/internal/gosource/scan/lang"
 	"github.com/unhook/unhook/internal/lists"
 )
 
@@ -145,7 +146,7 @@ func (f *Finder) counted(operator token.Token, n int64, reaches func(int64) *for
 	case token.EQL:
 		return f.allOf(reaches(n), f.not(reaches(n+1)))
 	}
-	return f.not(f.counted(negated[operator], n, reaches))
+	return f.not(f.counted(lang.Negated[operator], n, reaches))
 }
 
 func (f *Finder) atLeast(additions []*formula, n int64) *formula {
@@ -191,7 +192,7 @@ func (f *Finder) compareSizes(a meaning, operator token.Token, b meaning) *formu
 		return nil
 	}
 	if len(only[read](set.arguments[0])) > 0 {
-		set, list, operator = list, set, mirrored[operator]
+		set, list, operator = list, set, lang.Mirrored[operator]
 	}
 
 	lists := only[read](list.arguments[0])

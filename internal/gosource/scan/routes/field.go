@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/unhook/unhook/internal/gosource"
+	"github.com/unhook/unhook/internal/gosource/scan/lang"
 )
 
 // read is a part of an object. A pointer to it is the same read.
@@ -80,7 +81,7 @@ type selector struct {
 var anItem, aKey = selector{index: -1}, selector{index: -2}
 
 func fieldAt(owner types.Type, index int) selector {
-	return selector{owner: pointee(owner), index: index}
+	return selector{owner: lang.Pointee(owner), index: index}
 }
 
 func (s selector) variable() *types.Var { return s.owner.Underlying().(*types.Struct).Field(s.index) }
@@ -152,7 +153,7 @@ func (r read) part(s selector) read {
 	if name := s.jsonName(); name != "" {
 		r = r.child(name)
 		if t := s.variable().Type(); r.path != "" {
-			r.isPointer, r.isText = is[*types.Pointer](t), isString(pointee(t))
+			r.isPointer, r.isText = is[*types.Pointer](t), isString(lang.Pointee(t))
 		}
 	}
 	return r
@@ -166,7 +167,7 @@ func (f *Finder) asserted(terms []term, t types.Type) []term {
 
 		switch {
 		case isCell && c.parent == nil && isTagged(t) && isTagged(c.root.value.Type()):
-			if !types.Identical(pointee(c.root.value.Type()), pointee(t)) {
+			if !types.Identical(lang.Pointee(c.root.value.Type()), lang.Pointee(t)) {
 				return nil
 			}
 			return certain(m)

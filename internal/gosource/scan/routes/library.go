@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/unhook/unhook/internal/gosource/scan/lang"
 )
 
 // isLibrarys reports whether a cell is in a variable of a package whose code is not at hand.
@@ -15,7 +17,7 @@ func isLibrarys(c *cell) bool {
 
 // declared returns what is in a library's variable, or in a part of it, as far as its declaration tells.
 func (f *Finder) declared(c *cell) []term {
-	t, field := pointee(c.root.value.Type()), ""
+	t, field := lang.Pointee(c.root.value.Type()), ""
 	for _, s := range c.path() {
 		collection, isList := t.Underlying().(interface{ Elem() types.Type })
 		entries, isMap := t.Underlying().(*types.Map)

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/unhook/unhook/internal/gosource/scan/lang"
 	"github.com/unhook/unhook/internal/lists"
 )
 
@@ -177,7 +178,7 @@ func (f *Finder) stored(c *cell, key []term, t types.Type) []term {
 		}
 	}
 
-	if keys == nil && isBasic(t, types.IsBoolean) && isLibrarys(c) {
+	if keys == nil && lang.IsBasic(t, types.IsBoolean) && isLibrarys(c) {
 		keys = f.keys(certain(c))
 		terms = []term{{flag(true), f.among(key, keys, true)}}
 	}
@@ -185,7 +186,7 @@ func (f *Finder) stored(c *cell, key []term, t types.Type) []term {
 	if len(keys) == 0 || isFixed && len(terms) == 0 {
 		return unknown
 	}
-	if isBasic(t, types.IsBoolean|types.IsNumeric) || !isFixed && isString(t) {
+	if lang.IsBasic(t, types.IsBoolean|types.IsNumeric) || !isFixed && isString(t) {
 		terms = append(terms, term{zeroOf(t), f.among(key, keys, false)})
 	}
 	return f.distinct(terms)

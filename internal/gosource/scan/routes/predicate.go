@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/unhook/unhook/internal/gosource"
+	"github.com/unhook/unhook/internal/gosource/scan/lang"
 	"github.com/unhook/unhook/internal/lists"
 )
 
@@ -38,7 +39,7 @@ func (f *Finder) predicate(r *result, truth bool) *formula {
 		return f.having(some, truth != (isEvery || startsWith(r.name, "None")))
 	case compares && len(operands) >= 2:
 		if !truth {
-			operator = negated[operator]
+			operator = lang.Negated[operator]
 		}
 		return f.compare(operands[len(operands)-2], operator, operands[len(operands)-1])
 	case r.name == "EqualFold":

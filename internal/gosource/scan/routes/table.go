@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/unhook/unhook/internal/gosource/scan/lang"
 	"github.com/unhook/unhook/internal/lists"
 )
 
@@ -63,12 +64,12 @@ func (f *Finder) rowsAt(instruction ssa.Instruction, in *frame) int {
 		return 0
 	}
 
-	row := pointee(pointee(instruction.(ssa.Value).Type()))
+	row := lang.Pointee(lang.Pointee(instruction.(ssa.Value).Type()))
 	if _, isFixed := index.(*ssa.Const); isFixed || !is[*types.Struct](row) {
 		return 0
 	}
 	for _, table := range only[*cell](f.terms(ref{list, in})) {
-		if array, ok := pointee(table.root.value.Type()).(*types.Array); ok && table.parent == nil {
+		if array, ok := lang.Pointee(table.root.value.Type()).(*types.Array); ok && table.parent == nil {
 			return int(array.Len())
 		}
 	}

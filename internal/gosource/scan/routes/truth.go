@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/unhook/unhook/internal/gosource"
+	"github.com/unhook/unhook/internal/gosource/scan/lang"
 	"github.com/unhook/unhook/internal/lists"
 )
 
@@ -69,7 +70,7 @@ func (f *Finder) claimed(c claim) *formula {
 	case *cell:
 		f.truths[c] = f.having(f.isFilled(m), c.truth)
 	case *result:
-		if isBasic(m.typ, types.IsBoolean) {
+		if lang.IsBasic(m.typ, types.IsBoolean) {
 			f.truths[c] = f.predicate(m, c.truth)
 		} else {
 			f.truths[c] = f.yields(m, c.truth)
@@ -89,7 +90,7 @@ func (f *Finder) gathers(parts []term) *formula {
 func (f *Finder) isFilled(c *cell) *formula {
 	writes := f.insertions(c)
 	if _, isVariable := c.root.value.(*ssa.Alloc); isVariable && len(writes) == 0 {
-		array, isList := pointee(c.root.value.Type()).(*types.Array)
+		array, isList := lang.Pointee(c.root.value.Type()).(*types.Array)
 		return decided(!isList || array.Len() > 0)
 	}
 	if len(writes) == 0 {
@@ -129,7 +130,7 @@ func (f *Finder) judged(r ref, truth bool) *formula {
 
 		operator := v.Op
 		if !truth {
-			operator = negated[operator]
+			operator = lang.Negated[operator]
 		}
 		return f.compare(f.terms(r.to(v.X)), operator, f.terms(r.to(v.Y)))
 	}

@@ -8,20 +8,13 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/unhook/unhook/internal/gosource/scan/lang"
 )
-
-var errorInterface = types.Universe.Lookup("error").Type().Underlying().(*types.Interface)
-
-func pointee(t types.Type) types.Type {
-	if pointer, ok := t.Underlying().(*types.Pointer); ok {
-		return pointer.Elem()
-	}
-	return t
-}
 
 // typeName returns the name of the type that t is or points to, or "".
 func typeName(t types.Type) string {
-	if named, ok := types.Unalias(pointee(t)).(*types.Named); ok {
+	if named, ok := types.Unalias(lang.Pointee(t)).(*types.Named); ok {
 		return named.Obj().Name()
 	}
 	return ""
@@ -40,13 +33,8 @@ func is[T types.Type](t types.Type) bool {
 	return ok
 }
 
-func isBasic(t types.Type, kind types.BasicInfo) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&kind != 0
-}
-
-func isString(t types.Type) bool     { return isBasic(t, types.IsString) }
-func isNumber(t types.Type) bool     { return isBasic(t, types.IsNumeric) }
+func isString(t types.Type) bool     { return lang.IsBasic(t, types.IsString) }
+func isNumber(t types.Type) bool     { return lang.IsBasic(t, types.IsNumeric) }
 func isFunction(t types.Type) bool   { return is[*types.Signature](t) }
 func isMap(t types.Type) bool        { return is[*types.Map](t) }
 func isCollection(t types.Type) bool { return isMap(t) || is[*types.Slice](t) }
@@ -59,10 +47,10 @@ func isUntyped(t types.Type) bool {
 
 // holdsErrors reports whether a type is an error or a list of them.
 func holdsErrors(t types.Type) bool {
-	if list, ok := t.Underlying().(*types.Slice); ok && types.Implements(list.Elem(), errorInterface) {
+	if list, ok := t.Underlying().(*types.Slice); ok && types.Implements(list.Elem(), lang.Error) {
 		return true
 	}
-	return types.Implements(t, errorInterface)
+	return types.Implements(t, lang.Error)
 }
 
 func hasMethod(t types.Type, name string) bool {
@@ -74,7 +62,7 @@ func hasMethod(t types.Type, name string) bool {
 // tagsOf returns the JSON tags of the fields of a struct, or of one that t points to.
 func tagsOf(t types.Type) []string {
 	var tags []string
-	if fields, ok := pointee(t).Underlying().(*types.Struct); ok {
+	if fields, ok := lang.Pointee(t).Underlying().(*types.Struct); ok {
 		for i := range fields.NumFields() {
 			tags = append(tags, reflect.StructTag(fields.Tag(i)).Get("json"))
 		}

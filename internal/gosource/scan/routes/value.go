@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/unhook/unhook/internal/gosource/scan/lang"
 )
 
 // terms returns what a value may be. It has none while it is being worked out, which ends the cycles of a loop.
@@ -79,7 +81,7 @@ func (f *Finder) evaluate(r ref) []term {
 	case *ssa.UnOp:
 		return f.unary(v, r.in)
 	case *ssa.BinOp:
-		if _, isComparison := negated[v.Op]; isComparison {
+		if _, isComparison := lang.Negated[v.Op]; isComparison {
 			return certain(verdict(r))
 		}
 		return f.operate(v, of(v.X), of(v.Y))
