@@ -55,8 +55,9 @@ func (c *checker) withVariables(policy Policy) cel.Compiler {
 
 	compiler := newComposited()
 	for i, variable := range lists.Map(policy.Variables, ofVariable) {
-		result := compiler.CompileAndStoreVariable(variable, policy.conditionScope(), environment.NewExpressions)
-		c.note("variables", i, result)
+		c.try("variables", i, variable, func() cel.CompilationResult {
+			return compiler.CompileAndStoreVariable(variable, policy.conditionScope(), environment.NewExpressions)
+		})
 	}
 	return compiler
 }
@@ -64,16 +65,26 @@ func (c *checker) withVariables(policy Policy) cel.Compiler {
 func (c *checker) compile(compiler cel.Compiler, key string, accessors []cel.ExpressionAccessor, declared scope) {
 	for i, accessor := range accessors {
 		if accessor != nil {
-			c.note(key, i, compiler.CompileCELExpression(accessor, declared, environment.NewExpressions))
+			c.try(key, i, accessor, func() cel.CompilationResult {
+				return compiler.CompileCELExpression(accessor, declared, environment.NewExpressions)
+			})
 		}
 	}
 }
 
-func (c *checker) note(key string, index int, result cel.CompilationResult) {
-	if result.Error == nil {
-		return
+// try notes the problem of one expression. CEL's checker panics on a few, such as [?m[?k]], as it would in a server.
+func (c *checker) try(key string, index int, accessor cel.ExpressionAccessor, compile func() cel.CompilationResult) {
+	note := func(detail string) {
+		text := strings.TrimSpace(accessor.GetExpression())
+		c.problems = append(c.problems, Problem{Key: key, Index: index, Expression: text, Detail: detail})
 	}
+	defer func() {
+		if reason := recover(); reason != nil {
+			note(fmt.Sprintf("CEL's compiler panics on it, so write it another way: %v", reason))
+		}
+	}()
 
-	text := strings.TrimSpace(result.ExpressionAccessor.GetExpression())
-	c.problems = append(c.problems, Problem{Key: key, Index: index, Expression: text, Detail: result.Error.Detail})
+	if result := compile(); result.Error != nil {
+		note(result.Error.Detail)
+	}
 }

@@ -37,6 +37,10 @@ func TestCheck(t *testing.T) {
 			policy: `{variables: [{name: a, expression: "true"}], matchConditions: [{expression: variables.a}]}`,
 			at:     "matchConditions[0]", why: "undeclared reference to 'variables'",
 		},
+		"a panic of the compiler is the expression's problem": {
+			policy: `{validations: [{expression: "[?object.m[?'k']].size() > 0"}]}`,
+			at:     "validations[0]", why: "compiler panics",
+		},
 		"params with a paramKind": {
 			policy: `{hasParams: true, validations: [{expression: params.a == 1}]}`,
 		},
