@@ -38,7 +38,7 @@ func (s *Suite) unused(ran TargetReport) []Finding {
 		if idle != nil {
 			findings = append(findings, advise(FindingIdle, enforcer,
 				"was called for %s and never changed anything that a case asked for; "+
-					"unless a case is lacking, that rule can go", scopeList(idle)))
+					"unless a case is lacking, such as one with an empty value, that rule can go", scopeList(idle)))
 		}
 		if enforcer.Kind == ValidatingWebhook && calls > 0 && objections == 0 {
 			findings = append(findings, advise(FindingNeverObjected, enforcer,

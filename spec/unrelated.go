@@ -3,11 +3,11 @@ package spec
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/safetext"
+	"github.com/unhook/unhook/internal/wording"
 )
 
 // unrelatedRejections finds the cases in which a candidate may lack the baseline's rule, and
@@ -49,7 +49,8 @@ func (s *Suite) unrelatedRejections(results []Result) []Finding {
 
 // comparesErrorsOf reports whether every target is held to errors that tell a case's fault from others.
 func (s *Suite) comparesErrorsOf(c Case) bool {
-	return s.CompareErrors && c.Errors != nil && !slices.ContainsFunc(c.Errors, ExpectedError.isVague)
+	compares := s.CompareErrors && !s.VerdictsOnly
+	return compares && c.Errors != nil && !slices.ContainsFunc(c.Errors, ExpectedError.isVague)
 }
 
 // namesOtherFields reports whether two rejections name a field in every cause, and have nothing in common.
@@ -65,8 +66,9 @@ func (o Outcome) namesOtherFields(other Outcome) bool {
 
 // resembles allows for a webhook that misnames a field, as many do.
 func (c Cause) resembles(other Cause) bool {
-	return slices.Contains(wordsOf(c.Field), other.leaf()) || slices.Contains(wordsOf(other.Field), c.leaf()) ||
-		len(lists.Distinct(sharedWords(c.Message, other.Message))) > 1
+	return slices.Contains(wording.Words(c.Field), other.leaf()) ||
+		slices.Contains(wording.Words(other.Field), c.leaf()) ||
+		len(lists.Distinct(wording.SharedWords(c.Message, other.Message))) > 1
 }
 
 // isVague reports whether nearly any cause would match, as with {field: spec}.
@@ -96,7 +98,8 @@ func (o Outcome) seemsToHave(other Cause, kind string) bool {
 		}
 
 		// A rule on the whole spec names no field, so there are only the messages to go by.
-		return !bothNameFields && len(without(sharedWords(own.Message, other.Message), wordsOf(kind))) > 0
+		shared := wording.SharedWords(own.Message, other.Message)
+		return !bothNameFields && len(without(shared, wording.Words(kind))) > 0
 	})
 }
 
@@ -105,27 +108,15 @@ func (c Cause) liesIn(other Cause) bool {
 	return other.leaf() != "" && (jsonval.Within(c.Field, other.Field) || c.leaf() == other.leaf())
 }
 
-func (c Cause) mentions(other Cause) bool { return slices.Contains(wordsOf(c.Message), other.leaf()) }
+func (c Cause) mentions(other Cause) bool {
+	return slices.Contains(wording.Words(c.Message), other.leaf())
+}
 
 // leaf returns the last word of the cause's field, or "" if that is no more than a whole spec or status.
 func (c Cause) leaf() string {
-	words := wordsOf(c.Field)
+	words := wording.Words(c.Field)
 	if len(words) == 0 || slices.Contains([]string{"spec", "status", "metadata", "nil"}, strings.Join(words, ".")) {
 		return ""
 	}
 	return words[len(words)-1]
 }
-
-func wordsOf(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
-}
-
-// sharedWords leaves out those that any two refusals share.
-func sharedWords(a, b string) []string {
-	return lists.Filter(wordsOf(a), func(word string) bool {
-		return len(word) > 2 && !slices.Contains(commonWords, word) && slices.Contains(wordsOf(b), word)
-	})
-}
-
-var commonWords = strings.Fields(`invalid value required forbidden unsupported failed rule expression object spec self
-	field must may should can cannot not the and for are has have with when than only allowed set valid string`)
