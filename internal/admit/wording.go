@@ -149,15 +149,18 @@ var (
 	fieldFirst = regexp.MustCompile(`(?s)^\.?(` + fieldPath + `): (.*)$`)
 
 	// nextInList finds where one error ends in the text of a field.ErrorList.
-	nextInList = regexp.MustCompile(`, (` + fieldPath + `: ` + anyOf(
-		`Invalid value`, `Required value`, `Forbidden`, `Unsupported value`, `Duplicate value`,
-		`Too long`, `Too many`, `Too few`, `Too short`, `Not found`,
-	) + `)`)
+	nextInList = regexp.MustCompile(`, (` + fieldError + `)`)
 
 	// missing field(s): spec.heat, spec.fuel
 	fieldsLast = regexp.MustCompile(`^(.*): (` + fieldPath + `(?:, ` + fieldPath + `)*)$`)
 
 	listIndex = regexp.MustCompile(`\[\d+\]`)
+
+	// fieldError is how the text of a field.Error starts.
+	fieldError = fieldPath + `: ` + anyOf(
+		`Invalid value`, `Required value`, `Forbidden`, `Unsupported value`, `Duplicate value`,
+		`Too long`, `Too many`, `Too few`, `Too short`, `Not found`,
+	)
 )
 
 const (

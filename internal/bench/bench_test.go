@@ -18,6 +18,7 @@ import (
 
 	"github.com/unhook/unhook/corpus"
 	"github.com/unhook/unhook/envtest"
+	_ "github.com/unhook/unhook/internal/fixture/quiet"
 	"github.com/unhook/unhook/spec"
 )
 

@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	_ "github.com/unhook/unhook/internal/fixture/quiet"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/cover"
 	"github.com/unhook/unhook/spec/inprocess"

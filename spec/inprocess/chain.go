@@ -2,7 +2,7 @@ package inprocess
 
 import (
 	"context"
-	"io"
+	"errors"
 
 	"k8s.io/apiserver/pkg/admission"
 	"k8s.io/apiserver/pkg/admission/plugin/policy/matching"
@@ -24,37 +24,26 @@ func newChain(bundle *manifest.Bundle, caches caches, relay *webhook.Relay) (adm
 	namespaces := corelisters.NewNamespaceLister(caches.namespaces().indexer)
 	matcher := matching.NewMatcher(namespaces, &kubernetes.Clientset{})
 
-	plugins := admission.NewPlugins()
-	var names []string
-	add := func(name string, build admission.Factory) {
-		names = append(names, name)
-		plugins.Register(name, build)
+	var plugins []admission.Interface
+	var errs []error
+	add := func(plugin admission.Interface, err error) {
+		plugins, errs = append(plugins, plugin), append(errs, err)
 	}
 
 	if len(bundle.MutatingBindings) > 0 {
-		add("mutating policies", ready(newMutatingPolicies(bundle, caches, matcher)))
+		add(newMutatingPolicies(bundle, caches, matcher), nil)
 	}
 	if len(bundle.MutatingWebhooks) > 0 {
-		add("mutating webhooks", webhooks.newMutating)
+		add(webhooks.newMutating())
 	}
 	if len(bundle.Bindings) > 0 {
-		add("validating policies", ready(newValidatingPolicies(bundle, caches, matcher)))
+		add(newValidatingPolicies(bundle, caches, matcher), nil)
 	}
 	if len(bundle.ValidatingWebhooks) > 0 {
-		add("validating webhooks", webhooks.newValidating)
+		add(webhooks.newValidating())
 	}
 
-	// The registry is the only way to the server's handler that reinvokes mutators.
-	configuration, err := admission.ReadAdmissionConfiguration(names, "", nil)
-	if err != nil {
-		return nil, err
-	}
-	return plugins.NewFromPlugins(names, configuration, admission.PluginInitializers{}, nil)
-}
-
-// ready returns the factory of a plugin that is already made.
-func ready(plugin admission.Interface) admission.Factory {
-	return func(io.Reader) (admission.Interface, error) { return plugin, nil }
+	return admission.NewChainHandler(plugins...), errors.Join(errs...)
 }
 
 // lateChain is the server's chain, once it has one. Until then it admits everything,
@@ -65,11 +54,21 @@ func (c lateChain) Handles(operation admission.Operation) bool {
 	return c.chain != nil && c.chain.Handles(operation)
 }
 
+// Admit runs the mutators, and once more if one of them asks for that. The server's own handler
+// for this comes only from its registry of plugins, which logs through klog at every start.
 func (c lateChain) Admit(ctx context.Context, a admission.Attributes, o admission.ObjectInterfaces) error {
-	if mutator, ok := c.chain.(admission.MutationInterface); ok {
-		return mutator.Admit(ctx, a, o)
+	mutator, ok := c.chain.(admission.MutationInterface)
+	if !ok {
+		return nil
 	}
-	return nil
+
+	reinvocation := a.GetReinvocationContext()
+	if err := mutator.Admit(ctx, a, o); err != nil || !reinvocation.ShouldReinvoke() {
+		return err
+	}
+
+	reinvocation.SetIsReinvoke()
+	return mutator.Admit(ctx, a, o)
 }
 
 func (c lateChain) Validate(ctx context.Context, a admission.Attributes, o admission.ObjectInterfaces) error {

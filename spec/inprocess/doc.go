@@ -6,8 +6,8 @@
 // conversion webhooks, and webhooks that read from the cluster. Package envtest
 // does all of those.
 //
-// That code logs every rejection through klog, so importing this package turns
-// klog off. Call klog.SetLogger or klog.ClearLogger to turn it on again.
+// It leaves klog as it finds it. The server's code logs there what goes wrong
+// beside a verdict, such as a webhook that cannot be called.
 //
 // # How it works
 //

@@ -8,20 +8,16 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/go-logr/logr"
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/admission"
 	"k8s.io/apiserver/pkg/util/compatibility"
-	"k8s.io/klog/v2"
 
 	"github.com/unhook/unhook/internal/admit"
 	"github.com/unhook/unhook/internal/manifest"
 	"github.com/unhook/unhook/internal/webhook"
 	"github.com/unhook/unhook/spec"
 )
-
-func init() { klog.SetLogger(logr.Discard()) }
 
 // Engine is the in-process [spec.Engine].
 type Engine struct{}

@@ -11,7 +11,8 @@ import (
 )
 
 func unsupported(format string, args ...any) error {
-	return fmt.Errorf("the in-process engine does not run %s; use --engine envtest", fmt.Sprintf(format, args...))
+	const advice = "use --engine envtest or the suite's key `engine: envtest`"
+	return fmt.Errorf("the in-process engine does not run %s; %s", fmt.Sprintf(format, args...), advice)
 }
 
 var errWebhookCallsCluster = unsupported("a webhook that calls the API server through KUBECONFIG")

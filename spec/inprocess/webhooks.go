@@ -1,8 +1,8 @@
 package inprocess
 
 import (
+	"bytes"
 	"errors"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"time"
@@ -24,16 +24,21 @@ import (
 	"github.com/unhook/unhook/internal/webhook"
 )
 
+// relayAddress is never dialled.
+const relayAddress = "https://relay.invalid"
+
 // webhookPlugins makes the server's own plugins for webhooks, which call the relay with no socket.
 type webhookPlugins struct {
 	informers informers.SharedInformerFactory
 	relay     *webhook.Relay
+	// validators has the name of each validating webhook, by its path at the relay.
+	validators map[string]string
 }
 
 func newWebhookPlugins(bundle *manifest.Bundle, caches caches, relay *webhook.Relay) (webhookPlugins, error) {
 	// The webhook is starting meanwhile, and reads the bundle's own registrations.
 	registrations := bundle.CopyRegistrations()
-	relay.Redirect(registrations, "https://relay.invalid", nil)
+	relay.Redirect(registrations, relayAddress, nil)
 
 	var errs []error
 	mutators, validators := newFixedInformer(), newFixedInformer()
@@ -55,27 +60,28 @@ func newWebhookPlugins(bundle *manifest.Bundle, caches caches, relay *webhook.Re
 	install(&admissionv1.MutatingWebhookConfiguration{}, mutators)
 	install(&admissionv1.ValidatingWebhookConfiguration{}, validators)
 
-	return webhookPlugins{informers: factory, relay: relay}, errors.Join(errs...)
+	plugins := webhookPlugins{informers: factory, relay: relay, validators: validatorsByPath(registrations)}
+	return plugins, errors.Join(errs...)
 }
 
-func (w webhookPlugins) newMutating(configuration io.Reader) (admission.Interface, error) {
-	plugin, err := mutating.NewMutatingWebhook(configuration)
+func (w webhookPlugins) newMutating() (admission.Interface, error) {
+	plugin, err := mutating.NewMutatingWebhook(nil)
 	if err != nil {
 		return nil, err
 	}
 
 	w.connect(plugin.Webhook)
-	return plugin, nil
+	return plugin, plugin.ValidateInitialization()
 }
 
-func (w webhookPlugins) newValidating(configuration io.Reader) (admission.Interface, error) {
-	plugin, err := validating.NewValidatingAdmissionWebhook(configuration)
+func (w webhookPlugins) newValidating() (admission.Interface, error) {
+	plugin, err := validating.NewValidatingAdmissionWebhook(nil)
 	if err != nil {
 		return nil, err
 	}
 
 	w.connect(plugin.Webhook)
-	return plugin, nil
+	return quietValidator{plugin}, plugin.ValidateInitialization()
 }
 
 func (w webhookPlugins) connect(plugin *generic.Webhook) {
@@ -91,11 +97,11 @@ func (w webhookPlugins) connect(plugin *generic.Webhook) {
 
 // clientConfig sends a call for any host to the relay.
 func (w webhookPlugins) clientConfig(string) (*rest.Config, error) {
-	toRelay := func(http.RoundTripper) http.RoundTripper { return relayTransport{w.relay} }
+	toRelay := func(http.RoundTripper) http.RoundTripper { return relayTransport(w) }
 	return &rest.Config{WrapTransport: toRelay}, nil
 }
 
-type relayTransport struct{ relay *webhook.Relay }
+type relayTransport webhookPlugins
 
 func (t relayTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	recorder := httptest.NewRecorder()
@@ -104,6 +110,10 @@ func (t relayTransport) RoundTrip(request *http.Request) (*http.Response, error)
 	// Over a network, an answer that comes after the timeout is never read.
 	if err := request.Context().Err(); err != nil {
 		return nil, err
+	}
+
+	if name, validates := t.validators[request.URL.Path]; validates && recorder.Code == http.StatusOK {
+		recorder.Body = bytes.NewBuffer(holdDenial(request.Context(), name, recorder.Body.Bytes()))
 	}
 	return recorder.Result(), nil
 }
