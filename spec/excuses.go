@@ -36,6 +36,8 @@ func (s *Suite) badGaps(uses []GapUse, conclusive map[string]bool, kubernetes st
 				"name its cases, or the field and the message that it is about", gap.Kind)
 		case gap.Kind == KindError:
 			continue // no case can match it
+		case s.VerdictsOnly && gap.Kind != KindVerdict && gap.Kind != KindStored:
+			continue // what it is about may not have been checked
 		case gap.Matched == 0 && conclusive[s.Targets[0].Name] && conclusive[gap.Target] && gap.activeOn(kubernetes):
 			finding.Kind = FindingStaleGap
 			finding.Message = fmt.Sprintf(

@@ -13,13 +13,16 @@ import (
 // checkExpectation holds the target's outcome to what the case expects.
 func (t *targetJudge) checkExpectation() {
 	var crashGaps []int
-	if t.outcome.Crashed {
+	if t.outcome.Crashed && !t.suite.takesCrash(t.c, t.outcome) {
 		crashGaps = t.excuse(t.name, KindCrash, Extra, t.outcome.crashes()...)
 		t.fail(KindCrash, crashGaps, sentence{before: "an expression crashes in "}, guardExpression)
 	}
 
 	if !t.checkVerdict() {
 		return // all else would only fail in consequence
+	}
+	if t.suite.VerdictsOnly {
+		return
 	}
 
 	if t.isBaseline && !t.suite.BaselineLeftOut {

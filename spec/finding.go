@@ -81,6 +81,8 @@ const (
 const (
 	// FindingPartial is a run that left out cases or targets, or lacks answers.
 	FindingPartial FindingKind = "partial"
+	// FindingVerdictsOnly says that the cases' other expectations were not checked; see [Suite.VerdictsOnly].
+	FindingVerdictsOnly FindingKind = "verdicts-only"
 	// FindingUnrelated is a case that two targets rejected for reasons that seem unrelated.
 	FindingUnrelated FindingKind = "unrelated-rejection"
 	// FindingInvalidBase is a base that a target rejects, for a cause that its cases inherit.

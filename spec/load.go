@@ -179,7 +179,11 @@ func (l *loader) readsAllListed(file string, written format.Suite) bool {
 func (l *loader) suite(file string, written format.Suite) *Suite {
 	suite := &Suite{
 		File: file, CompareErrors: written.Compare == "errors", FieldValidation: written.FieldValidation,
-		Method: Method(written.Method),
+		Method: Method(written.Method), Engine: written.Engine, VerdictsOnly: written.VerdictsOnly,
+	}
+	if suite.VerdictsOnly && suite.CompareErrors {
+		l.note(written.At.Get("verdictsOnly").Errorf(
+			"verdictsOnly checks no errors, and compare: errors checks them all; remove one"))
 	}
 
 	for _, target := range written.Targets {
@@ -228,6 +232,12 @@ func (l *loader) target(dir string, written format.Target) Target {
 	}
 
 	if w := written.Webhook; w != nil {
+		// This is how init leaves a command that it could not find.
+		if command := w.At.Get("command"); command.IsList() && len(command.Items()) == 0 && w.URL == "" {
+			l.note(command.Errorf("the webhook's command is empty; fill in the program that serves it, " +
+				`such as [go, run, ./cmd/webhook, "--port=$(PORT)", "--cert-dir=$(CERT_DIR)"]`))
+		}
+
 		target.Webhook = &Webhook{
 			Command: w.Command, Env: w.Env, Port: w.Port, URL: w.URL,
 			DryRun: w.DryRun, DenialCodes: w.DenialCodes, Concurrency: w.Concurrency,

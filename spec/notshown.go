@@ -24,6 +24,7 @@ func (s *Suite) notShown(report *Report, runners []*runner, everyCase, conclusiv
 
 	return append([]Finding{}, slices.Concat(
 		s.leftOut(everyCase),
+		s.beyondVerdicts(report.Cases),
 		s.unanswered(report.Cases),
 		report.FindingsOf(FindingUnreached),
 		report.FindingsOf(FindingOtherRecording),

@@ -20,10 +20,17 @@ type Suite struct {
 	// CompareErrors holds every target to the errors that a case lists. Without
 	// it, only the baseline is.
 	CompareErrors bool
+	// VerdictsOnly holds no target to a case's errors, layer, stored fields or warnings, for cases that
+	// were written for another webhook. A crash may then give the rejection that a case expects.
+	// It overrides CompareErrors. The targets are still compared with each other in full.
+	VerdictsOnly bool
 	// FieldValidation is Strict, Warn or Ignore. Empty means Strict.
 	FieldValidation string
 	// Method is how an update is sent, where its request does not say. Empty means [MethodReplace].
 	Method Method
+	// Engine is inprocess or envtest, if the suite names one. The unhook command goes by it.
+	// A function that is passed an [Engine], as [Run] is, uses that one.
+	Engine string
 
 	// ReadSource has the baseline's webhook built with coverage, so that a report has its [Account].
 	// The webhook then gets one call at a time.

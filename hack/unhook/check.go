@@ -16,10 +16,11 @@ import (
 )
 
 type checkCommand struct {
-	suite  suiteFlags
-	output outputFlags
-	update bool
-	min    float64
+	suite        suiteFlags
+	output       outputFlags
+	update       bool
+	verdictsOnly bool
+	min          float64
 }
 
 func newCheck() *cobra.Command {
@@ -47,6 +48,8 @@ request that got no answer.`,
 	c.output.addTo(cmd)
 	cmd.Flags().BoolVar(&c.update, "update", false,
 		"write the baseline's answers into the cases that lack expect or no longer hold")
+	cmd.Flags().BoolVar(&c.verdictsOnly, "verdicts-only", false,
+		"hold the targets to each case's verdict alone, for cases that were written for another webhook")
 	cmd.Flags().Float64Var(&c.min, "min", 0,
 		"fail if fewer than this `percentage` of the webhook's rejections are matched, excused or waived")
 
@@ -61,6 +64,8 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("--min cannot be %v; give a percentage from 0 to 100", c.min)
 	case c.update && severalVersions:
 		return errors.New("--update records the answers of one version; give --kubernetes one")
+	case c.update && c.verdictsOnly:
+		return errors.New("--update writes the errors that --verdicts-only passes over; leave out one")
 	case c.update:
 		return c.runUpdate(cmd, args)
 	case severalVersions:
@@ -69,13 +74,15 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	return c.runOnce(cmd, args)
 }
 
-// account has a full run list the webhook's rejections. Part of the corpus would show too little to pay for that.
-func (c *checkCommand) account(suite *spec.Suite) error {
+// configure gives the suite check's own flags. Only a full run lists the webhook's
+// rejections: part of the corpus would show too little to pay for that.
+func (c *checkCommand) configure(suite *spec.Suite) error {
 	if suite.Partial && c.min > 0 {
 		return errors.New("--min needs every case; leave out --run, --label, --shard and --cases")
 	}
 
 	suite.ReadSource, suite.MinAccounted = !suite.Partial, c.min
+	suite.VerdictsOnly = suite.VerdictsOnly || c.verdictsOnly
 	return nil
 }
 
@@ -84,7 +91,7 @@ func (c *checkCommand) runOnce(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.account(suite); err != nil {
+	if err := c.configure(suite); err != nil {
 		return err
 	}
 
@@ -99,7 +106,7 @@ func (c *checkCommand) runOnce(cmd *cobra.Command, args []string) error {
 }
 
 func (c *checkCommand) runUpdate(cmd *cobra.Command, args []string) error {
-	engine, err := c.suite.engine()
+	_, engine, err := c.suite.prepare(args, spec.AllowUnanswered())
 	if err != nil {
 		return err
 	}
@@ -108,7 +115,7 @@ func (c *checkCommand) runUpdate(cmd *cobra.Command, args []string) error {
 		if err != nil {
 			return nil, err
 		}
-		return suite, c.account(suite)
+		return suite, c.configure(suite)
 	}
 
 	line := newRunProgress()
@@ -137,7 +144,7 @@ func (c *checkCommand) runMatrix(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.account(suite); err != nil {
+	if err := c.configure(suite); err != nil {
 		return err
 	}
 

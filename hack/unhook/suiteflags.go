@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -35,7 +36,7 @@ func (f *suiteFlags) addTo(cmd *cobra.Command) {
 
 	flags := cmd.Flags()
 	flags.StringVar(&f.engineName, "engine", "",
-		"inprocess (the default, which needs no binaries) or envtest (a real kube-apiserver)")
+		"inprocess (no binaries) or envtest (a real kube-apiserver); by default the suite's engine, or inprocess")
 	flags.StringSliceVar(&f.kubernetes, "kubernetes", nil,
 		"server `versions`, such as 1.30,1.34; implies --engine envtest")
 	flags.StringArrayVar(&f.cases, "cases", nil,
@@ -44,19 +45,26 @@ func (f *suiteFlags) addTo(cmd *cobra.Command) {
 		"compare the baseline with one target, named against, made of the manifests at this `path`; repeatable")
 	flags.StringVar(&f.run, "run", "",
 		"only the cases whose name, or \"file: name\", matches this regular `expression`")
-	flags.StringSliceVar(&f.labels, "label", nil, "only the cases that have one of these `labels`")
+	flags.StringSliceVar(&f.labels, "label", nil,
+		"only the cases that have one of these `labels`; '!label' leaves its cases out")
 	flags.StringVar(&f.shard, "shard", "", "only part I of N, written `I/N` and counted from 1")
 }
 
 // prepare returns the suite that args name, and the one engine to run it on.
 func (f *suiteFlags) prepare(args []string, options ...spec.LoadOption) (*spec.Suite, spec.Engine, error) {
-	engine, err := f.engine()
+	versions, err := f.versions()
 	if err != nil {
 		return nil, nil, err
 	}
+	if len(versions) > 1 {
+		return nil, nil, errors.New("only check runs on several versions; give --kubernetes one")
+	}
 
 	suite, err := f.load(args, options...)
-	return suite, engine, err
+	if err != nil {
+		return nil, nil, err
+	}
+	return suite, f.engine(suite, versions), nil
 }
 
 // load reads the suite that args name, and narrows it as the flags say.
@@ -141,21 +149,15 @@ func parseShard(shard string) (part, parts int, ok bool) {
 	return part, parts, isExact && part >= 1 && part <= parts
 }
 
-// engine is for the commands that run on one version.
-func (f *suiteFlags) engine() (spec.Engine, error) {
-	versions, err := f.versions()
-
+// engine returns the one that the flags choose, or else the suite. There is at most one version.
+func (f *suiteFlags) engine(suite *spec.Suite, versions []string) spec.Engine {
 	switch {
-	case err != nil:
-		return nil, err
-	case len(versions) > 1:
-		return nil, errors.New("only check runs on several versions; give --kubernetes one")
 	case len(versions) == 1:
-		return realServer(versions[0]), nil
-	case f.engineName == "envtest":
-		return realServer(""), nil
+		return realServer(versions[0])
+	case cmp.Or(f.engineName, suite.Engine) == "envtest":
+		return realServer("")
 	}
-	return inprocess.Engine{}, nil
+	return inprocess.Engine{}
 }
 
 // realServer returns the envtest engine of a version, or of the default one for "".

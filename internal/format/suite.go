@@ -13,11 +13,19 @@ type Suite struct {
 	// must.
 	Compare string `key:"compare" enum:"verdict,errors"`
 
+	// Hold the targets only to each case's verdict, and not to its errors, layer, stored or warnings: for cases that
+	// were written for another webhook. The targets are still compared with each other in full.
+	VerdictsOnly bool `key:"verdictsOnly"`
+
 	// What the server does with unknown fields. The default is Strict.
 	FieldValidation string `key:"fieldValidation" enum:"Strict,Warn,Ignore"`
 
 	// How an update is sent, where its case does not say. The default is replace.
 	Method string `key:"method" enum:"replace,patch,apply"`
+
+	// What the unhook command runs the suite on, unless --engine or --kubernetes is given. The default is inprocess;
+	// envtest is a real kube-apiserver.
+	Engine string `key:"engine" enum:"inprocess,envtest"`
 
 	// The ways of enforcing the rules. The first is the baseline.
 	Targets []Target `key:"targets" required:"true"`
