@@ -1,7 +1,14 @@
 // Package casefile writes the YAML of case files: new ones with [Write], and changes to those that exist with [Update].
 //
 // Both write a value in the same way. Text is quoted unless it is sure to read back as itself, and a list or a map
-// stays on one line if it is short. Both word an answer with [ExpectationOf].
+// stays on one line if it is short. Both word an answer with [Answers.Expectation].
+//
+// # How an answer is worded
+//
+// Targets tell of one fault in different ways. A webhook names spec.taints[1], where a CRD rule can name only
+// spec.taints. So each of the baseline's errors is paired with those of the other targets that tell of the same fault
+// (pairs.go), and the case gets what they have in common (shared.go). An error that finds no pair is written as the
+// baseline gives it, and the case fails.
 //
 // # How a file is updated
 //

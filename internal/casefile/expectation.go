@@ -1,10 +1,7 @@
 package casefile
 
 import (
-	"cmp"
 	"maps"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/unhook/unhook/internal/jsonval"
@@ -33,51 +30,6 @@ const (
 
 // expectationKeys are in the order in which they are written.
 var expectationKeys = []string{keyExpect, keyLayer, keyErrors, keyStored, keyWarnings}
-
-// ExpectationOf returns all that a case can say of an outcome, but for its layer, which few cases need.
-func ExpectationOf(request spec.Request, outcome spec.Outcome) Expectation {
-	e := Expectation{Verdict: outcome.Verdict, Warnings: ExpectedWarnings(outcome.Warnings)}
-
-	if outcome.Verdict == spec.Rejected {
-		e.Errors = ExpectedErrors(outcome.Errors)
-	}
-	if outcome.Verdict == spec.Accepted && request.Object != nil && outcome.Stored != nil {
-		e.Stored = changedFields(jsonval.Object(request.Object), jsonval.Object(outcome.Stored))
-	}
-
-	return e
-}
-
-// framing is what the server puts before a rule's own words. It varies by version and by mechanism.
-var framing = regexp.MustCompile(`^(?:Invalid value: (?:(?:"(?:[^"\\]|\\.)*"|-?[\d.]+|true|false|null): )?|` +
-	`Validation failed for ValidatingAdmissionPolicy '[^']*' with binding '[^']*': )`)
-
-// ExpectedErrors returns the errors that a case lists for causes, in order and each once. A crash cannot be listed.
-func ExpectedErrors(causes []spec.Cause) []spec.ExpectedError {
-	var worded []spec.Cause
-	for _, cause := range causes {
-		message := cmp.Or(framing.ReplaceAllString(cause.Message, ""), cause.Message)
-		if !cause.Crashed && (cause.Field != "" || message != "") {
-			worded = append(worded, spec.Cause{Field: cause.Field, Message: message})
-		}
-	}
-	slices.SortFunc(worded, func(a, b spec.Cause) int { return cmp.Compare(a.String(), b.String()) })
-
-	var expected []spec.ExpectedError
-	for _, cause := range slices.Compact(worded) {
-		expected = append(expected, spec.ExpectedError{Field: cause.Field, Message: cause.Message})
-	}
-	return expected
-}
-
-// ExpectedWarnings returns what a case lists for warnings, in order.
-func ExpectedWarnings(warnings []string) []string {
-	var expected []string
-	for _, warning := range slices.Sorted(slices.Values(warnings)) {
-		expected = append(expected, framing.ReplaceAllString(warning, ""))
-	}
-	return expected
-}
 
 // steady leaves out of the messages what the next answer may have otherwise, such as an address.
 func (e Expectation) steady() Expectation {

@@ -26,8 +26,12 @@ type Case struct {
 	Request spec.Request
 	// Outcome must be an acceptance or a rejection, unless there is a Guess.
 	Outcome spec.Outcome
+	// Peers are the other targets' answers. The case is worded to hold on those that agree.
+	Peers []Peer
 	// Guess is the verdict to expect if Outcome has none.
 	Guess spec.Verdict
+	// MustHold leaves out the errors or the warnings if no wording of them holds on all the peers.
+	MustHold bool
 	// Aside is for a case that cannot hold as things are. It is written as a comment, after the others.
 	Aside bool
 }
@@ -166,7 +170,10 @@ func (c Case) node() *yaml.Node {
 
 	expectation := Expectation{Verdict: c.Guess}
 	if c.Outcome.Answered() {
-		expectation = ExpectationOf(c.Request, c.Outcome).steady()
+		expectation = Answers{c.Outcome, c.Peers}.Expectation(c.Request).steady()
+	}
+	if c.MustHold {
+		expectation = expectation.metBy(c.Peers)
 	}
 	for _, key := range expectationKeys {
 		put(written, key, expectation.value(key))

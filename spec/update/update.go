@@ -1,7 +1,8 @@
 // Package update writes the baseline's answers into case files, as `unhook check --update` does.
 //
 // It fills in the cases that lack expect, and mends the expectations that no longer
-// hold. Every other byte of a file stays as it is.
+// hold. It words them so that they hold on each target that tells of the same faults.
+// Every other byte of a file stays as it is.
 package update
 
 import (
@@ -13,7 +14,9 @@ import (
 	"slices"
 
 	"github.com/unhook/unhook/internal/atomicfile"
+	"github.com/unhook/unhook/internal/casefile"
 	"github.com/unhook/unhook/internal/manifest"
+	"github.com/unhook/unhook/internal/source"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/update/internal/goal"
 )
@@ -34,13 +37,17 @@ type Options struct {
 //
 // Nothing is written if the run was stopped, if the baseline's answers do not count
 // (see [spec.TargetReport.Trust]), or if the cases changed meanwhile. The error then
-// says so, and there is a report all the same.
+// says so, and there is a report all the same. A suite with [spec.Suite.VerdictsOnly] is refused.
 func Run(
 	ctx context.Context, load func() (*spec.Suite, error), engine spec.Engine, options Options,
 ) (*spec.Report, error) {
 	suite, err := load()
 	if err != nil {
 		return nil, err
+	}
+	if suite.VerdictsOnly {
+		return nil, source.Position{File: suite.File}.Errorf("an update would overwrite the errors that verdictsOnly " +
+			"passes over; remove that key to make the cases your own, or write expect by hand")
 	}
 	suite = manifest.Snapshot(ctx, suite)
 
@@ -61,6 +68,7 @@ func Run(
 	if err != nil {
 		return nil, err
 	}
+	before := suite.Cases
 	suite.Cases = updated.Cases
 
 	final, err := check(ctx, *suite, engine, options)
@@ -70,6 +78,7 @@ func Run(
 
 	// What was written came of the first run, so its retries are told too.
 	final.Findings = append(final.Findings, report.FindingsOf(spec.FindingRetried)...)
+	final.NotShown = append(final.NotShown, wordedApart(suite, before, final)...)
 	return final, nil
 }
 
@@ -129,7 +138,14 @@ func sameCase(a, b spec.Case) bool {
 func write(suite *spec.Suite, report *spec.Report, options Options) (int, error) {
 	answers := make([]goal.Answered, len(suite.Cases))
 	for i, c := range suite.Cases {
-		answers[i] = goal.Answered{Case: c, Outcome: report.Cases[i].Outcomes[suite.Targets[0].Name]}
+		result, baseline := report.Cases[i], suite.Targets[0].Name
+		answers[i] = goal.Answered{
+			Case: c, Outcome: result.Outcomes[baseline],
+			Peers: casefile.PeersOf(suite, c, result.Outcomes, report.Targets),
+			CrashIsDeclared: slices.ContainsFunc(result.Failures, func(f spec.Failure) bool {
+				return f.Target == baseline && f.Kind == spec.KindCrash && f.Excused()
+			}),
+		}
 	}
 
 	files, err := goal.Files(answers)

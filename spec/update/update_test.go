@@ -109,3 +109,112 @@ func TestAnEditDuringTheRunIsKept(t *testing.T) {
 	g.Expect(err).To(MatchError(ContainSubstring("the cases changed during the run")))
 	g.Expect(p.cases()).To(Equal(edit))
 }
+
+// edit replaces text in one of the fixture's files.
+func (p project) edit(t *testing.T, name, old, with string) {
+	p.write(t, name, strings.Replace(fixture.Files()[name], old, with, 1))
+}
+
+func TestARuleInOtherWordsIsListedByItsFieldAndTold(t *testing.T) {
+	g := NewWithT(t)
+	p := newProject(t)
+	p.edit(t, "policy.yaml", "must be at most 1300", "would melt the kiln")
+
+	report, err := update.Run(t.Context(), p.load, inprocess.Engine{}, update.Options{})
+
+	g.Expect(err).To(Succeed())
+	g.Expect(report.Status()).To(Equal(spec.StatusPass))
+	g.Expect(p.cases()).To(HaveSuffix("errors: [{field: spec.heat}]\n"))
+	g.Expect(report.NotShown).To(ContainElement(And(
+		HaveField("Target", "policy"), HaveField("Message", ContainSubstring("would melt the kiln")))))
+}
+
+func TestATargetThatKeepsTheOldMessageStillFails(t *testing.T) {
+	g := NewWithT(t)
+	p := newProject(t)
+	p.edit(t, "policy.yaml", "must be at most 1300", "would melt the kiln")
+	p.write(t, "cases/kiln.yaml", unanswered+"    expect: rejected\n    errors: [{message: would melt}]\n")
+
+	report, err := update.Run(t.Context(), p.load, inprocess.Engine{}, update.Options{})
+
+	g.Expect(err).To(Succeed())
+	g.Expect(p.cases()).To(ContainSubstring("must be at most 1300"))
+	g.Expect(report.Cases[0].StatusOf("policy")).To(Equal(spec.StatusFail))
+}
+
+func TestALostRuleStillFails(t *testing.T) {
+	g := NewWithT(t)
+	p := newProject(t)
+	p.edit(t, "policy.yaml", "<= 1300", "<= 1400")
+
+	report, err := update.Run(t.Context(), p.load, inprocess.Engine{}, update.Options{})
+
+	g.Expect(err).To(Succeed())
+	g.Expect(p.cases()).To(HaveSuffix("errors: [{field: spec.heat, message: must be at most 1300}]\n"))
+	g.Expect(report.Cases[0].StatusOf("policy")).To(Equal(spec.StatusFail))
+}
+
+func TestACrashOfTheBaselineIsWrittenOnlyIfAGapDeclaresIt(t *testing.T) {
+	const gap = "gaps: [{target: cel, kind: crash, message: division by zero, reason: It is released.}]"
+
+	for gaps, want := range map[string]string{"": unanswered, gap: unanswered + "    expect: rejected\n"} {
+		p := newProject(t)
+		p.edit(t, "crd.yaml", "self <= 1300", "self / (self - 1301) <= 1300")
+		p.write(t, "unhook.yaml", "cases: [cases]\ntargets: [{name: cel, manifests: [crd.yaml]}]\n"+gaps)
+		load := func() (*spec.Suite, error) { return spec.Load(string(p), spec.AllowUnanswered()) }
+
+		_, err := update.Run(t.Context(), load, inprocess.Engine{}, update.Options{})
+
+		g := NewWithT(t)
+		g.Expect(err).To(Succeed())
+		g.Expect(p.cases()).To(Equal(want))
+	}
+}
+
+func TestAGuessIsToldAlthoughAnotherTargetFails(t *testing.T) {
+	g := NewWithT(t)
+	p := newProject(t)
+	p.edit(t, "policy.yaml", "must be at most 1300", "would melt the kiln")
+	p.edit(t, "crd.yaml", "self <= 1300", "self <= 1400")
+
+	report, err := update.Run(t.Context(), p.load, inprocess.Engine{}, update.Options{})
+
+	g.Expect(err).To(Succeed())
+	g.Expect(report.Status()).To(Equal(spec.StatusFail))
+	g.Expect(report.NotShown).To(ContainElement(HaveField("Message", ContainSubstring("would melt the kiln"))))
+}
+
+func TestAWarningInOtherWordsIsTold(t *testing.T) {
+	g := NewWithT(t)
+	p := newProject(t)
+	for _, field := range []string{"heat", "fuel"} {
+		p.write(t, field+".yaml", strings.NewReplacer(
+			"spec.heat: must be at most 1300", "this setting is deprecated for "+field, "[Deny]", "[Warn]",
+		).Replace(fixture.Files()["policy.yaml"]))
+	}
+	p.write(t, "unhook.yaml", `cases: [cases]
+targets:
+  - {name: heat, manifests: [crd.yaml, heat.yaml], stripCEL: true}
+  - {name: fuel, manifests: [crd.yaml, fuel.yaml], stripCEL: true}`)
+	load := func() (*spec.Suite, error) { return spec.Load(string(p), spec.AllowUnanswered()) }
+
+	report, err := update.Run(t.Context(), load, inprocess.Engine{}, update.Options{})
+
+	g.Expect(err).To(Succeed())
+	g.Expect(report.Status()).To(Equal(spec.StatusPass))
+	g.Expect(report.NotShown).To(ContainElement(HaveField("Message", ContainSubstring("deprecated for fuel"))))
+}
+
+func TestCasesOfAnotherWebhookAreNotRewritten(t *testing.T) {
+	const borrowed = unanswered + "    expect: rejected\n    errors: [{message: too hot}]\n"
+
+	g := NewWithT(t)
+	p := newProject(t)
+	p.edit(t, "unhook.yaml", "compare: errors", "verdictsOnly: true")
+	p.write(t, "cases/kiln.yaml", borrowed)
+
+	_, err := update.Run(t.Context(), p.load, inprocess.Engine{}, update.Options{})
+
+	g.Expect(err).To(MatchError(ContainSubstring("verdictsOnly")))
+	g.Expect(p.cases()).To(Equal(borrowed))
+}

@@ -1,4 +1,4 @@
-// Package goal decides what a case should expect, given the baseline's answer.
+// Package goal decides what a case should expect, given the targets' answers.
 //
 // It keeps all that a case says and that still holds, however loosely it is worded, and replaces the rest.
 // Package casefile puts the result into the file's text.

@@ -12,10 +12,13 @@ import (
 	"github.com/unhook/unhook/spec"
 )
 
-// Answered is a case, and the baseline's answer to it.
+// Answered is a case, the baseline's answer to it, and the other targets'.
 type Answered struct {
 	Case    spec.Case
 	Outcome spec.Outcome
+	Peers   []casefile.Peer
+	// CrashIsDeclared says that gaps excuse what crashes in the baseline.
+	CrashIsDeclared bool
 }
 
 // Obstacle says why an answer must not be written into its case, or is empty.
@@ -23,7 +26,8 @@ func (a Answered) Obstacle() string {
 	switch {
 	case !a.Outcome.Answered():
 		return "the baseline gave no answer"
-	case a.Outcome.Crashed:
+	// A declared crash may stand in for an error that the case lists, so it only fills in a case that has no verdict.
+	case a.Outcome.Crashed && (!a.CrashIsDeclared || a.Case.Expect != ""):
 		return "an expression crashes in the baseline; mend it, or write the expectation by hand"
 	case a.Case.HasTypo(a.Outcome):
 		return "the object could not be decoded, which is usually a typo; if it is meant, list it under errors"
@@ -38,7 +42,7 @@ func (a Answered) goal(written casefile.Expectation) casefile.Goal {
 		return casefile.Goal{Expectation: written}
 	}
 
-	answer := casefile.ExpectationOf(a.Case.Request, a.Outcome)
+	answer := casefile.Answers{Baseline: a.Outcome, Peers: a.followers(written)}.Expectation(a.Case.Request)
 	isNew := written.Verdict != answer.Verdict
 
 	return casefile.Goal{
@@ -46,11 +50,27 @@ func (a Answered) goal(written casefile.Expectation) casefile.Goal {
 		Expectation: casefile.Expectation{
 			Verdict:  answer.Verdict,
 			Layer:    a.layer(written.Layer),
-			Errors:   a.errors(written.Errors, isNew),
+			Errors:   a.errors(written.Errors, answer.Errors, isNew),
 			Stored:   a.stored(written.Stored, answer.Stored, isNew),
-			Warnings: a.warnings(written.Warnings, isNew),
+			Warnings: a.warnings(written.Warnings, answer.Warnings, isNew),
 		},
 	}
+}
+
+// followers leaves out the peers that still give what the case lists and the baseline no longer gives.
+// They have not followed a change of the rule, which must not pass for a matter of wording.
+func (a Answered) followers(written casefile.Expectation) []casefile.Peer {
+	staleErrors := lists.Filter(written.Errors, func(e spec.ExpectedError) bool {
+		return !slices.ContainsFunc(a.Outcome.Errors, e.Matches)
+	})
+	staleWarnings, _ := lists.Pair(written.Warnings, a.Outcome.Warnings, isPartOf)
+
+	return lists.Filter(a.Peers, func(peer casefile.Peer) bool {
+		isGiven := func(e spec.ExpectedError) bool { return slices.ContainsFunc(peer.Outcome.Errors, e.Matches) }
+		gone, _ := lists.Pair(staleWarnings, peer.Outcome.Warnings, isPartOf)
+
+		return !slices.ContainsFunc(staleErrors, isGiven) && len(gone) == len(staleWarnings)
+	})
 }
 
 // layer is kept up only in a case that has one.
@@ -61,7 +81,7 @@ func (a Answered) layer(written spec.Layer) spec.Layer {
 	return a.Outcome.Layer
 }
 
-func (a Answered) errors(written []spec.ExpectedError, isNew bool) []spec.ExpectedError {
+func (a Answered) errors(written, fresh []spec.ExpectedError, isNew bool) []spec.ExpectedError {
 	switch {
 	case a.Outcome.Verdict == spec.Accepted && len(written) > 0:
 		return nil
@@ -75,7 +95,8 @@ func (a Answered) errors(written []spec.ExpectedError, isNew bool) []spec.Expect
 		return !slices.ContainsFunc(kept, func(e spec.ExpectedError) bool { return e.Matches(cause) })
 	})
 
-	return append(kept, casefile.ExpectedErrors(unlisted)...)
+	isNeeded := func(e spec.ExpectedError) bool { return slices.ContainsFunc(unlisted, e.Matches) }
+	return append(kept, lists.Filter(fresh, isNeeded)...)
 }
 
 // stored takes changed, which is what defaulting and mutation did to the object.
@@ -130,7 +151,7 @@ func withStoredValue(written, stored jsonval.Value) jsonval.Value {
 	return stored
 }
 
-func (a Answered) warnings(written []string, isNew bool) []string {
+func (a Answered) warnings(written, fresh []string, isNew bool) []string {
 	if (written == nil && !isNew) || mayBeCutShort(a.Outcome.Warnings) {
 		return written
 	}
@@ -139,17 +160,22 @@ func (a Answered) warnings(written []string, isNew bool) []string {
 	longestFirst := slices.SortedStableFunc(slices.Values(written), func(a, b string) int {
 		return cmp.Compare(len(b), len(a))
 	})
-	stale, unlisted := lists.Pair(longestFirst, a.Outcome.Warnings, func(text, warning string) bool {
-		return strings.Contains(warning, text)
-	})
+	stale, unlisted := lists.Pair(longestFirst, a.Outcome.Warnings, isPartOf)
+	needless, _ := lists.Pair(fresh, unlisted, isPartOf)
 
-	kept := slices.Clone(written)
-	for _, text := range stale {
+	return append(without(written, stale), without(fresh, needless)...)
+}
+
+func isPartOf(text, warning string) bool { return strings.Contains(warning, text) }
+
+// without removes each of the others once.
+func without(texts, others []string) []string {
+	kept := slices.Clone(texts)
+	for _, text := range others {
 		i := slices.Index(kept, text)
 		kept = slices.Delete(kept, i, i+1)
 	}
-
-	return append(kept, casefile.ExpectedWarnings(unlisted)...)
+	return kept
 }
 
 // mayBeCutShort reports whether the server may have stopped sending warnings. Which it then sends is chance.
