@@ -20,13 +20,30 @@ import (
 //
 // No file is ever overwritten. It is an error if there are no findings, or if the
 // baseline's answers do not count; see [spec.TargetReport.Trust].
-func (r *Report) WriteCases(path string) error { return r.write(path, r.Findings) }
+func (r *Report) WriteCases(path string) error {
+	// Each of a round trip's gaps needs a case of its own, or it would be stale.
+	var findings []Finding
+	for _, finding := range r.Findings {
+		if finding.told.members == nil {
+			findings = append(findings, finding)
+		}
+		findings = append(findings, finding.told.members...)
+	}
+
+	return r.write(path, lists.Map(findings, r.caseOf))
+}
 
 // WriteMatches is as [Report.WriteCases], for [Report.Matches]. Those cases pass, and
 // let a run of the corpus account for the rejections that only the hunt had reached.
-func (r *Report) WriteMatches(path string) error { return r.write(path, r.Matches) }
+func (r *Report) WriteMatches(path string) error {
+	cases := lists.Map(r.Matches, r.caseOf)
+	for i := range cases {
+		cases[i].MustHold = true
+	}
+	return r.write(path, cases)
+}
 
-func (r *Report) write(path string, findings []Finding) error {
+func (r *Report) write(path string, cases []casefile.Case) error {
 	if len(r.Targets) > 0 {
 		if err := r.Targets[0].Trust(); err != nil {
 			return fmt.Errorf("%s was not written, since the answers of %s cannot be trusted:\n%w",
@@ -34,7 +51,7 @@ func (r *Report) write(path string, findings []Finding) error {
 		}
 	}
 
-	return casefile.Write(path, lists.Map(findings, r.caseOf))
+	return casefile.Write(path, cases)
 }
 
 func (r *Report) caseOf(finding Finding) casefile.Case {
@@ -44,6 +61,9 @@ func (r *Report) caseOf(finding Finding) casefile.Case {
 		Base:    finding.Base,
 		Request: finding.Request,
 		Outcome: finding.Outcomes[r.Targets[0].Name],
+	}
+	if r.suite != nil {
+		c.Peers = casefile.PeersOf(r.suite, spec.Case{Name: c.Name, Request: c.Request}, finding.Outcomes, r.Targets)
 	}
 	if finding.again.Answered() {
 		c.Outcome = whatRepeats(finding.Request, c.Outcome, finding.again)

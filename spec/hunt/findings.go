@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/unhook/unhook/internal/document"
 	"github.com/unhook/unhook/internal/dump"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/spec"
@@ -21,11 +22,13 @@ type Finding struct {
 	// Base is the valid object that the request is a change of, if one is known.
 	Base json.RawMessage `json:"base,omitempty"`
 	// Also names the other kinds, versions and targets that have the same fault. For an
-	// update that may keep a stored fault, it names the other rules that this gets past.
+	// update that may keep a stored fault, it names the other rules that this gets past,
+	// and for a round trip every difference that comes of it.
 	Also []string `json:"also,omitempty"`
 
 	// Topic is "lost" or "refused" for a verdict on a plain create or update, "crash", "request"
-	// for a verdict on any other request, "stored", "status" or "warning".
+	// for a verdict on any other request, "round-trip" for all that comes of a mutating
+	// webhook's decoding and encoding the object, "stored", "status" or "warning".
 	Topic string `json:"topic,omitempty"`
 	// Field is the one that the error names or, if it names none, the one that the request changes.
 	Field string `json:"field,omitempty"`
@@ -52,6 +55,9 @@ type told struct {
 	// differences and warnings are those of the result that the finding is about.
 	differences []spec.Difference
 	warnings    []string
+	// Only a round trip has members, one for each of its differences, and effects, which list their fields.
+	members []Finding
+	effects []document.Remark
 }
 
 // Format prints the whole of f for %+v.

@@ -23,6 +23,7 @@ var topicTitles = map[string]string{
 	triage.NewRefusal.String():   "Newly refused",
 	triage.Crash.String():        "Crashes",
 	triage.OtherRequest.String(): "Other requests",
+	triage.RoundTrip.String():    "Round trip through Go types",
 	triage.StoredObject.String(): "Stored objects",
 	triage.Status.String():       "Status",
 	triage.Warning.String():      "Warnings",
@@ -106,6 +107,11 @@ func (r *Report) addAdvice(detail *document.Detail, finding Finding, verbose boo
 		detail.Remarks = append(detail.Remarks, document.Remark{
 			Text: "No gap is narrower, and this one also covers finding " + strings.Join(numbers, ", ") + ".",
 		})
+	}
+
+	if finding.told.effects != nil {
+		detail.Remarks = slices.Concat(finding.told.effects, detail.Remarks)
+		return
 	}
 
 	// Of a title that differs only in its kind, the kind says enough.

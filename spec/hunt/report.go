@@ -49,6 +49,9 @@ type Report struct {
 	NotShown []spec.Finding `json:"notShown"`
 	// Untried has in full what NotShown says of untried fields, the kinds that the baseline is registered for first.
 	Untried []Untried `json:"untried,omitempty"`
+
+	// suite says what the cases that are written will be held to.
+	suite *spec.Suite
 }
 
 // Status is an error if there are problems, and else a failure if there are findings or the upgrade fails.
@@ -67,14 +70,21 @@ func (s *search) finish(all []triage.Group, again []spec.Outcome) *Report {
 	var groups []triage.Group
 	var findings []Finding
 	for i, group := range all {
-		if !s.excuseFailure(group) {
-			groups, findings = append(groups, group), append(findings, s.findingOf(group, again[i]))
+		if s.excuseFailure(group) {
+			continue
 		}
+
+		finding := s.findingOf(group, again[i])
+		if group[0].OfRoundTrip() {
+			finding = s.asRoundTrip(finding, group)
+		}
+		groups, findings = append(groups, group), append(findings, finding)
 	}
 	s.nameApart(groups, findings)
 	proposeGaps(groups, findings)
 
 	report := &s.report
+	report.suite = s.targets.suite
 	report.Shrinks = int(s.shrinks.Load())
 	report.Retried = int(s.targets.retried.Load())
 	report.Targets, report.Untried = s.targets.first.Targets(), s.untried()

@@ -78,11 +78,19 @@ func (t *targets) restart(ctx context.Context) error {
 // ask has the targets do all of a request's work, so it also shows whether they are alive.
 func (t *targets) ask(ctx context.Context, p probe.Probe) triage.Witness {
 	c := caseOf(p)
-	return t.examine(p, c, t.session.Try(ctx, c))
+	return t.traceRoundTrip(ctx, t.examine(p, c, t.session.Try(ctx, c)))
 }
 
 // recall is ask for a request that may have been made lately, as those that shrink a finding often have.
 func (t *targets) recall(ctx context.Context, p probe.Probe) triage.Witness {
+	return t.traceRoundTrip(ctx, t.recallOne(ctx, p))
+}
+
+func (t *targets) traceRoundTrip(ctx context.Context, w triage.Witness) triage.Witness {
+	return w.TraceRoundTrip(func(p probe.Probe) triage.Witness { return t.recallOne(ctx, p) })
+}
+
+func (t *targets) recallOne(ctx context.Context, p probe.Probe) triage.Witness {
 	c := caseOf(p)
 	return t.examine(p, c, t.answers.try(t.oldObjects.In(ctx), t.session, c))
 }

@@ -34,6 +34,15 @@ func (l *Ledger) Groups() []Group {
 		}
 	}
 
+	// A verdict is the worst that a round trip can change, so one of those stands for its group.
+	for _, g := range groups {
+		if g[0].OfRoundTrip() {
+			slices.SortStableFunc(g, func(a, b *Entry) int {
+				return falseFirst(a.Symptom.isMild(), b.Symptom.isMild())
+			})
+		}
+	}
+
 	slices.SortStableFunc(groups, func(a, b Group) int { return l.compareForReading(a[0], b[0]) })
 	return groups
 }
@@ -52,6 +61,9 @@ func (g Group) takes(e *Entry) bool {
 	first := g[0]
 	if first.ratcheted || e.ratcheted {
 		return first.ratcheted == e.ratcheted && first.Symptom.Kind == e.Symptom.Kind
+	}
+	if first.OfRoundTrip() || e.OfRoundTrip() {
+		return first.OfRoundTrip() == e.OfRoundTrip()
 	}
 	if !slices.ContainsFunc(g, e.hasRuleOf) {
 		return false

@@ -18,13 +18,14 @@ type causeKey struct {
 	of        *shape.Kind
 	field     string
 	rule      string
+	roundTrip bool
 }
 
 // anyField is the field of a vague symptom.
 const anyField = "*"
 
 func keyOf(of *shape.Kind, s Symptom, rule string) causeKey {
-	key := causeKey{s.Target, s.Kind, s.Direction, of, s.Field, rule}
+	key := causeKey{s.Target, s.Kind, s.Direction, of, s.Field, rule, s.ofRoundTrip}
 	if s.vague {
 		key.field = anyField
 	}

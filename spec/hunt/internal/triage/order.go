@@ -18,6 +18,7 @@ const (
 	NewRefusal
 	Crash
 	OtherRequest
+	RoundTrip
 	StoredObject
 	Status
 	Warning
@@ -25,12 +26,14 @@ const (
 
 // String returns the word for the topic in a report for programs.
 func (t Topic) String() string {
-	return [...]string{"lost", "refused", "crash", "request", "stored", "status", "warning"}[t]
+	return [...]string{"lost", "refused", "crash", "request", "round-trip", "stored", "status", "warning"}[t]
 }
 
 // Topic returns what the entry is about.
 func (e *Entry) Topic() Topic {
 	switch s := e.Symptom; {
+	case s.ofRoundTrip:
+		return RoundTrip
 	case s.Kind == spec.KindWarnings:
 		return Warning
 	case s.Kind == spec.KindCrash || s.Kind == Failed:

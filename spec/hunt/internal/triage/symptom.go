@@ -45,6 +45,8 @@ type Symptom struct {
 	ofExpression, isConstant bool
 	// vague says that the denial has several causes, and that it is not sure which is this rule's.
 	vague bool
+	// ofRoundTrip says that the difference comes only of the baseline's round trip through Go types.
+	ofRoundTrip bool
 
 	// causes are as the target gave them.
 	causes []spec.Cause
@@ -62,7 +64,8 @@ type refusal struct {
 
 // sameRule reports whether two symptoms come of one rule, in whichever field and target.
 func (s Symptom) sameRule(other Symptom) bool {
-	return s.Kind == other.Kind && s.Direction == other.Direction && shareAny(s.rule, other.rule)
+	return s.Kind == other.Kind && s.Direction == other.Direction && s.ofRoundTrip == other.ofRoundTrip &&
+		shareAny(s.rule, other.rule)
 }
 
 func shareAny(a, b []string) bool {
