@@ -39,8 +39,8 @@ var layers = []layer{
 	}},
 	{"engines and reports", []string{"envtest/...", "spec/inprocess/...", "spec/matrix", "spec/report/..."}},
 	{"features", []string{
-		"spec/audit/...", "spec/cover/...", "spec/hunt/...", "spec/update/...",
-		"spec/specginkgo", "spec/spectest", "internal/adapter", "internal/scaffold/...",
+		"spec/audit/...", "internal/audit", "spec/cover/...", "spec/hunt/...", "spec/update/...",
+		"spec/specginkgo", "spec/spectest", "spec/typed", "internal/adapter", "internal/scaffold/...",
 	}},
 	{"commands and what tests share", []string{
 		"hack/...", "corpus/...", "internal/bench", "internal/enginetest", "internal/fixture/...",

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/unhook/unhook/internal/audit"
 	"github.com/unhook/unhook/internal/casefile"
 	"github.com/unhook/unhook/spec"
-	"github.com/unhook/unhook/spec/audit"
 )
 
 type auditCommand struct {
@@ -24,8 +24,9 @@ func newAudit() *cobra.Command {
 		Short: "Say which of your objects each target would refuse or change",
 		Long: `Audit asks every target to create each object in plain manifests or a cluster export. An object
 from a cluster is also tried as a stored one: an unchanged update, the removal of its finalizers,
-a status write and its deletion. Other kinds are counted and passed over. The input is YAML or
-JSON of any length. The suite needs no cases, and no cluster is contacted.
+a status write and its deletion. Each object gets a line, which also says if it was not judged, and
+details follow for what fails. The input is YAML or JSON of any length. The suite needs no cases,
+and no cluster is contacted.
 
 Exit status: 0 every target takes every object, and stores what the baseline does, unless that is a
 recording; 1 a target would refuse one, or targets differ; 2 bad input, nothing to judge, or a
@@ -70,7 +71,7 @@ func (c *auditCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 
-	status := c.output.report(cmd, result.Report)
+	status := c.report(cmd, result)
 	if c.write == "" {
 		return status
 	}
@@ -85,6 +86,15 @@ func (c *auditCommand) run(cmd *cobra.Command, args []string) error {
 		note(cmd, "wrote %s, which holds whole objects; read it before you commit it", c.write)
 	}
 	return status
+}
+
+func (c *auditCommand) report(cmd *cobra.Command, result *audit.Result) error {
+	if err := c.output.write(cmd, result.Write); err != nil {
+		return err
+	}
+
+	c.output.repeatErrors(cmd, "", result.Report)
+	return exitFor(result.Report.Status())
 }
 
 // checkFlags refuses bad flags before any work is done.

@@ -9,26 +9,21 @@
 package audit
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 
-	"github.com/unhook/unhook/internal/casefile"
-	"github.com/unhook/unhook/internal/manifest"
-	"github.com/unhook/unhook/internal/source"
+	"github.com/unhook/unhook/internal/audit"
 	"github.com/unhook/unhook/spec"
 )
 
 // The kinds of finding that only an audit has.
 const (
 	// FindingChanged is an object that a target would store otherwise than it is written.
-	FindingChanged spec.FindingKind = "changed"
+	FindingChanged = audit.FindingChanged
 	// FindingPassedOver is a part of the input, or a target, that was left out.
-	FindingPassedOver spec.FindingKind = "passed-over"
+	FindingPassedOver = audit.FindingPassedOver
 	// FindingUnreadable is a part of the input that could not be read.
-	FindingUnreadable spec.FindingKind = "unreadable"
+	FindingUnreadable = audit.FindingUnreadable
 )
 
 // Options say what to audit.
@@ -47,81 +42,20 @@ type Result struct {
 	// Report has a case for each request, in the order of the input. Package spec/report renders it.
 	Report *spec.Report
 
-	failed []casefile.Case
+	whole audit.Result
 }
 
 // WriteCases saves the requests that failed in a new case file, with the first target's
 // answers, and returns how many there are. With none, it writes no file. It needs
 // [Options.KeepFailed], and refuses answers that do not count.
-func (r *Result) WriteCases(path string) (int, error) {
-	if len(r.failed) == 0 {
-		return 0, nil
-	}
-
-	first := r.Report.Targets[0]
-	if err := first.Trust(); err != nil {
-		return 0, fmt.Errorf("%s was not written, since the answers of %s cannot be trusted:\n%w",
-			path, first.Name, err)
-	}
-
-	return len(r.failed), casefile.Write(path, r.failed)
-}
-
-// auditor is one audit.
-type auditor struct {
-	// suite has the targets that can be asked, and no cases.
-	suite   *spec.Suite
-	options Options
-	kinds   *kinds
-	session *spec.Session
-
-	input
-	output
-}
+func (r *Result) WriteCases(path string) (int, error) { return r.whole.WriteCases(path) }
 
 // Run asks the suite's targets about each object, and uses none of its cases. It
 // is an error if there is no object to judge; other mistakes are in the report.
 func Run(ctx context.Context, suite *spec.Suite, engine spec.Engine, options Options) (*Result, error) {
-	files, err := expand(options)
+	result, err := audit.Run(ctx, suite, engine, audit.Options(options))
 	if err != nil {
 		return nil, err
 	}
-	live, err := withoutRecordings(suite)
-	if err != nil {
-		return nil, err
-	}
-
-	a := &auditor{suite: manifest.Snapshot(ctx, live), options: options}
-	a.kinds, err = loadKinds(ctx, a.suite.Targets)
-	if err != nil {
-		return nil, err
-	}
-	a.session, err = spec.Open(ctx, a.suite, engine)
-	if err != nil {
-		return nil, err
-	}
-
-	a.readAll(ctx, files)
-	closeErr := a.session.Close()
-
-	if a.taken == 0 {
-		return nil, errors.Join(cmp.Or(errors.Join(a.mistakes...), a.nothingToJudge()), closeErr)
-	}
-	return &Result{Report: a.report(suite), failed: a.failed}, nil
-}
-
-// withoutRecordings leaves the targets that can answer a new request.
-func withoutRecordings(suite *spec.Suite) (*spec.Suite, error) {
-	var live []string
-	for _, target := range suite.Targets {
-		if target.Recording == "" {
-			live = append(live, target.Name)
-		}
-	}
-	if live == nil {
-		return nil, source.Position{File: suite.File}.Errorf(
-			"every target is a recording, which knows only its own cases; add a target with manifests")
-	}
-
-	return suite.Filter(func(spec.Case) bool { return false }).Select(live...)
+	return &Result{Report: result.Report, whole: *result}, nil
 }

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -17,7 +18,6 @@ import (
 	"github.com/unhook/unhook/internal/manifest"
 	"github.com/unhook/unhook/internal/manifest/kustomize"
 	"github.com/unhook/unhook/internal/source"
-	"github.com/unhook/unhook/spec"
 )
 
 const (
@@ -41,8 +41,10 @@ type input struct {
 
 // object is one object of the input.
 type object struct {
-	manifest.Object
-	at spec.Position
+	raw json.RawMessage
+	// line names it, and belongs at index among the lines.
+	line  line
+	index int
 	// hasStatus says that its kind has a status subresource.
 	hasStatus bool
 }
@@ -170,10 +172,12 @@ func (a *auditor) take(node source.Node) error {
 
 	a.taken++
 	a.batch = append(a.batch, object{
-		Object:    manifest.Object{Head: jsonval.HeadOf(raw), JSON: jsonval.Respell(raw)},
-		at:        spec.Position(node.Position()),
+		raw:       jsonval.Respell(raw),
+		line:      lineOf(node),
+		index:     len(a.lines),
 		hasStatus: a.kinds.hasStatus(kind, node.Get("status").Exists()),
 	})
+	a.lines = append(a.lines, line{}) // filled in once it is judged
 	return nil
 }
 
@@ -191,5 +195,6 @@ func (a *auditor) passOver(node source.Node, kind schema.GroupVersionKind) error
 	}
 
 	a.passedOver[kind.GroupKind()]++
+	a.lines = append(a.lines, lineOf(node))
 	return nil
 }

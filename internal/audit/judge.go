@@ -25,25 +25,24 @@ type judged struct {
 // judgeBatch judges the waiting objects side by side, and keeps what they show in the order of the input.
 func (a *auditor) judgeBatch(ctx context.Context) {
 	all := make([]judged, len(a.batch))
-	parallel.Each(len(a.batch), func(i int) { all[i] = a.judge(ctx, a.batch[i]) })
+	lines := make([]line, len(a.batch))
+	parallel.Each(len(a.batch), func(i int) { all[i], lines[i] = a.judge(ctx, a.batch[i]) })
 
-	for _, each := range all {
+	for i, each := range all {
 		a.keep(each)
+		a.lines[a.batch[i].index] = lines[i]
 	}
 	a.batch = nil
 }
 
-func (a *auditor) judge(ctx context.Context, o object) judged {
-	name := o.String()
-	if o.Name == "" {
-		name += o.GenerateName
-	}
+func (a *auditor) judge(ctx context.Context, o object) (judged, line) {
+	name, at := o.line.name, o.line.at
 
 	var j judged
-	var changes []string
+	var changes, changedFields, tried []string
 
-	for _, t := range trials(o.JSON, o.hasStatus) {
-		c := spec.Case{Position: o.at, Name: name + ": " + t.name, Request: t.request, Purpose: t.purpose}
+	for _, t := range trials(o.raw, o.hasStatus) {
+		c := spec.Case{Position: at, Name: name + ": " + t.name, Request: t.request, Purpose: t.purpose}
 		result := a.session.Try(ctx, c)
 
 		// The server drops unknown fields as it reads a stored object, so no client sends them back.
@@ -54,22 +53,27 @@ func (a *auditor) judge(ctx context.Context, o object) judged {
 			result = a.session.Try(ctx, c)
 		}
 		j.results, j.asked = append(j.results, result), append(j.asked, &c)
+		tried = append(tried, t.name+statusNote(result.Status))
 
 		if t.showsChanges {
-			changes = append(changes, a.changesTo(name, t.request, result, o.hasStatus)...)
+			sentences, fields := a.changesTo(name, t.request, result, o.hasStatus)
+			changes, changedFields = append(changes, sentences...), append(changedFields, fields...)
 		}
 		if a.options.KeepFailed && result.Status == spec.StatusFail && !dropsFields {
 			j.failed = append(j.failed, casefile.Case{
 				Name: c.Name, Note: "Found by unhook audit.", Request: c.Request,
 				Outcome: result.Outcomes[a.suite.Targets[0].Name],
+				Peers:   casefile.PeersOf(a.suite, c, result.Outcomes, a.session.Targets()),
 			})
 		}
 	}
 
 	j.changes = lists.Map(lists.Distinct(changes), func(message string) spec.Finding {
-		return spec.Finding{Kind: FindingChanged, Position: o.at, Status: spec.StatusPass, Message: message}
+		return spec.Finding{Kind: FindingChanged, Position: at, Status: spec.StatusPass, Message: message}
 	})
-	return j
+
+	status := (&spec.Report{Cases: j.results}).Status()
+	return j, o.line.judged(status, tried, lists.Distinct(changedFields))
 }
 
 func undecodable(result spec.Result) bool {
@@ -81,42 +85,46 @@ func undecodable(result spec.Result) bool {
 	return false
 }
 
-// changesTo says what the targets would do to an object, naming together those that do the same.
-func (a *auditor) changesTo(name string, request spec.Request, result spec.Result, hasStatus bool) []string {
-	var changes []string
+// changesTo says what the targets would do to an object, naming together those that do the same, and at which fields.
+func (a *auditor) changesTo(
+	name string, request spec.Request, result spec.Result, hasStatus bool,
+) (sentences, fields []string) {
+	var descriptions []string
 	makers := map[string][]string{}
 
 	for _, target := range a.suite.Targets {
-		change := describe(request.Object, result.Outcomes[target.Name].Stored, hasStatus)
-		if change != "" {
-			changes = append(changes, change)
-			makers[change] = append(makers[change], target.Name)
+		changes := changesIn(request.Object, result.Outcomes[target.Name].Stored, hasStatus)
+		if len(changes) == 0 {
+			continue
 		}
+
+		description := strings.Join(lists.Map(changes, inWords), ", ")
+		descriptions = append(descriptions, description)
+		makers[description] = append(makers[description], target.Name)
+		fields = append(fields, lists.Map(changes, func(change jsonval.Change) string { return change.Path })...)
 	}
 
-	return lists.Map(lists.Distinct(changes), func(change string) string {
-		return fmt.Sprintf("%s would change %s: %s", strings.Join(makers[change], " and "), name, change)
+	return lists.Map(lists.Distinct(descriptions), func(description string) string {
+		return fmt.Sprintf("%s would change %s: %s", strings.Join(makers[description], " and "), name, description)
+	}), fields
+}
+
+// changesIn returns how a stored object differs from what was sent.
+func changesIn(sent, stored []byte, hasStatus bool) []jsonval.Change {
+	if stored == nil {
+		return nil
+	}
+	return lists.Filter(jsonval.Diff(sent, stored, sent), func(change jsonval.Change) bool {
+		return !isServersOwn(change, hasStatus)
 	})
 }
 
-// describe says how a stored object differs from what was sent, such as "set spec.size to 3".
-func describe(sent, stored []byte, hasStatus bool) string {
-	if stored == nil {
-		return ""
+// inWords returns such as "set spec.size to 3".
+func inWords(change jsonval.Change) string {
+	if change.Right == nil {
+		return "drop " + change.Path
 	}
-
-	var parts []string
-	for _, change := range jsonval.Diff(sent, stored, sent) {
-		switch {
-		case isServersOwn(change, hasStatus):
-		case change.Right == nil:
-			parts = append(parts, "drop "+change.Path)
-		default:
-			parts = append(parts, fmt.Sprintf("set %s to %.200s", change.Path, change.Right))
-		}
-	}
-
-	return strings.Join(parts, ", ")
+	return fmt.Sprintf("set %s to %.200s", change.Path, change.Right)
 }
 
 // serverFields are the server's to set or to hide, whatever the target.

@@ -21,6 +21,8 @@ const storedBudget = 8 << 20
 // output is what has been judged so far, in the order of the input.
 type output struct {
 	judged
+	// lines has one for each object, judged or not.
+	lines                   []line
 	storedBytes, askedBytes int
 	// bareAcceptances is shared by the results past the budget that have no more to say.
 	bareAcceptances map[string]spec.Outcome
@@ -92,7 +94,7 @@ func forAudit(findings []spec.Finding, report *spec.Report) []spec.Finding {
 	for _, finding := range findings {
 		switch finding.Kind {
 		case spec.FindingUncovered, spec.FindingPartial, spec.FindingUnrelated, spec.FindingMethod,
-			spec.FindingSelector:
+			spec.FindingSelector, spec.FindingVerdictsOnly:
 		case spec.FindingUnreached:
 			kept = append(kept, aboutObjects(finding, report))
 		default:
@@ -137,6 +139,13 @@ func (a *auditor) leftOut(whole *spec.Suite) []spec.Finding {
 		})
 	}
 
+	// This comes first, since the text shows only the first few.
+	if len(a.passedOver) > 0 {
+		add(spec.Position{}, spec.StatusPass, fmt.Sprintf(
+			"judged %d of %d objects; these were not judged, since no target knows their kind: %s",
+			a.taken, a.read, a.otherKinds()))
+	}
+
 	for i, target := range whole.Targets {
 		if target.Recording == "" {
 			continue
@@ -149,10 +158,6 @@ func (a *auditor) leftOut(whole *spec.Suite) []spec.Finding {
 		add(target.Position, spec.StatusPass, message)
 	}
 
-	if len(a.passedOver) > 0 {
-		add(spec.Position{}, spec.StatusPass,
-			fmt.Sprintf("judged %d of %d objects, and passed over other kinds: %s", a.taken, a.read, a.otherKinds()))
-	}
 	if len(a.strays) > 0 {
 		add(spec.Position{}, spec.StatusPass, "passed over files with no objects: "+strings.Join(a.strays, ", "))
 	}
