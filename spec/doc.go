@@ -12,6 +12,7 @@
 //	if !report.Status().Holds() { ... }
 //
 // To run a suite from a test, see packages spec/spectest and spec/specginkgo.
+// To build one from Go types and validators, see spec/typed.
 //
 // # How a run works
 //

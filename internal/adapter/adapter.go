@@ -1,5 +1,5 @@
 // Package adapter is what spectest and specginkgo share: a suite that is kept
-// running while each test asks about its own case.
+// running while each test asks about its own case, or a request that it makes up.
 package adapter
 
 import (

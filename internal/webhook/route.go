@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net"
 	"net/url"
+	"path"
 	"strconv"
 	"time"
 
@@ -55,6 +56,9 @@ func routeOf(hook manifest.Hook) route {
 	to.hasSideEffects = HasSideEffects(hook)
 	return to
 }
+
+// PathOf returns the path at which a registered webhook is called, as its handler sees it.
+func PathOf(hook manifest.Hook) string { return path.Join("/", routeOf(hook).path) }
 
 // HasSideEffects reports whether a webhook declares that it does more on a real request than on a dry run.
 func HasSideEffects(hook manifest.Hook) bool {

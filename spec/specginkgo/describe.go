@@ -1,8 +1,3 @@
-// Package specginkgo runs a suite from Ginkgo, and has Gomega matchers for outcomes.
-//
-//	var _ = specginkgo.DescribeSuiteFile("parity", "unhook.yaml", envtest.Engine{})
-//
-// Each case is a spec that makes its own request, so --focus on one asks about that one alone.
 package specginkgo
 
 import (

@@ -1,22 +1,27 @@
 package specginkgo
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
-	"github.com/onsi/gomega/gcustom"
 	"github.com/onsi/gomega/types"
 
+	"github.com/unhook/unhook/internal/jsonval"
+	"github.com/unhook/unhook/internal/lists"
+	"github.com/unhook/unhook/internal/source"
 	"github.com/unhook/unhook/spec"
 )
 
-// BeAccepted matches a [spec.Outcome] that was accepted.
+// BeAccepted matches a request that was accepted.
 func BeAccepted() types.GomegaMatcher {
-	return outcomeMatcher("be accepted", spec.Case{}, func(o spec.Outcome) bool { return o.Verdict == spec.Accepted })
+	return matcher{wanted: "be accepted", holds: func(o spec.Outcome) bool { return o.Verdict == spec.Accepted }}
 }
 
-// BeRejected matches a [spec.Outcome] that was rejected. Given errors, it matches
+// BeRejected matches a request that was rejected. Given errors, it matches
 // only if each of them matches a cause, and each cause one of them. An object that the
 // server cannot decode is taken for a typo, unless the errors name that; see [spec.Case.HasTypo].
 func BeRejected(expected ...spec.ExpectedError) types.GomegaMatcher {
@@ -25,45 +30,93 @@ func BeRejected(expected ...spec.ExpectedError) types.GomegaMatcher {
 		wanted = fmt.Sprintf("be rejected with just %v", expected)
 	}
 
-	return outcomeMatcher(wanted, spec.Case{Errors: expected}, func(o spec.Outcome) bool {
-		return o.Verdict == spec.Rejected && (len(expected) == 0 || matchEachOther(expected, o.Errors))
-	})
+	return matcher{wanted: wanted, meant: spec.Case{Errors: expected}, holds: func(o spec.Outcome) bool {
+		return o.Verdict == spec.Rejected && (len(expected) == 0 || hasAll(o, expected) && hasOnly(o, expected))
+	}}
 }
 
-func matchEachOther(expected []spec.ExpectedError, causes []spec.Cause) bool {
-	isLacking := func(e spec.ExpectedError) bool { return !slices.ContainsFunc(causes, e.Matches) }
+// ContainErrors matches a request that was rejected with these errors, among any others.
+func ContainErrors(first spec.ExpectedError, more ...spec.ExpectedError) types.GomegaMatcher {
+	expected := append([]spec.ExpectedError{first}, more...)
+
+	return matcher{
+		wanted: fmt.Sprintf("be rejected with %v, among any others", expected),
+		meant:  spec.Case{Errors: expected},
+		holds:  func(o spec.Outcome) bool { return o.Verdict == spec.Rejected && hasAll(o, expected) },
+	}
+}
+
+func hasAll(o spec.Outcome, expected []spec.ExpectedError) bool {
+	isLacking := func(e spec.ExpectedError) bool { return !slices.ContainsFunc(o.Errors, e.Matches) }
+	return !slices.ContainsFunc(expected, isLacking)
+}
+
+func hasOnly(o spec.Outcome, expected []spec.ExpectedError) bool {
 	isSurplus := func(cause spec.Cause) bool {
 		return !slices.ContainsFunc(expected, func(e spec.ExpectedError) bool { return e.Matches(cause) })
 	}
-
-	return !slices.ContainsFunc(expected, isLacking) && !slices.ContainsFunc(causes, isSurplus)
+	return !slices.ContainsFunc(o.Errors, isSurplus)
 }
 
-// BeRejectedBy matches a [spec.Outcome] that was rejected at the layer.
+// BeRejectedBy matches a request that was rejected at the layer. Of [Answers], that is the baseline's layer.
 func BeRejectedBy(layer spec.Layer) types.GomegaMatcher {
-	return outcomeMatcher("be rejected by the "+string(layer), spec.Case{Layer: layer}, func(o spec.Outcome) bool {
-		return o.Verdict == spec.Rejected && o.Layer == layer
-	})
+	return matcher{
+		wanted: "be rejected by the " + string(layer),
+		meant:  spec.Case{Layer: layer},
+		holds:  func(o spec.Outcome) bool { return o.Verdict == spec.Rejected && o.Layer == layer },
+	}
 }
 
-const failureTemplate = "Expected the request {{.To}} {{.Data}}, and it was {{.Actual.Verdict}}" +
-	"{{with .Actual.Layer}} by the {{.}}{{end}}{{with .Actual.Errors}}: {{.}}{{end}}"
+// HaveWarnings matches a request that got one warning for each substring, and no other.
+// With no substrings, it matches one that got no warning.
+func HaveWarnings(substrings ...string) types.GomegaMatcher {
+	isPartOf := func(substring, warning string) bool { return strings.Contains(warning, substring) }
 
-// outcomeMatcher fails on an error, a crash or a typo even when it is negated, so that
-// NotTo(BeAccepted()) never passes for a dead webhook. meant says which typos are meant.
-func outcomeMatcher(wanted string, meant spec.Case, matches func(spec.Outcome) bool) types.GomegaMatcher {
-	return gcustom.MakeMatcher(func(o spec.Outcome) (bool, error) {
-		switch {
-		case !o.Answered():
-			return false, errors.New("the target gave no verdict: " + o.Message)
-		case o.Crashed:
-			return false, fmt.Errorf("an expression crashed: %v", o.Errors)
-		case slices.Contains(meant.Errors, spec.ExpectedError{}):
-			return false, errors.New("an empty ExpectedError would match anything; give it a field or a message")
-		case meant.HasTypo(o):
-			return false, fmt.Errorf("the object could not be decoded, which is usually a typo; "+
-				"if it is meant, match it with BeRejectedBy(spec.LayerDecode): %v", o.Errors)
+	return matcher{
+		wanted: fmt.Sprintf("get just the warnings %q", substrings),
+		aspect: spec.KindWarnings,
+		holds: func(o spec.Outcome) bool {
+			lacking, surplus := lists.Pair(substrings, o.Warnings, isPartOf)
+			return len(lacking)+len(surplus) == 0
+		},
+		detail: func(o spec.Outcome) string { return fmt.Sprintf("gives the warnings %q", o.Warnings) },
+	}
+}
+
+// HaveStored matches a request whose stored object has the fields, which are YAML or JSON as under a case's
+// stored: `{spec: {shelves: 3}}`. A null must be absent. If nothing was stored, it fails even when negated.
+func HaveStored(fields string) types.GomegaMatcher {
+	want, err := parseFields(fields)
+
+	return matcher{
+		wanted: "store " + string(want),
+		aspect: spec.KindStored,
+		misuse: err,
+		holds:  func(o spec.Outcome) bool { return len(jsonval.Lacking(want, o.Stored)) == 0 },
+		detail: func(o spec.Outcome) string {
+			found := lists.Map(jsonval.Lacking(want, o.Stored), func(change jsonval.Change) string {
+				return cmp.Or(string(change.Right), "nothing") + " at " + change.Path
+			})
+			return "stores " + cmp.Or(strings.Join(found, " and "), "that")
+		},
+	}
+}
+
+func parseFields(fields string) (json.RawMessage, error) {
+	documents, err := source.Parse("HaveStored", []byte(fields))
+	if err != nil {
+		return nil, err
+	}
+
+	if len(documents) == 1 {
+		want, err := documents[0].JSON()
+		if err != nil || len(jsonval.Object(want)) > 0 {
+			return want, err
 		}
-		return matches(o), nil
-	}).WithTemplate(failureTemplate, wanted)
+	}
+	return nil, errors.New("HaveStored needs one object with a field; write such as {spec: {shelves: 3}}")
 }
+
+// HaveParity matches [Answers] in which every target did as the baseline, but for the suite's gaps:
+// the same verdict, the same stored object, and as many warnings.
+func HaveParity() types.GomegaMatcher { return parityMatcher{} }

@@ -15,13 +15,17 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/unhook/unhook/internal/fixture"
+	_ "github.com/unhook/unhook/internal/fixture/quiet"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/inprocess"
 	"github.com/unhook/unhook/spec/specginkgo"
 )
 
+const project = "../../internal/fixture/project"
+
 func TestSpecGinkgo(t *testing.T) {
 	if fault, isChild := os.LookupEnv("KILN_FAULT"); isChild {
+		t.Chdir(os.Getenv("KILN_FOLDER")) // Ginkgo's command runs a test binary in that binary's folder
 		declareKilns(t, fault)
 	}
 
@@ -32,7 +36,7 @@ func TestSpecGinkgo(t *testing.T) {
 // declareKilns declares, in a child process, the fixture's suite with a fault.
 // Each call of the webhook leaves a file, named for its process, in the folder KILN_CALLS.
 func declareKilns(t *testing.T, fault string) {
-	suite, err := spec.Load(os.Getenv("KILN_SUITE"))
+	suite, err := spec.Load(project)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,6 +49,8 @@ func declareKilns(t *testing.T, fault string) {
 		webhook = fixture.Webhook(2000)
 	case "stale gap":
 		suite.Gaps = []spec.Gap{{Target: "cel", Kind: spec.KindStored, Field: "spec.door", Reason: "None."}}
+	case "mistakes":
+		declareMistakes()
 	case "no file":
 		specginkgo.DescribeSuiteFile("kilns from a file", "nowhere.yaml", inprocess.Engine{})
 	}
@@ -69,12 +75,11 @@ func (c child) failures() types.SpecReports { return c.specs.WithState(types.Spe
 
 // runChild runs a command that writes report.json in the folder, and that may fail.
 func runChild(fault, folder string, command *exec.Cmd) child {
-	// Ginkgo's command runs a test binary in that binary's folder.
-	suite, err := filepath.Abs("../../internal/fixture/project")
+	here, err := os.Getwd()
 	Expect(err).NotTo(HaveOccurred())
 
 	calls := GinkgoT().TempDir()
-	command.Env = append(os.Environ(), "KILN_SUITE="+suite, "KILN_FAULT="+fault, "KILN_CALLS="+calls)
+	command.Env = append(os.Environ(), "KILN_FOLDER="+here, "KILN_FAULT="+fault, "KILN_CALLS="+calls)
 	output, _ := command.CombinedOutput()
 
 	content, err := os.ReadFile(filepath.Join(folder, "report.json"))
@@ -141,7 +146,7 @@ var _ = Describe("DescribeSuite", func() {
 	})
 
 	It("asks only about the case in focus, and judges no gap by it", func() {
-		ran := runSerially("stale gap", "may be 1300|no failing finding")
+		ran := runSerially("stale gap", all+".*(may be 1300|no failing finding)")
 
 		Expect(ran.calls).To(HaveLen(1))
 		Expect(ran.specs.CountWithState(types.SpecStatePassed)).To(Equal(2))
@@ -158,7 +163,7 @@ var _ = Describe("DescribeSuite", func() {
 		})
 
 		It("judges no gap by some of the cases", func() {
-			ran := runInParallel("stale gap", "may be 1300|no failing finding")
+			ran := runInParallel("stale gap", all+".*(may be 1300|no failing finding)")
 
 			Expect(ran.calls).To(HaveLen(1))
 			Expect(ran.failures()).To(BeEmpty())
