@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/resid"
 
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/source"
@@ -53,6 +54,39 @@ func (k *Kustomization) Uses(other *Kustomization) bool {
 
 // Folder returns the folder that it is in.
 func (k *Kustomization) Folder() string { return filepath.Dir(k.File) }
+
+// Manifests returns the files of objects that it lists, directly or not.
+func (k *Kustomization) Manifests() []string {
+	files := slices.Clone(k.files)
+	for _, inner := range k.inner {
+		files = append(files, inner.Manifests()...)
+	}
+	return lists.Distinct(files)
+}
+
+// Settings returns the other files that it names itself, such as patches.
+func (k *Kustomization) Settings() []string { return lists.Map(filesOf(k.settings), k.resolve) }
+
+// With returns what it would be if it listed the other too, and these patches of its Deployments,
+// which are files in its folder. No file is changed.
+func (k *Kustomization) With(other *Kustomization, patches ...string) *Kustomization {
+	name, err := filepath.Rel(realPath(k.Folder()), realPath(other.Folder()))
+	joined := &Kustomization{File: k.File, document: k.document, settings: k.settings}
+
+	list := &joined.settings.Resources
+	if other.IsComponent() {
+		list = &joined.settings.Components
+	}
+	*list = append(slices.Clip(*list), name)
+
+	for _, patch := range patches {
+		target := &types.Selector{ResId: resid.NewResIdKindOnly("Deployment", "")}
+		joined.settings.Patches = append(slices.Clip(joined.settings.Patches), types.Patch{Path: patch, Target: target})
+	}
+
+	joined.err = cmp.Or(k.err, err, joined.follow([]string{k.Folder()}))
+	return joined
+}
 
 // open is [In], for a folder that the folders in parents led to.
 func open(folder string, parents []string) *Kustomization {
