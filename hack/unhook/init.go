@@ -8,6 +8,7 @@ import (
 
 	"github.com/unhook/unhook/internal/safetext"
 	"github.com/unhook/unhook/internal/scaffold"
+	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec/inprocess"
 )
 
@@ -15,11 +16,12 @@ func newInit() *cobra.Command {
 	return &cobra.Command{
 		Use:   "init [FOLDER]",
 		Short: "Write a suite for the project in this folder",
-		Long: `Init finds the CRDs, webhook registrations, policies and samples of a kubebuilder project, a Helm
-chart or a folder of manifests. It writes unhook.yaml, and in test/admission the first cases and a
-copy of today's CRDs and registrations, which is the baseline. It overwrites nothing.
+		Long: `Init finds the CRDs, webhook registrations and policies that a project ships with kustomize, Helm or
+plain manifests, and its samples. It writes unhook.yaml, and in test/admission the first cases, a
+program that serves just the webhook, and a copy of today's CRDs and registrations, which is the
+baseline. Each further component gets an unhook-NAME.yaml. It overwrites nothing.
 
-It runs "helm template" on a chart, and none of the project's own programs.`,
+It runs "helm template" on a chart, and builds and runs none of the project's own programs.`,
 		Example: `  unhook init && unhook check`,
 		Args:    cobra.MaximumNArgs(1),
 		RunE:    runInit,
@@ -32,13 +34,18 @@ func runInit(cmd *cobra.Command, args []string) error {
 		return err
 	}
 
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\n%s\n%s",
-		section("Found", summary.Found), section("Wrote", summary.Wrote), section("Next", summary.Next))
+	_, err = fmt.Fprint(cmd.OutOrStdout(), wording.Join("\n",
+		section("Found", summary.Found), section("Left out", summary.LeftOut), section("Guessed", summary.Guessed),
+		section("Wrote", summary.Wrote), section("Next", summary.Next)))
 
 	return err
 }
 
+// section is empty if it has no lines.
 func section(title string, lines []string) string {
+	if len(lines) == 0 {
+		return ""
+	}
 	var text strings.Builder
 	text.WriteString(title + ":\n")
 

@@ -47,3 +47,20 @@ func TestWiringKnativeBesideControllerRuntime(t *testing.T) {
 
 	unhook(t, dir, "check").want(t, 2, "use --engine envtest")
 }
+
+func TestInitOnKnative(t *testing.T) {
+	t.Parallel()
+
+	mailroom := checkedIn("mailroom")
+	dir := layOut(t, checkedIn("knative").with(files{
+		"chart/crds/mailboxes.yaml": mailroom[mailroomCRD],
+		"samples/mailbox.yaml":      mailroom["config/samples/mail_v1_mailbox.yaml"],
+		"test/admission/cases/rules.yaml": "base: _mailbox.yaml\n" +
+			"cases: [{name: a loop, patch: {spec: {forwardTo: [sales@example.com]}}, expect: rejected}]\n",
+	}))
+
+	unhook(t, dir, "init").want(t, 0, "serves them alone", "engine: envtest")
+	wantIn(t, read(t, dir, "test/admission/webhook/main.go"), `"127.0.0.1:"`)
+
+	unhook(t, dir, "check").want(t, 1, "forward to itself", "cel accepts what webhook rejects")
+}

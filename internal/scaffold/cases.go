@@ -4,212 +4,180 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
-	"regexp"
+	"slices"
 	"strings"
 
-	"sigs.k8s.io/yaml"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/unhook/unhook/internal/crdschema"
 	"github.com/unhook/unhook/internal/jsonval"
 	"github.com/unhook/unhook/internal/lists"
 	"github.com/unhook/unhook/internal/manifest"
+	"github.com/unhook/unhook/internal/safetext"
+	"github.com/unhook/unhook/internal/scaffold/draft"
+	"github.com/unhook/unhook/internal/scaffold/samples"
+	"github.com/unhook/unhook/internal/scaffold/shipped"
+	"github.com/unhook/unhook/internal/wording"
 	"github.com/unhook/unhook/spec"
 )
 
-// maxSamples bounds the samples of one kind that become cases.
-const maxSamples = 20
-
-// caseFiles returns a case file and a base for each CRD. It seeks samples among objects.
-func (p *project) caseFiles(ctx context.Context, engine spec.Engine, objects []manifest.Object) (_ []file, err error) {
-	target, err := p.crdTarget()
-	if err != nil {
-		return nil, err
-	}
-	bundle, err := manifest.Load(ctx, target)
-	if err != nil {
-		return nil, err
-	}
-
-	server, err := engine.Start(ctx, target)
+// caseFiles returns a case file and a base for each version of each kind, and the list of samples left out.
+func (p *project) caseFiles(ctx context.Context, s *suite) (files []draft.File, err error) {
+	server, err := p.engine.Start(ctx, s.crdTarget())
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, server.Close()) }()
 
-	var files []file
-	taken := map[string]bool{}
-	for _, crd := range bundle.CRDs {
-		// Two groups may have a kind of one name.
-		name := strings.ToLower(crd.Value.Spec.Names.Kind)
-		if taken[name] {
-			name += "." + crd.Value.Spec.Group
-		}
-		taken[name] = true
+	c := &chooser{server: server}
+	var corpora []corpus
+	for _, crd := range s.bundle.CRDs {
+		corpora = append(corpora, s.corporaOf(ctx, c, crd, p.samples)...)
+	}
+	nameFiles(corpora)
 
-		smallest := crdschema.SmallestObject(crd.Value)
-		if smallest == nil {
-			continue // no version is served
-		}
-
-		written, err := p.chooseSamples(ctx, server, name, smallest, objects).files(bundle.Resources())
+	for _, corpus := range corpora {
+		written, err := corpus.files(ctx, s, server)
 		if err != nil {
 			return nil, err
 		}
 		files = append(files, written...)
 	}
 
-	return files, ctx.Err()
+	s.noteCorpora(corpora)
+	return append(files, s.noteLeftOut(c.leftOut)...), ctx.Err()
 }
 
 // crdTarget returns a target of the CRDs alone. They lose their conversion, since no webhook runs.
-func (p *project) crdTarget() (spec.Target, error) {
+func (s *suite) crdTarget() spec.Target {
 	target := spec.Target{Name: "crds"}
-	for _, crd := range p.having(isCRD) {
-		unconverted, err := jsonval.Merge(crd.JSON, []byte(`{"spec": {"conversion": null}}`))
-		if err != nil {
-			return spec.Target{}, err
-		}
-
-		// The line breaks keep the line that a refusal names.
-		data := append([]byte(strings.Repeat("\n", crd.Position().Line-1)), unconverted...)
-		target.Manifests = append(target.Manifests, spec.Manifest{Path: crd.Node.File, Data: data})
+	for _, crd := range lists.Filter(s.component.Objects, shipped.IsCRD) {
+		unconverted := jsonval.Remove(jsonval.Object(crd.JSON), jsonval.Keys("spec", "conversion"))
+		target.Manifests = append(target.Manifests, inPlace(crd, unconverted))
 	}
-	return target, nil
+	return target
 }
 
-// kindCases is what the cases of one kind are made from.
-type kindCases struct {
-	// name is that of the case file, without its ending.
-	name string
-	base manifest.Object
-	// refusal says why the CRD does not accept a base that was made up.
-	refusal string
-	// others are the samples beside the base.
-	others []manifest.Object
-}
-
-func baseFile(name string) string { return "_" + name + ".yaml" }
-
-// chooseSamples takes the first valid sample for the base or, with none, the smallest object of the schema.
-func (p *project) chooseSamples(
-	ctx context.Context, server spec.Server, name string, smallest jsonval.Map, objects []manifest.Object,
-) kindCases {
-	raw := jsonval.Encode(smallest)
-	madeUp := manifest.Object{Head: jsonval.HeadOf(raw), JSON: raw}
-
-	if valid := p.validSamples(ctx, server, samplesLike(madeUp, objects)); len(valid) > 0 {
-		return kindCases{name: name, base: valid[0], others: valid[1:]}
+// corporaOf returns one for each version of a CRD that has samples, or that a webhook or policy judges. In a suite
+// that has neither of those, the stored version has one too.
+func (s *suite) corporaOf(ctx context.Context, c *chooser, crd manifest.TypedCRD, found samples.ByKind) []corpus {
+	versions := s.versionsOf(crd)
+	if versions == nil {
+		return nil
 	}
 
-	cases := kindCases{name: name, base: madeUp}
-	if outcome := askToCreate(ctx, server, madeUp); outcome.Verdict != spec.Accepted {
-		cases.refusal = outcome.Message
-		p.advise("No valid %s was found or could be made up. Mend %s, or no case will reach its rules.",
-			madeUp.Kind, path.Join(casesFolder, baseFile(name)))
-	}
-	return cases
-}
+	ofKind := found[versions[0].GVK().GroupKind()]
+	valid := c.valid(ctx, versions, ofKind)
+	isPlain := !s.hasWebhook() || !slices.ContainsFunc(s.enforcers, s.canReach)
 
-func askToCreate(ctx context.Context, server spec.Server, object manifest.Object) spec.Outcome {
-	return server.Ask(ctx, spec.Request{Operation: spec.Create, Object: object.JSON})
-}
+	var corpora []corpus
+	for i, version := range versions {
+		own := corpus{crd: crd, version: version}
+		own.samples = lists.Filter(valid, func(sample samples.Sample) bool { return isIn(version, sample) })
 
-var samplePath = regexp.MustCompile(`(?i)sample|example`)
-
-func isCalledSample(object manifest.Object) bool { return samplePath.MatchString(object.Node.File) }
-
-// samplesLike returns the named objects of like's kind. Where some are called
-// samples, only those count, since tests keep invalid objects too.
-func samplesLike(like manifest.Object, objects []manifest.Object) []manifest.Object {
-	ofKind := lists.Filter(objects, func(object manifest.Object) bool {
-		return object.GroupKind() == like.GroupKind() && object.Name != ""
-	})
-
-	if called := lists.Filter(ofKind, isCalledSample); len(called) > 0 {
-		return called
-	}
-	return ofKind
-}
-
-// validSamples returns those that the CRD accepts, each once.
-func (p *project) validSamples(ctx context.Context, server spec.Server, samples []manifest.Object) []manifest.Object {
-	var valid []manifest.Object
-	seen := map[spec.Position]bool{}
-
-	for _, sample := range samples {
-		if seen[sample.Position()] || len(valid) == maxSamples {
+		switch {
+		case own.samples != nil:
+			own.base = baseFrom(own.samples, s.selections(version))
+		case s.judges(version) || (isPlain && i == 0):
+			own.base = c.standIn(ctx, crd, version, ofKind)
+		default:
 			continue
 		}
-		seen[sample.Position()] = true
+		corpora = append(corpora, own)
+	}
+	return corpora
+}
 
-		outcome := askToCreate(ctx, server, sample)
-		if outcome.Verdict != spec.Accepted {
-			p.advise("The sample at %s was passed over, since its CRD refuses it: %s",
-				sample.Position(), outcome.Message)
+// versionsOf returns those that the suite serves, the stored one first.
+func (s *suite) versionsOf(crd manifest.TypedCRD) []manifest.Resource {
+	var stored, others []manifest.Resource
+	for _, version := range crd.Value.Spec.Versions {
+		kind := schema.GroupVersionKind{Group: crd.Value.Spec.Group, Version: version.Name, Kind: kindOf(crd)}
+
+		switch resource, err := manifest.Find(s.bundle.Resources(), kind); {
+		case err != nil:
+		case version.Storage:
+			stored = append(stored, resource)
+		default:
+			others = append(others, resource)
+		}
+	}
+	return append(stored, others...)
+}
+
+// nameFiles names each corpus after its kind, with its version or its group where that is taken.
+func nameFiles(corpora []corpus) {
+	stems := map[string]string{} // by CRD
+	taken := map[string]bool{}
+
+	for i, corpus := range corpora {
+		name := strings.ToLower(corpus.version.Kind)
+		switch stem := stems[corpus.crd.Name]; {
+		case stem != "":
+			corpora[i].name = stem + "." + corpus.version.Version
+			continue
+		case taken[name]:
+			name += "." + corpus.version.Group
+		}
+		corpora[i].name, stems[corpus.crd.Name], taken[name] = name, name, true
+	}
+}
+
+func (s *suite) noteCorpora(corpora []corpus) {
+	var kinds, madeUp, invalid []string
+	counts := map[string]int{}
+
+	for _, corpus := range corpora {
+		if kind := corpus.version.Kind; corpus.samples != nil {
+			kinds, counts[kind] = append(kinds, kind), counts[kind]+len(corpus.samples)
+		}
+
+		switch {
+		case corpus.base.Refusal != "":
+			invalid = append(invalid, corpus.baseFile())
+		case corpus.base.IsMadeUp:
+			madeUp = append(madeUp, corpus.baseFile())
+		}
+	}
+
+	kinds = lists.Distinct(kinds)
+	slices.SortStableFunc(kinds, func(a, b string) int { return counts[b] - counts[a] })
+	for line := range slices.Chunk(kinds, 4) {
+		parts := lists.Map(line, func(kind string) string { return fmt.Sprintf("%d of %s", counts[kind], kind) })
+		parts[0] = wording.Count(counts[line[0]], "sample") + " of " + line[0]
+		s.notes.Find("%s", strings.Join(parts, ", "))
+	}
+
+	if madeUp != nil {
+		s.notes.Guess("made-up bases, for want of a sample: %s", firstFew(madeUp))
+	}
+	if invalid != nil {
+		s.notes.Advise("Mend %s in %s: no valid object was found or could be made up. Until then the suite fails.",
+			firstFew(invalid), s.path(casesFolder))
+	}
+}
+
+// noteLeftOut counts the samples that were left out, and returns the file that lists them.
+func (s *suite) noteLeftOut(leftOut []leftOutSample) []draft.File {
+	if leftOut == nil {
+		return nil
+	}
+
+	var counts []string
+	text := "The samples that unhook init left out, and why. Nothing reads this file.\n"
+
+	for _, cause := range []leftOutCause{refused, otherVersion, flawed} {
+		ofCause := lists.Filter(leftOut, func(sample leftOutSample) bool { return sample.cause == cause })
+		if ofCause == nil {
 			continue
 		}
 
-		p.found("the sample %s, in %s", sample, sample.Node.File)
-		valid = append(valid, sample)
-	}
-	return valid
-}
-
-// casesData is what cases.yaml.tmpl reads.
-type casesData struct {
-	Base      string
-	Refusal   string
-	HasStatus bool
-	Samples   []sampleCase
-}
-
-// sampleCase is the name of a case, and the lines of its object.
-type sampleCase struct {
-	Name  string
-	Lines []string
-}
-
-// files returns the case file, and then the base.
-func (c kindCases) files(resources []manifest.Resource) ([]file, error) {
-	version := path.Base(c.base.APIVersion)
-	resource, _ := manifest.Find(resources, c.base.GroupKind().WithVersion(version)) // it is served
-
-	data := casesData{Base: baseFile(c.name), Refusal: c.refusal, HasStatus: resource.Status}
-	for i, sample := range c.others {
-		object, err := yaml.JSONToYAML(sample.JSON)
-		if err != nil {
-			return nil, err
+		counts = append(counts, fmt.Sprintf("%d %s", len(ofCause), cause))
+		text += "\n" + counts[len(counts)-1] + ":\n"
+		for _, sample := range ofCause {
+			text += safetext.Line(fmt.Sprintf("%s: %s", sample.At, sample.reason)) + "\n"
 		}
-
-		data.Samples = append(data.Samples, sampleCase{
-			Name:  fmt.Sprintf("sample %d, %s, is accepted", i+2, sample.Name), // the base is the first
-			Lines: strings.Split(strings.TrimSuffix(string(object), "\n"), "\n"),
-		})
 	}
 
-	var cases strings.Builder
-	if err := templates.ExecuteTemplate(&cases, "cases.yaml.tmpl", data); err != nil {
-		return nil, err
-	}
-
-	base, err := c.baseText()
-	if err != nil {
-		return nil, err
-	}
-
-	return []file{
-		{path.Join(casesFolder, c.name+".yaml"), cases.String()},
-		{path.Join(casesFolder, baseFile(c.name)), base},
-	}, nil
-}
-
-func (c kindCases) baseText() (string, error) {
-	origin := "Made up from the schema."
-	if c.base.Node.Exists() {
-		origin = "A copy of a sample."
-	}
-
-	object, err := yaml.JSONToYAML(c.base.JSON)
-	return fmt.Sprintf("# %s Files that start with _ hold no cases.\n%s", origin, object), err
+	s.notes.LeaveOut("samples: %s (see %s)", strings.Join(counts, ", "), s.path(leftOutFile))
+	return []draft.File{{Path: s.path(leftOutFile), Content: text}}
 }

@@ -1,186 +1,172 @@
-// Package scaffold finds a project's CRDs, registrations, policies and samples,
-// and writes its first suite.
+// Package scaffold writes a project's first suites. It is `unhook init`.
 //
-// It reads kubebuilder's config folder if that has a CRD, or else the Helm charts, or else every manifest.
-// The suite's baseline is the webhook with a frozen copy of those, and its candidate
-// the project's own files without the registrations.
+// Package shipped finds the project's components, each with its CRDs and registrations. Package program says how a
+// component's webhook is started, and package samples finds objects for its cases. This package makes a suite of
+// those for each component: the baseline is the webhook with a frozen copy of what is shipped, and the candidate
+// is the project's own files without the registrations.
 package scaffold
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/unhook/unhook/internal/lists"
-	"github.com/unhook/unhook/internal/manifest"
+	"github.com/unhook/unhook/internal/scaffold/draft"
+	"github.com/unhook/unhook/internal/scaffold/program"
+	"github.com/unhook/unhook/internal/scaffold/samples"
+	"github.com/unhook/unhook/internal/scaffold/shipped"
 	"github.com/unhook/unhook/spec"
 )
 
-// Where the files go, within the project.
+// Where the files go. The first two are within the project, and the others within a suite's folder.
 const (
-	suiteFile    = "unhook.yaml"
-	baselineFile = "test/admission/baseline.yaml"
-	casesFolder  = "test/admission/cases"
+	firstSuiteFile  = "unhook.yaml"
+	admissionFolder = "test/admission"
+
+	baselineFile = "baseline.yaml"
+	casesFolder  = "cases"
+	leftOutFile  = "left-out.txt"
 )
 
 // Summary is what there is to tell the user, in lines.
 type Summary struct {
-	Found, Wrote, Next []string
+	draft.Notes
+	Wrote []string
 }
 
-// project is what was found in a folder. Its paths are relative to dir.
+// project is what the suites of one project share.
 type project struct {
 	dir string
-	// objects are those that the project ships, with its webhook on.
-	objects []manifest.Object
-	// candidate is what it would ship with no webhook.
-	candidate []spec.Manifest
-	// program is nil if the webhook's was not found.
-	program *program
-	summary Summary
+	// engine tells which objects the CRDs accept.
+	engine   spec.Engine
+	programs *program.Finder
+	samples  samples.ByKind
+	suites   []*suite
+	// notes are about the project as a whole. Each suite has its own too.
+	notes draft.Notes
 }
 
-func (p *project) found(format string, args ...any) {
-	p.summary.Found = append(p.summary.Found, fmt.Sprintf(format, args...))
-}
-
-func (p *project) advise(format string, args ...any) {
-	p.summary.Next = append(p.summary.Next, fmt.Sprintf(format, args...))
-}
-
-func (p *project) having(is func(manifest.Object) bool) []manifest.Object {
-	return lists.Filter(p.objects, is)
-}
-
-func (p *project) has(is func(manifest.Object) bool) bool { return slices.ContainsFunc(p.objects, is) }
-
-// file is one to write. Its path is within the project.
-type file struct{ path, content string }
-
-// Write writes a suite for the project in dir. If any file is in the way, it
+// Write writes the suites for the project in dir. If any file is in the way, it
 // writes none. engine tells which samples the CRDs accept.
 func Write(ctx context.Context, dir string, engine spec.Engine) (Summary, error) {
-	if err := checkFolder(dir); err != nil {
-		return Summary{}, err
-	}
-
-	p := &project{dir: dir}
-	inFiles, charts, err := p.walk()
-	if err != nil {
-		return Summary{}, err
-	}
-	if err := p.discover(ctx, inFiles, charts); err != nil {
-		return Summary{}, err
-	}
-
-	files, err := p.files(ctx, engine, inFiles)
-	if err != nil {
-		return Summary{}, err
-	}
-	p.adviseNextSteps()
-
-	p.summary.Wrote, err = createAll(dir, files)
-	return p.summary, err
-}
-
-func checkFolder(dir string) error {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return fmt.Errorf("%s is not a folder; name the project's", dir)
+		return Summary{}, fmt.Errorf("%s is not a folder; name the project's", dir)
 	}
 
-	for _, name := range []string{suiteFile, "unhook.yml", "unhook.json"} {
-		suite := filepath.Join(dir, name)
-		if _, err := os.Lstat(suite); err == nil {
-			return inTheWay(suite)
-		}
-	}
-	return nil
-}
-
-func inTheWay(name string) error {
-	return fmt.Errorf("%s exists, and init overwrites nothing; move it away to start again", name)
-}
-
-// files returns all that is to be written, the suite first. Samples are sought among inFiles too.
-func (p *project) files(ctx context.Context, engine spec.Engine, inFiles []manifest.Object) ([]file, error) {
-	files, err := p.caseFiles(ctx, engine, slices.Concat(inFiles, p.objects))
+	err := checkVacant(dir, firstSuiteFile, "unhook.yml", "unhook.json", path.Join(admissionFolder, baselineFile))
 	if err != nil {
-		return nil, err
+		return Summary{}, err
 	}
 
-	if p.has(isRegistration) {
-		baseline, err := p.baseline()
+	p := &project{dir: dir, engine: engine, programs: program.NewFinder(dir)}
+	components, err := shipped.Find(ctx, dir, &p.notes)
+	if err != nil {
+		return Summary{}, err
+	}
+
+	p.suites = suitesFor(components)
+	if err := checkVacant(dir, lists.Map(p.suites, func(s *suite) string { return s.file })...); err != nil {
+		return Summary{}, err
+	}
+	p.samples = samples.Find(os.DirFS(dir), kindsOf(components))
+
+	var files []draft.File
+	var failures []error
+	for _, s := range p.suites {
+		drafted, err := p.draft(ctx, s)
 		if err != nil {
-			return nil, err
+			drafted, failures = []draft.File{s.placeholder(err)}, append(failures, err)
 		}
-		files = append(files, baseline)
+		files = append(files, drafted...)
+	}
+	if len(failures) == len(p.suites) || ctx.Err() != nil {
+		return Summary{}, cmp.Or(ctx.Err(), errors.Join(failures...))
 	}
 
-	suite, err := p.suite()
-	if err != nil {
-		return nil, err
+	if err := createAll(dir, files); err != nil {
+		return Summary{}, err
 	}
-	return append([]file{suite}, files...), nil
+	return Summary{Notes: p.allNotes(), Wrote: describeFiles(dir, files)}, nil
 }
 
-func (p *project) adviseNextSteps() {
-	check := "unhook check"
+// suitesFor gives each component a place. The first is the one that plain `unhook check` runs.
+func suitesFor(components []shipped.Component) []*suite {
+	var suites []*suite
+	for i, component := range components {
+		s := &suite{component: component, file: firstSuiteFile, folder: admissionFolder}
+		if len(components) > 1 {
+			s.folder = path.Join(admissionFolder, component.Name)
+		}
+		if i > 0 {
+			s.file = "unhook-" + component.Name + ".yaml"
+		}
+		suites = append(suites, s)
+	}
+	return suites
+}
+
+func kindsOf(components []shipped.Component) []schema.GroupKind {
+	var kinds []schema.GroupKind
+	for _, component := range components {
+		for _, crd := range lists.Filter(component.Objects, shipped.IsCRD) {
+			definition := crd.Node.Get("spec")
+			kinds = append(kinds, schema.GroupKind{
+				Group: definition.Get("group").Text(), Kind: definition.Get("names", "kind").Text(),
+			})
+		}
+	}
+	return lists.Distinct(kinds)
+}
+
+// allNotes joins the project's notes and those of its suites, and ends with the commands to run.
+func (p *project) allNotes() draft.Notes {
+	all := p.notes
+	for _, s := range p.suites {
+		join := func(lines, more []string) []string {
+			if len(p.suites) > 1 {
+				more = lists.Map(more, func(line string) string { return s.component.Name + ": " + line })
+			}
+			return lists.Distinct(slices.Concat(lines, more))
+		}
+
+		all.Found, all.LeftOut = join(all.Found, s.notes.Found), join(all.LeftOut, s.notes.LeftOut)
+		all.Guessed, all.Next = join(all.Guessed, s.notes.Guessed), join(all.Next, s.notes.Next)
+	}
+
+	if slices.ContainsFunc(p.suites, (*suite).isRunnable) {
+		all.Advise("Read the webhook's command in the suite. It will run as you, with no sandbox.")
+	}
+
+	argument := ""
 	if p.dir != "." {
-		check += " " + p.dir
+		argument = " " + shellWord(p.dir)
+	}
+	if p.suites[0].hasWebhook() {
+		all.Advise("Run `unhook check%s`, and then `unhook hunt%[1]s` to see what only the webhook does.", argument)
+	} else {
+		all.Advise("Run `unhook check%s`, and add a case for each rule to %s.", argument, p.suites[0].path(casesFolder))
 	}
 
-	switch {
-	case !p.has(isRegistration):
-		p.advise("No webhook is registered, so the suite is a plain validation test.")
-	case p.program == nil:
-		p.advise("The webhook's program was not found. Uncomment its target in %s, and fill in the command.", suiteFile)
-	default:
-		p.found("the webhook's program, in %s", p.program.folder)
-		p.advise("Read the webhook's command in %s. It will run as you, with no sandbox.", suiteFile)
-		if p.program.needsCluster || p.has(hasConversionWebhook) {
-			check += " --engine envtest"
-		}
+	if len(p.suites) > 1 {
+		all.Advise("Do so for each suite, as in `unhook check %s`. A pass speaks for one component.",
+			shellWord(filepath.Join(p.dir, p.suites[1].file)))
 	}
-
-	p.advise("Run `%s`.", check)
-	p.advise("Add a case for each rule to %s; `unhook check --update` fills in the answers.", casesFolder)
+	return all
 }
 
-// createAll writes all of the files, or none, and returns their names.
-func createAll(dir string, files []file) ([]string, error) {
-	var created []string
-	for _, f := range files {
-		name := filepath.Join(dir, f.path)
-
-		if err := create(name, f.content); err != nil {
-			return nil, errors.Join(err, errors.Join(lists.Map(created, os.Remove)...))
-		}
-		created = append(created, name)
+// shellWord quotes a path that a shell would take apart.
+func shellWord(name string) string {
+	if !strings.ContainsAny(name, " \t'\"$&;()<>|*?#") {
+		return name
 	}
-	return created, nil
-}
-
-// create writes a new file, and leaves none after an error.
-func create(name, content string) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-		return err
-	}
-
-	out, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if errors.Is(err, fs.ErrExist) {
-		return inTheWay(name)
-	}
-	if err != nil {
-		return err
-	}
-
-	_, writeErr := out.WriteString(content)
-	if err := errors.Join(writeErr, out.Close()); err != nil {
-		return errors.Join(err, os.Remove(name))
-	}
-	return nil
+	return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
 }
