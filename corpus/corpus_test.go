@@ -8,11 +8,16 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	aws "github.com/unhook/unhook/apis/aws/v1beta1"
+	karpenter "github.com/unhook/unhook/apis/karpenter/v1beta1"
+	"github.com/unhook/unhook/apis/webhook"
 	"github.com/unhook/unhook/corpus"
 	"github.com/unhook/unhook/envtest"
+	_ "github.com/unhook/unhook/internal/fixture/quiet"
 	"github.com/unhook/unhook/spec"
 	"github.com/unhook/unhook/spec/inprocess"
 	"github.com/unhook/unhook/spec/specginkgo"
+	"github.com/unhook/unhook/spec/typed"
 )
 
 func TestCorpus(t *testing.T) {
@@ -24,11 +29,21 @@ func TestCorpus(t *testing.T) {
 
 var _ = Describe("the corpus", func() {
 	server, library := remember(envtest.Engine{}), remember(inprocess.Engine{})
-	specginkgo.DescribeSuiteFile("on a real server", ".", server)
-	specginkgo.DescribeSuiteFile("in process", ".", library)
+	suite := typed.Must(spec.Load("."))
+
+	// The real server calls the webhook's program. In process, its handler will do.
+	served := typed.Must(typed.WithBaseline(suite, hooks()...))
+
+	specginkgo.DescribeSuite("on a real server", suite, server)
+	specginkgo.DescribeSuite("in process", served, library)
+	describeGoClients(typed.Must(served.Select("webhook", "cel")), library)
 
 	It("gets the same answers from both engines", func(ctx SpecContext) {
-		Expect(differences(run(ctx, server), run(ctx, library))).To(BeEmpty())
+		Expect(differences(run(ctx, suite, server), run(ctx, served, library))).To(BeEmpty())
+	})
+
+	It("can be filled in again from its requests alone", func(ctx SpecContext) {
+		expectRefill(ctx, library, server)
 	})
 
 	It("has all its cases in its file system", func() {
@@ -36,12 +51,12 @@ var _ = Describe("the corpus", func() {
 		Expect(err).NotTo(HaveOccurred())
 
 		// HaveLen would print every case.
-		got, want := len(embedded), len(load().Cases)
+		got, want := len(embedded), len(suite.Cases)
 		Expect(got).To(Equal(want))
 	})
 
 	It("says why each rejected case is rejected", func() {
-		for _, c := range load().Cases {
+		for _, c := range suite.Cases {
 			if c.Expect != spec.Accepted {
 				Expect(c.Errors).NotTo(BeEmpty(), "%s lists no errors", c.Position)
 			}
@@ -49,17 +64,21 @@ var _ = Describe("the corpus", func() {
 	})
 })
 
-func run(ctx context.Context, engine spec.Engine) *spec.Report {
-	report, err := spec.Run(ctx, load(), engine)
+func run(ctx context.Context, suite *spec.Suite, engine spec.Engine) *spec.Report {
+	report, err := spec.Run(ctx, suite, engine)
 	Expect(err).NotTo(HaveOccurred())
 	Expect(report.Targets).To(HaveEach(HaveField("Err", Succeed())))
 
 	return report
 }
 
-func load() *spec.Suite {
-	suite, err := spec.Load(".")
-	Expect(err).NotTo(HaveOccurred())
+func hooks() []typed.Hook {
+	handler := webhook.Handler()
 
-	return suite
+	return []typed.Hook{
+		{Kind: karpenter.GroupVersion.WithKind("NodePool"), Handler: handler, Mutating: true},
+		{Kind: karpenter.GroupVersion.WithKind("NodePool"), Handler: handler},
+		{Kind: karpenter.GroupVersion.WithKind("NodeClaim"), Handler: handler},
+		{Kind: aws.GroupVersion.WithKind("EC2NodeClass"), Handler: handler},
+	}
 }

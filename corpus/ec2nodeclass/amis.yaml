@@ -51,7 +51,10 @@ cases:
     expect: accepted
 
   - name: an empty list
-    note: A Karpenter quirk, kept. The list may be absent, but not empty.
+    labels: [departs]
+    note: >-
+      Round trip. Karpenter accepted this: its defaulting webhook dropped the empty list before the CRD's rule could
+      refuse it. We judge the object as it is sent.
     patch: {spec: {amiSelectorTerms: []}}
     expect: rejected
     errors:
@@ -158,14 +161,17 @@ cases:
       - {field: spec.amiSelectorTerms, message: cannot be combined}
 
   - name: an id with empty tags in every term
-    note: A Karpenter quirk, kept. An empty field is refused only when every term has one.
+    labels: [departs]
+    note: >-
+      Round trip. Karpenter accepted this: its defaulting webhook dropped the empty field before the CRD's rule could
+      refuse it. We judge the object as it is sent.
     patch: {spec: {amiSelectorTerms: [{id: ami-07c1, tags: {}}, {id: ami-9f, tags: {}}]}}
     expect: rejected
     errors:
       - {field: spec.amiSelectorTerms, message: every term has an empty field}
 
   - name: an id with empty tags in only some terms
-    note: A Karpenter quirk, kept. One clean term hides the empty field of another.
+    note: A quirk of Karpenter's CRD without its defaulting webhook, kept. One clean term hides the empty field of another.
     patch: {spec: {amiSelectorTerms: [{id: ami-07c1, tags: {}}, {name: golden}]}}
     expect: accepted
 
@@ -221,21 +227,27 @@ cases:
       - {field: spec.amiSelectorTerms, message: cannot be combined}
 
   - name: an id with an empty name in every term
-    note: A Karpenter quirk, kept. An empty field is refused only when every term has one.
+    labels: [departs]
+    note: >-
+      Round trip. Karpenter accepted this: its defaulting webhook dropped the empty field before the CRD's rule could
+      refuse it. We judge the object as it is sent.
     patch: {spec: {amiSelectorTerms: [{id: ami-07c1, name: ""}]}}
     expect: rejected
     errors:
       - {field: spec.amiSelectorTerms, message: every term has an empty field}
 
   - name: an id with an empty owner in every term
-    note: A Karpenter quirk, kept. An empty field is refused only when every term has one.
+    labels: [departs]
+    note: >-
+      Round trip. Karpenter accepted this: its defaulting webhook dropped the empty field before the CRD's rule could
+      refuse it. We judge the object as it is sent.
     patch: {spec: {amiSelectorTerms: [{id: ami-07c1, owner: ""}]}}
     expect: rejected
     errors:
       - {field: spec.amiSelectorTerms, message: every term has an empty field}
 
   - name: an id with an empty owner in only some terms
-    note: A Karpenter quirk, kept. One clean term hides the empty field of another.
+    note: A quirk of Karpenter's CRD without its defaulting webhook, kept. One clean term hides the empty field of another.
     patch: {spec: {amiSelectorTerms: [{id: ami-07c1, owner: ""}, {id: ami-9f}]}}
     expect: accepted
 

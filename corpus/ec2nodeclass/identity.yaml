@@ -34,6 +34,10 @@ cases:
       - {field: spec.instanceProfile, message: must not be empty}
 
   - name: an empty role still counts beside a profile
+    labels: [departs]
+    note: >-
+      Round trip. Karpenter accepted this: its defaulting webhook dropped the empty role before the CRD's rule could
+      refuse it. We judge the object as it is sent.
     patch: {spec: {role: "", instanceProfile: workers}}
     expect: rejected
     errors:

@@ -122,8 +122,9 @@ cases:
     expect: accepted
 
   - name: 1001 tags
+    labels: [departs]
     note: >-
-      Karpenter has no bound here, but a rule that reads every key needs one to stay within its cost. AWS
+      Bounds. Karpenter had no such bound, and accepted this. Our rules need one to stay within CEL's cost limits. AWS
       itself takes 50 tags on a resource.
     patch: {spec: {tags: {<<: *thousand-tags, one: more}}}
     expect: rejected

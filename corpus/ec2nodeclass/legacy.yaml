@@ -20,12 +20,20 @@ anchors:
       instanceProfile: ""
 cases:
   - name: a broken class loses its finalizer
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's defaulting webhook rewrote what was stored, and the schema refused the result. We let
+      a fault stay, so that it cannot block a deletion.
     legacy: true
     oldPatch: *broken
     patch: {metadata: {finalizers: null}}
     expect: accepted
 
   - name: a broken class takes a status
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook judged the whole object again, and refused the update. We let a fault stay,
+      so that it cannot block the controller.
     legacy: true
     oldPatch: *broken
     subresource: status
@@ -39,6 +47,10 @@ cases:
     expect: accepted
 
   - name: a broken class takes a label
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's defaulting webhook rewrote what was stored, and the schema refused the result. We
+      judge only what an update changes.
     legacy: true
     oldPatch: *broken
     patch: {metadata: {labels: {retire: soon}}}
@@ -54,12 +66,20 @@ cases:
       - {field: spec.amiSelectorTerms, message: Custom family has no default image}
 
   - name: an edit of the spec need not mend other fields
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's defaulting webhook rewrote what was stored, and the schema refused the result. We
+      judge only what an update changes.
     legacy: true
     oldPatch: *broken-fields
     patch: {spec: {userData: echo}}
     expect: accepted
 
   - name: an edit of the spec need not fill empty lists
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook judged the whole object again, and refused the update. We judge only what an
+      update changes.
     legacy: true
     oldPatch: {spec: {amiSelectorTerms: [], subnetSelectorTerms: [], securityGroupSelectorTerms: []}}
     patch: {spec: {userData: echo}}
@@ -72,6 +92,10 @@ cases:
     expect: accepted
 
   - name: fields can be mended one at a time
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's defaulting webhook rewrote what was stored, and the schema refused the result. We
+      judge only what an update changes.
     legacy: true
     oldPatch: *broken-fields
     patch: {spec: {subnetSelectorTerms: [{id: subnet-07c1}]}}
@@ -110,18 +134,30 @@ cases:
       - {field: spec.amiSelectorTerms, message: Custom family has no default image}
 
   - name: a bad name and prefix do not hinder an update
+    labels: [departs]
+    note: >-
+      Names. Karpenter's webhook refused every update of such an object. A name cannot be mended, so we judge it only
+      on a create.
     legacy: true
     oldPatch: {metadata: {name: 1st.general, generateName: 1st.}}
     patch: {spec: {userData: echo}}
     expect: accepted
 
   - name: a class with no spec loses its finalizer
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's defaulting webhook rewrote what was stored, and the schema refused the result. We let
+      a fault stay, so that it cannot block a deletion.
     legacy: true
     oldPatch: {metadata: {finalizers: [example.com/cleanup]}, spec: null}
     patch: {metadata: {finalizers: null}}
     expect: accepted
 
   - name: a class with no spec takes a status
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook judged the whole object again, and refused the update. We let a fault stay,
+      so that it cannot block the controller.
     legacy: true
     oldPatch: {metadata: {finalizers: [example.com/cleanup]}, spec: null}
     subresource: status
@@ -129,6 +165,10 @@ cases:
     expect: accepted
 
   - name: a class with no spec can be given one, role and all
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook took the first role for a change of role, and refused it. We allow it, so
+      that the class can be mended.
     legacy: true
     oldPatch: {metadata: {finalizers: [example.com/cleanup]}, spec: null}
     patch:
@@ -153,6 +193,10 @@ cases:
       - {field: spec.securityGroupSelectorTerms, message: at least one term}
 
   - name: a class that lacks required fields loses its finalizer
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's defaulting webhook rewrote what was stored, and the schema refused the result. We let
+      a fault stay, so that it cannot block a deletion.
     legacy: true
     oldPatch:
       metadata: {finalizers: [example.com/cleanup]}
@@ -161,6 +205,10 @@ cases:
     expect: accepted
 
   - name: a value that the schema now refuses may stay
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook judged the whole object again, and refused the update. We judge only what an
+      update changes.
     legacy: true
     oldPatch: {spec: {blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: 500Mi}}]}}
     patch: {spec: {userData: echo}}
@@ -181,12 +229,20 @@ cases:
       - {field: spec.role, message: cannot be changed}
 
   - name: a class with no identity may gain a profile
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's CRD took this for a switch from a role to a profile, and refused it. We allow it,
+      since nothing else can mend the class.
     legacy: true
     oldPatch: {spec: {role: null}}
     patch: {spec: {instanceProfile: workers}}
     expect: accepted
 
   - name: an empty role may give way to a profile
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's CRD took this for a switch from a role to a profile, and refused it. We allow it,
+      since nothing else can mend the class.
     legacy: true
     oldPatch: {spec: {role: ""}}
     patch: {spec: {role: null, instanceProfile: workers}}

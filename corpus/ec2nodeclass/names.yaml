@@ -61,6 +61,10 @@ cases:
       - {field: metadata.generateName, message: with a letter first}
 
   - name: a prefix is judged even beside a name
+    labels: [departs]
+    note: >-
+      Names. Karpenter accepted this, since its check of a prefix passes over the character before a closing hyphen.
+      We read every character, as no name that starts so is valid.
     patch: {metadata: {generateName: 9-}}
     expect: rejected
     errors:

@@ -161,14 +161,17 @@ cases:
       - {field: spec.securityGroupSelectorTerms, message: cannot be combined}
 
   - name: an id with empty tags in every term
-    note: A Karpenter quirk, kept. An empty field is refused only when every term has one.
+    labels: [departs]
+    note: >-
+      Round trip. Karpenter accepted this: its defaulting webhook dropped the empty field before the CRD's rule could
+      refuse it. We judge the object as it is sent.
     patch: {spec: {securityGroupSelectorTerms: [{id: sg-07c1, tags: {}}, {id: sg-9f, tags: {}}]}}
     expect: rejected
     errors:
       - {field: spec.securityGroupSelectorTerms, message: every term has an empty field}
 
   - name: an id with empty tags in only some terms
-    note: A Karpenter quirk, kept. One clean term hides the empty field of another.
+    note: A quirk of Karpenter's CRD without its defaulting webhook, kept. One clean term hides the empty field of another.
     patch: {spec: {securityGroupSelectorTerms: [{id: sg-07c1, tags: {}}, {name: ingress}]}}
     expect: accepted
 
@@ -232,44 +235,56 @@ cases:
       - {field: spec.securityGroupSelectorTerms, message: cannot be combined}
 
   - name: an id with an empty name in every term
-    note: A Karpenter quirk, kept. An empty field is refused only when every term has one.
+    labels: [departs]
+    note: >-
+      Round trip. Karpenter accepted this: its defaulting webhook dropped the empty field before the CRD's rule could
+      refuse it. We judge the object as it is sent.
     patch: {spec: {securityGroupSelectorTerms: [{id: sg-07c1, name: ""}]}}
     expect: rejected
     errors:
       - {field: spec.securityGroupSelectorTerms, message: every term has an empty field}
 
   - name: an id with one empty field or the other in every term
-    note: A Karpenter quirk, kept. An empty field is refused only when every term has one.
+    labels: [departs]
+    note: >-
+      Round trip. Karpenter accepted this: its defaulting webhook dropped the empty field before the CRD's rule could
+      refuse it. We judge the object as it is sent.
     patch: {spec: {securityGroupSelectorTerms: [{id: sg-07c1, name: ""}, {id: sg-9f, tags: {}}]}}
     expect: rejected
     errors:
       - {field: spec.securityGroupSelectorTerms, message: every term has an empty field}
 
   - name: a name with empty tags in every term
-    note: A Karpenter quirk, kept. An empty field is refused only when every term has one.
+    labels: [departs]
+    note: >-
+      Round trip. Karpenter accepted this: its defaulting webhook dropped the empty field before the CRD's rule could
+      refuse it. We judge the object as it is sent.
     patch: {spec: {securityGroupSelectorTerms: [{name: ingress, tags: {}}]}}
     expect: rejected
     errors:
       - {field: spec.securityGroupSelectorTerms, message: every term has an empty field}
 
   - name: tags with an empty name in every term
-    note: A Karpenter quirk, kept. An empty field is refused only when every term has one.
+    labels: [departs]
+    note: >-
+      Round trip. Karpenter accepted this: its defaulting webhook dropped the empty field before the CRD's rule could
+      refuse it. We judge the object as it is sent.
     patch: {spec: {securityGroupSelectorTerms: [{name: "", tags: {team: payments}}]}}
     expect: rejected
     errors:
       - {field: spec.securityGroupSelectorTerms, message: every term has an empty field}
 
   - name: a name with empty tags in only some terms
-    note: A Karpenter quirk, kept. One clean term hides the empty field of another.
+    note: A quirk of Karpenter's CRD without its defaulting webhook, kept. One clean term hides the empty field of another.
     patch: {spec: {securityGroupSelectorTerms: [{name: ingress, tags: {}}, {name: egress}]}}
     expect: accepted
 
   - name: an id with an empty name in only some terms
-    note: A Karpenter quirk, kept. One clean term hides the empty field of another.
+    note: A quirk of Karpenter's CRD without its defaulting webhook, kept. One clean term hides the empty field of another.
     patch: {spec: {securityGroupSelectorTerms: [{id: sg-07c1, name: ""}, {id: sg-9f}]}}
     expect: accepted
 
   - name: empty tags beside an id here and a name there
-    note: A Karpenter quirk, kept. Terms with an id and terms with a name are counted apart.
+    note: A quirk of Karpenter's CRD without its defaulting webhook, kept. Terms with an id and terms with a name are counted apart.
     patch: {spec: {securityGroupSelectorTerms: [{id: sg-07c1, tags: {}}, {name: ingress, tags: {}}]}}
     expect: accepted

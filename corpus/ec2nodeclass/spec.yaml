@@ -41,12 +41,14 @@ cases:
   - name: an unknown field is refused
     patch: {spec: {instanceType: m7g.large}}
     expect: rejected
+    layer: decode
     errors:
       - {message: unknown field}
 
   - name: field names are case-sensitive
     patch: {spec: {userdata: echo}}
     expect: rejected
+    layer: decode
     errors:
       - {message: unknown field}
 

@@ -36,7 +36,10 @@ cases:
     stored: {spec: {role: worker-nodes}}
 
   - name: a stored status does not hinder an update
-    note: The schema takes this time and Go's parser does not, so the webhook must leave the status unread.
+    labels: [departs]
+    note: >-
+      Round trip. Karpenter's defaulting webhook could not decode this time, which the schema takes, and refused even
+      the old object. Our webhook leaves the status unread.
     oldPatch: {status: {conditions: [{<<: *ready, lastTransitionTime: "2025-03-01t08:00:00z"}]}}
     patch: {spec: {userData: echo}}
     expect: accepted
@@ -51,6 +54,10 @@ cases:
       - {message: "amis[0].requirements: ", reason: FieldValueRequired}
 
   - name: a requirement needs a key and an operator
+    labels: [departs]
+    note: >-
+      Round trip. Karpenter accepted this: its defaulting webhook filled in the missing fields with empty strings
+      before the schema could refuse it. We judge the object as it is sent.
     oldPatch: {}
     subresource: status
     patch: {status: {amis: [{id: ami-07c1, requirements: [{}]}]}}
@@ -60,6 +67,10 @@ cases:
       - {message: "amis[0].requirements[0].operator: ", reason: FieldValueRequired}
 
   - name: a subnet needs an id and a zone
+    labels: [departs]
+    note: >-
+      Round trip. Karpenter accepted this: its defaulting webhook filled in the missing fields with empty strings
+      before the schema could refuse it. We judge the object as it is sent.
     oldPatch: {}
     subresource: status
     patch: {status: {subnets: [{}]}}
@@ -69,6 +80,10 @@ cases:
       - {message: "subnets[0].zone: ", reason: FieldValueRequired}
 
   - name: a security group needs an id
+    labels: [departs]
+    note: >-
+      Round trip. Karpenter accepted this: its defaulting webhook filled in the missing fields with empty strings
+      before the schema could refuse it. We judge the object as it is sent.
     oldPatch: {}
     subresource: status
     patch: {status: {securityGroups: [{name: workers}]}}

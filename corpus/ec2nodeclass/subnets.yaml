@@ -161,14 +161,17 @@ cases:
       - {field: spec.subnetSelectorTerms, message: cannot be combined}
 
   - name: an id with empty tags in every term
-    note: A Karpenter quirk, kept. An empty field is refused only when every term has one.
+    labels: [departs]
+    note: >-
+      Round trip. Karpenter accepted this: its defaulting webhook dropped the empty field before the CRD's rule could
+      refuse it. We judge the object as it is sent.
     patch: {spec: {subnetSelectorTerms: [{id: subnet-07c1, tags: {}}, {id: subnet-9f, tags: {}}]}}
     expect: rejected
     errors:
       - {field: spec.subnetSelectorTerms, message: every term has an empty field}
 
   - name: an id with empty tags in only some terms
-    note: A Karpenter quirk, kept. One clean term hides the empty field of another.
+    note: A quirk of Karpenter's CRD without its defaulting webhook, kept. One clean term hides the empty field of another.
     patch: {spec: {subnetSelectorTerms: [{id: subnet-07c1, tags: {}}, {tags: {tier: public}}]}}
     expect: accepted
 
@@ -187,5 +190,6 @@ cases:
   - name: a subnet has no name to select by
     patch: {spec: {subnetSelectorTerms: [{name: private-a}]}}
     expect: rejected
+    layer: decode
     errors:
       - {message: unknown field}

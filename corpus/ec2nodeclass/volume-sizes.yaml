@@ -164,6 +164,10 @@ cases:
       - {field: "spec.blockDeviceMappings[3].ebs.volumeSize", reason: FieldValueInvalid}
 
   - name: no unit
+    labels: [departs]
+    note: >-
+      Round trip. Karpenter accepted this: its defaulting webhook wrote the size as 1G before the schema could refuse
+      it. We judge the object as it is sent.
     patch: {spec: {blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: "1000000000"}}]}}
     expect: rejected
     errors:
@@ -202,6 +206,10 @@ cases:
       - {field: "spec.blockDeviceMappings[0].ebs.volumeSize", reason: FieldValueInvalid}
 
   - name: a size is text
+    labels: [departs]
+    note: >-
+      Round trip. Karpenter accepted this: its defaulting webhook wrote the size as 1G before the schema could refuse
+      it. We judge the object as it is sent.
     patch: {spec: {blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: 1000000000}}]}}
     expect: rejected
     errors:

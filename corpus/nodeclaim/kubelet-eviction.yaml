@@ -43,6 +43,9 @@ cases:
     expect: rejected
     errors: [{field: spec.kubelet.evictionHard, reason: FieldValueInvalid}]
   - name: evictionHard refuses 65 characters
+    labels: [departs]
+    note: >-
+      Bounds. Karpenter had no such bound, and accepted this. Our rules need one to stay within CEL's cost limits.
     patch: {spec: {kubelet: {evictionHard: {memory.available: "5%", pid.available: *amount65}}}}
     expect: rejected
     errors: [{field: spec.kubelet.evictionHard, reason: FieldValueTooLong}]
@@ -123,6 +126,9 @@ cases:
     expect: rejected
     errors: [{field: spec.kubelet.evictionSoft, reason: FieldValueInvalid}]
   - name: evictionSoft refuses 65 characters
+    labels: [departs]
+    note: >-
+      Bounds. Karpenter had no such bound, and accepted this. Our rules need one to stay within CEL's cost limits.
     patch:
       spec:
         kubelet:

@@ -38,6 +38,9 @@ cases:
     patch: {spec: {kubelet: {kubeReserved: {cpu: "1", memory: *amount64}}}}
     expect: accepted
   - name: kubeReserved refuses 65 characters
+    labels: [departs]
+    note: >-
+      Bounds. Karpenter had no such bound, and accepted this. Our rules need one to stay within CEL's cost limits.
     patch: {spec: {kubelet: {kubeReserved: {cpu: "1", memory: *amount65}}}}
     expect: rejected
     errors: [{field: spec.kubelet.kubeReserved.memory, reason: FieldValueTooLong}]
@@ -120,6 +123,9 @@ cases:
     patch: {spec: {kubelet: {systemReserved: {cpu: "1", memory: *amount64}}}}
     expect: accepted
   - name: systemReserved refuses 65 characters
+    labels: [departs]
+    note: >-
+      Bounds. Karpenter had no such bound, and accepted this. Our rules need one to stay within CEL's cost limits.
     patch: {spec: {kubelet: {systemReserved: {cpu: "1", memory: *amount65}}}}
     expect: rejected
     errors: [{field: spec.kubelet.systemReserved.memory, reason: FieldValueTooLong}]

@@ -91,16 +91,28 @@ anchors:
     {key: t595}, {key: t596}, {key: t597}, {key: t598}, {key: t599}]
 cases:
   - name: a broken object loses its finalizer
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's CRD rules crashed on the stored fault, which refused the update. We let a fault stay,
+      so that it cannot block a deletion.
     legacy: true
     oldPatch: *broken
     patch: {metadata: {finalizers: null}}
     expect: accepted
   - name: a broken object takes a label
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's CRD rules crashed on the stored fault, which refused the update. We judge only what
+      an update changes.
     legacy: true
     oldPatch: *broken
     patch: {metadata: {labels: {team: blue}}}
     expect: accepted
   - name: a broken object takes a status
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's CRD rules crashed on the stored fault, which refused the update. We let a fault stay,
+      so that it cannot block the controller.
     legacy: true
     subresource: status
     oldPatch: *broken
@@ -123,6 +135,10 @@ cases:
     patch: {metadata: {finalizers: null}}
     expect: accepted
   - name: an object that lacks required fields loses its finalizer
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's CRD rules crashed on the stored fault, which refused the update. We let a fault stay,
+      so that it cannot block a deletion.
     legacy: true
     oldPatch:
       metadata: {finalizers: [karpenter.sh/termination]}
@@ -130,7 +146,11 @@ cases:
     patch: {metadata: {finalizers: null}}
     expect: accepted
   - name: an object that is over the bounds loses its finalizer
-    note: Comparing this many taints with each other would overrun the cost limit.
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook could not decode the stored fault, and refused the update. We let a fault
+      stay, so that it cannot block a deletion. Comparing this many taints with each other would overrun the cost
+      limit.
     legacy: true
     oldPatch:
       metadata: {finalizers: [karpenter.sh/termination]}
@@ -138,6 +158,10 @@ cases:
     patch: {metadata: {finalizers: null}}
     expect: accepted
   - name: a bad requirement does not block an edit elsewhere
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's CRD rules crashed on the stored fault, which refused the update. We judge only what
+      an update changes.
     legacy: true
     oldPatch: [{op: add, path: /spec/requirements/-, value: {key: team, operator: In}}]
     patch: {spec: {nodeClassRef: {name: other}}}
@@ -154,6 +178,10 @@ cases:
     patch: [{op: add, path: /spec/requirements/2/values, value: [blue]}]
     expect: accepted
   - name: repeated taints do not block new startup taints
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook judged the whole object again, and refused the update. We judge only what an
+      update changes.
     legacy: true
     oldPatch: {spec: {taints: [{key: gpu, effect: NoSchedule}, {key: gpu, effect: NoSchedule}]}}
     patch: {spec: {startupTaints: [{key: other, effect: NoSchedule}]}}
@@ -165,11 +193,19 @@ cases:
     expect: rejected
     errors: [{field: spec.taints, message: "two taints have the same key and effect"}]
   - name: bad reservations do not block another kubelet setting
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook judged the whole object again, and refused the update. We judge only what an
+      update changes.
     legacy: true
     oldPatch: {spec: {kubelet: {kubeReserved: {cpu: "-1"}, systemReserved: {cpu: "-1"}}}}
     patch: {spec: {kubelet: {maxPods: 10}}}
     expect: accepted
   - name: bad thresholds do not block another kubelet setting
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook judged the whole object again, and refused the update. We judge only what an
+      update changes.
     legacy: true
     oldPatch:
       spec:
@@ -186,6 +222,10 @@ cases:
     expect: rejected
     errors: [{field: spec.kubelet.kubeReserved, message: "may not be negative"}]
   - name: a bad grace period does not block a new threshold
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook could not decode the stored fault, and refused the update. We judge only what
+      an update changes.
     legacy: true
     oldPatch:
       spec:
@@ -195,6 +235,10 @@ cases:
     patch: {spec: {kubelet: {evictionSoft: {memory.available: "9%"}}}}
     expect: accepted
   - name: crossed thresholds do not block an edit outside the kubelet
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook judged the whole object again, and refused the update. We judge only what an
+      update changes.
     legacy: true
     oldPatch: {spec: {kubelet: {imageGCHighThresholdPercent: 10, imageGCLowThresholdPercent: 20}}}
     patch: {spec: {nodeClassRef: {name: other}}}
@@ -212,6 +256,10 @@ cases:
     expect: rejected
     errors: [{field: spec.taints, message: "two taints have the same key and effect"}]
   - name: a bad request does not block an edit elsewhere
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook could not decode the stored fault, and refused the update. We judge only what
+      an update changes.
     legacy: true
     oldPatch: {spec: {resources: {requests: {cpu: "8", memory: "1e.5"}}}}
     patch: {spec: {nodeClassRef: {name: other}}}

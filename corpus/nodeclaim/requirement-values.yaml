@@ -189,6 +189,9 @@ cases:
     patch: [{op: add, path: /spec/requirements/-, value: *requirement1000}]
     expect: accepted
   - name: 1001 values in one requirement
+    labels: [departs]
+    note: >-
+      Bounds. Karpenter had no such bound, and accepted this. Our rules need one to stay within CEL's cost limits.
     patch:
       - {op: add, path: /spec/requirements/-, value: *requirement1000}
       - {op: add, path: /spec/requirements/2/values/-, value: red}
@@ -204,6 +207,9 @@ cases:
       - {op: add, path: /spec/requirements/-, value: {key: team, operator: In, values: *values998}}
     expect: accepted
   - name: 5001 values in all
+    labels: [departs]
+    note: >-
+      Bounds. Karpenter had no such bound, and accepted this. Our rules need one to stay within CEL's cost limits.
     patch:
       - {op: add, path: /spec/requirements/-, value: *requirement1000}
       - {op: add, path: /spec/requirements/-, value: *requirement1000}
@@ -214,7 +220,10 @@ cases:
     expect: rejected
     errors: [{field: spec.requirements, message: "at most 5000"}]
   - name: far too many long values
-    note: Checking each of them would overrun the cost limit of a policy.
+    labels: [departs]
+    note: >-
+      Bounds. Karpenter had no such bound, and accepted this. Our rules need one to stay within CEL's cost limits.
+      Checking each of them would overrun the cost limit of a policy.
     patch:
       - {op: add, path: /spec/requirements/-, value: *longRequirement}
       - {op: add, path: /spec/requirements/-, value: *longRequirement}

@@ -36,10 +36,12 @@ cases:
   - name: an unknown field
     patch: {spec: {tolerations: []}}
     expect: rejected
+    layer: decode
     errors: [{message: "unknown field"}]
   - name: field names are case-sensitive
     patch: {spec: {Taints: []}}
     expect: rejected
+    layer: decode
     errors: [{message: "unknown field"}]
   - name: null optional fields are absent
     patch:

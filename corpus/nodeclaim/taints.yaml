@@ -149,6 +149,9 @@ cases:
           - {key: gpu, effect: NoSchedule, timeAdded: "2031-05-06T07:08:09.1111111111111111111111111111111111111111111Z"}
     expect: accepted
   - name: a time of 65 characters
+    labels: [departs]
+    note: >-
+      Bounds. Karpenter had no such bound, and accepted this. Our rules need one to stay within CEL's cost limits.
     patch:
       spec:
         taints:

@@ -119,6 +119,9 @@ cases:
       spec: {disruption: {budgets: [{nodes: "1"}, {schedule: "@daily", duration: "000000000000000000000000000000000000001h"}]}}
     expect: accepted
   - name: a duration of 41 characters
+    labels: [departs]
+    note: >-
+      Bounds. Karpenter had no such bound, and accepted this. Our rules need one to stay within CEL's cost limits.
     patch:
       spec:
         disruption: {budgets: [{nodes: "1"}, {schedule: "@daily", duration: "0000000000000000000000000000000000000001h"}]}

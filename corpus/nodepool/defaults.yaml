@@ -42,14 +42,26 @@ anchors:
   - &requirement1000 {key: team, operator: In, values: *values1000}
 cases:
   - name: both are added to an empty list
+    labels: [departs]
+    note: >-
+      Defaults. Karpenter added nothing here. We add what its older Provisioner did, so that there is a mutation to
+      migrate.
     patch: {spec: {template: {spec: {requirements: []}}}}
     expect: accepted
     stored: {spec: {template: {spec: {requirements: [*amd64, *onDemand]}}}}
   - name: both are added after what is there
+    labels: [departs]
+    note: >-
+      Defaults. Karpenter added nothing here. We add what its older Provisioner did, so that there is a mutation to
+      migrate.
     patch: {spec: {template: {spec: {requirements: [{key: team, operator: Exists}]}}}}
     expect: accepted
     stored: {spec: {template: {spec: {requirements: [{key: team, operator: Exists}, *amd64, *onDemand]}}}}
   - name: only the capacity type is missing
+    labels: [departs]
+    note: >-
+      Defaults. Karpenter added nothing here. We add what its older Provisioner did, so that there is a mutation to
+      migrate.
     patch:
       spec:
         template:
@@ -62,6 +74,10 @@ cases:
           spec:
             requirements: [{key: team, operator: Exists}, {key: kubernetes.io/arch, operator: In, values: [amd64, arm64]}, *onDemand]
   - name: only the architecture is missing
+    labels: [departs]
+    note: >-
+      Defaults. Karpenter added nothing here. We add what its older Provisioner did, so that there is a mutation to
+      migrate.
     patch:
       spec:
         template:
@@ -106,10 +122,18 @@ cases:
               - {key: kubernetes.io/arch, operator: Exists}
               - {key: karpenter.sh/capacity-type, operator: NotIn, values: [spot]}
   - name: the deprecated key does not count
+    labels: [departs]
+    note: >-
+      Defaults. Karpenter added nothing here. We add what its older Provisioner did, so that there is a mutation to
+      migrate.
     patch: {spec: {template: {spec: {requirements: [{key: beta.kubernetes.io/arch, operator: Exists}]}}}}
     expect: accepted
     stored: {spec: {template: {spec: {requirements: [{key: beta.kubernetes.io/arch, operator: Exists}, *amd64, *onDemand]}}}}
   - name: 98 requirements leave room for both
+    labels: [departs]
+    note: >-
+      Defaults. Karpenter added nothing here. We add what its older Provisioner did, so that there is a mutation to
+      migrate.
     patch:
       spec:
         template:
@@ -132,6 +156,10 @@ cases:
               *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any,
               *any, *any, *any, *any, *any, *amd64, *onDemand]
   - name: 99 leave room for the architecture
+    labels: [departs]
+    note: >-
+      Defaults. Karpenter added nothing here. We add what its older Provisioner did, so that there is a mutation to
+      migrate.
     patch:
       spec:
         template:
@@ -154,6 +182,10 @@ cases:
               *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any, *any,
               *any, *any, *any, *any, *any, *any, *amd64]
   - name: 99 with an architecture leave room for the capacity type
+    labels: [departs]
+    note: >-
+      Defaults. Karpenter added nothing here. We add what its older Provisioner did, so that there is a mutation to
+      migrate.
     patch:
       spec:
         template:
@@ -204,6 +236,10 @@ cases:
           spec: {requirements: [*requirement1000, *requirement1000, *requirement1000, *requirement1000, *requirement1000]}
     expect: accepted
   - name: an update that drops them gets them back
+    labels: [departs]
+    note: >-
+      Defaults. Karpenter added nothing here. We add what its older Provisioner did, so that there is a mutation to
+      migrate.
     oldPatch: {}
     patch: {spec: {template: {spec: {requirements: [{key: team, operator: Exists}]}}}}
     expect: accepted

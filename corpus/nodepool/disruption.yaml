@@ -113,6 +113,9 @@ cases:
     patch: {spec: {disruption: {expireAfter: "000000000000000000000000000000000000001s"}}}
     expect: accepted
   - name: expireAfter of 41 characters
+    labels: [departs]
+    note: >-
+      Bounds. Karpenter had no such bound, and accepted this. Our rules need one to stay within CEL's cost limits.
     patch: {spec: {disruption: {expireAfter: "0000000000000000000000000000000000000001s"}}}
     expect: rejected
     errors: [{field: spec.disruption.expireAfter, reason: FieldValueTooLong}]
@@ -174,6 +177,9 @@ cases:
     patch: {spec: {disruption: {consolidationPolicy: WhenEmpty, consolidateAfter: "000000000000000000000000000000000000001s"}}}
     expect: accepted
   - name: consolidateAfter of 41 characters
+    labels: [departs]
+    note: >-
+      Bounds. Karpenter had no such bound, and accepted this. Our rules need one to stay within CEL's cost limits.
     patch:
       spec: {disruption: {consolidationPolicy: WhenEmpty, consolidateAfter: "0000000000000000000000000000000000000001s"}}
     expect: rejected

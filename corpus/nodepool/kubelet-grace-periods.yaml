@@ -240,6 +240,9 @@ cases:
               evictionSoftGracePeriod: {memory.available: "1m", pid.available: "000000000000000000000000000000000000001s"}
     expect: accepted
   - name: 41 characters
+    labels: [departs]
+    note: >-
+      Bounds. Karpenter had no such bound, and accepted this. Our rules need one to stay within CEL's cost limits.
     patch:
       spec:
         template:

@@ -103,16 +103,28 @@ anchors:
     {key: t595}, {key: t596}, {key: t597}, {key: t598}, {key: t599}]
 cases:
   - name: a broken object loses its finalizer
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's CRD rules crashed on the stored fault, which refused the update. We let a fault stay,
+      so that it cannot block a deletion.
     legacy: true
     oldPatch: *broken
     patch: {metadata: {finalizers: null}}
     expect: accepted
   - name: a broken object takes a label
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's CRD rules crashed on the stored fault, which refused the update. We judge only what
+      an update changes.
     legacy: true
     oldPatch: *broken
     patch: {metadata: {labels: {team: blue}}}
     expect: accepted
   - name: a broken object takes a status
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's CRD rules crashed on the stored fault, which refused the update. We let a fault stay,
+      so that it cannot block the controller.
     legacy: true
     subresource: status
     oldPatch: *broken
@@ -124,17 +136,29 @@ cases:
     oldPatch: *broken
     expect: accepted
   - name: a broken kubelet loses its finalizer
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook could not decode the stored fault, and refused the update. We let a fault
+      stay, so that it cannot block a deletion.
     legacy: true
     oldPatch: *brokenKubelet
     patch: {metadata: {finalizers: null}}
     expect: accepted
   - name: a broken kubelet takes a status
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook could not decode the stored fault, and refused the update. We let a fault
+      stay, so that it cannot block the controller.
     legacy: true
     subresource: status
     oldPatch: *brokenKubelet
     patch: {status: {resources: {cpu: "4"}}}
     expect: accepted
   - name: a broken kubelet does not block an edit beside it
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook could not decode the stored fault, and refused the update. We judge only what
+      an update changes.
     legacy: true
     oldPatch: *brokenKubelet
     patch: {spec: {template: {spec: {nodeClassRef: {name: other}}}}}
@@ -151,6 +175,10 @@ cases:
     patch: {metadata: {finalizers: null}}
     expect: accepted
   - name: an object that lacks required fields loses its finalizer
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's CRD rules crashed on the stored fault, which refused the update. We let a fault stay,
+      so that it cannot block a deletion.
     legacy: true
     oldPatch:
       metadata: {finalizers: [karpenter.sh/termination]}
@@ -158,7 +186,11 @@ cases:
     patch: {metadata: {finalizers: null}}
     expect: accepted
   - name: an object that is over the bounds loses its finalizer
-    note: Comparing this many taints with each other would overrun the cost limit.
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook could not decode the stored fault, and refused the update. We let a fault
+      stay, so that it cannot block a deletion. Comparing this many taints with each other would overrun the cost
+      limit.
     legacy: true
     oldPatch:
       metadata: {finalizers: [karpenter.sh/termination]}
@@ -166,6 +198,10 @@ cases:
     patch: {metadata: {finalizers: null}}
     expect: accepted
   - name: a bad requirement does not block an edit elsewhere
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's CRD rules crashed on the stored fault, which refused the update. We judge only what
+      an update changes.
     legacy: true
     oldPatch: [{op: add, path: /spec/template/spec/requirements/-, value: {key: team, operator: In}}]
     patch: {spec: {template: {spec: {nodeClassRef: {name: other}}}}}
@@ -182,6 +218,10 @@ cases:
     patch: [{op: add, path: /spec/template/spec/requirements/2/values, value: [blue]}]
     expect: accepted
   - name: repeated taints do not block new startup taints
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook judged the whole object again, and refused the update. We judge only what an
+      update changes.
     legacy: true
     oldPatch: {spec: {template: {spec: {taints: [{key: gpu, effect: NoSchedule}, {key: gpu, effect: NoSchedule}]}}}}
     patch: {spec: {template: {spec: {startupTaints: [{key: other, effect: NoSchedule}]}}}}
@@ -193,11 +233,19 @@ cases:
     expect: rejected
     errors: [{field: spec.template.spec.taints, message: "two taints have the same key and effect"}]
   - name: bad reservations do not block another kubelet setting
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook judged the whole object again, and refused the update. We judge only what an
+      update changes.
     legacy: true
     oldPatch: {spec: {template: {spec: {kubelet: {kubeReserved: {cpu: "-1"}, systemReserved: {cpu: "-1"}}}}}}
     patch: {spec: {template: {spec: {kubelet: {maxPods: 10}}}}}
     expect: accepted
   - name: bad thresholds do not block another kubelet setting
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook judged the whole object again, and refused the update. We judge only what an
+      update changes.
     legacy: true
     oldPatch:
       spec:
@@ -216,6 +264,10 @@ cases:
     expect: rejected
     errors: [{field: spec.template.spec.kubelet.kubeReserved, message: "may not be negative"}]
   - name: a bad grace period does not block a new threshold
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook could not decode the stored fault, and refused the update. We judge only what
+      an update changes.
     legacy: true
     oldPatch:
       spec:
@@ -227,6 +279,10 @@ cases:
     patch: {spec: {template: {spec: {kubelet: {evictionSoft: {memory.available: "9%"}}}}}}
     expect: accepted
   - name: crossed thresholds do not block an edit outside the kubelet
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook judged the whole object again, and refused the update. We judge only what an
+      update changes.
     legacy: true
     oldPatch: {spec: {template: {spec: {kubelet: {imageGCHighThresholdPercent: 10, imageGCLowThresholdPercent: 20}}}}}
     patch: {spec: {template: {spec: {nodeClassRef: {name: other}}}}}
@@ -244,6 +300,10 @@ cases:
     expect: rejected
     errors: [{field: spec.template.spec.taints, message: "two taints have the same key and effect"}]
   - name: a bad limit does not block an edit elsewhere
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook could not decode the stored fault, and refused the update. We judge only what
+      an update changes.
     legacy: true
     oldPatch: {spec: {limits: {cpu: "8", memory: "1e.5"}}}
     patch: {spec: {template: {spec: {nodeClassRef: {name: other}}}}}
@@ -255,6 +315,10 @@ cases:
     expect: rejected
     errors: [{field: spec.limits, message: "an exponent must be a whole number"}]
   - name: a broken object takes a weight
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's CRD rules crashed on the stored fault, which refused the update. We judge only what
+      an update changes.
     legacy: true
     oldPatch: *broken
     patch: {spec: {weight: 5}}
@@ -273,16 +337,28 @@ cases:
     expect: rejected
     errors: [{field: spec.template.metadata.labels, message: must be of type}]
   - name: a bad expireAfter does not block new budgets
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook could not decode the stored fault, and refused the update. We judge only what
+      an update changes.
     legacy: true
     oldPatch: {spec: {disruption: {expireAfter: "1hour"}}}
     patch: {spec: {disruption: {budgets: [{nodes: "1"}]}}}
     expect: accepted
   - name: a bad consolidateAfter does not block a new expireAfter
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook could not decode the stored fault, and refused the update. We judge only what
+      an update changes.
     legacy: true
     oldPatch: {spec: {disruption: {consolidationPolicy: WhenEmpty, consolidateAfter: "1minute"}}}
     patch: {spec: {disruption: {expireAfter: "1h"}}}
     expect: accepted
   - name: a bad schedule does not block a new expireAfter
+    labels: [departs]
+    note: >-
+      Stored faults. Karpenter's webhook judged the whole object again, and refused the update. We judge only what an
+      update changes.
     legacy: true
     oldPatch: {spec: {disruption: {budgets: [{schedule: "a b c d e", duration: "1h"}]}}}
     patch: {spec: {disruption: {expireAfter: "1h"}}}

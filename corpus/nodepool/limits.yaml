@@ -104,10 +104,16 @@ cases:
     patch: {spec: {limits: {cpu: "8", memory: *amount64}}}
     expect: accepted
   - name: 65 characters
+    labels: [departs]
+    note: >-
+      Bounds. Karpenter had no such bound, and accepted this. Our rules need one to stay within CEL's cost limits.
     patch: {spec: {limits: {cpu: "8", memory: *amount65}}}
     expect: rejected
     errors: [{field: spec.limits.memory, reason: FieldValueTooLong}]
   - name: 257 entries
+    labels: [departs]
+    note: >-
+      Bounds. Karpenter had no such bound, and accepted this. Our rules need one to stay within CEL's cost limits.
     patch: {spec: {limits: *entries257}}
     expect: rejected
     errors: [{field: spec.limits, reason: FieldValueTooMany}]

@@ -60,10 +60,18 @@ cases:
     patch: {metadata: {generateName: ""}}
     expect: accepted
   - name: a prefix that is added later is not judged
+    labels: [departs]
+    note: >-
+      Names. Karpenter's webhook refused this, since it judged names on every update. We judge them on a create, when
+      they are chosen.
     oldPatch: {}
     patch: {metadata: {generateName: team.blue}}
     expect: accepted
   - name: a stored bad name does not block an edit
+    labels: [departs]
+    note: >-
+      Names. Karpenter's webhook refused every update of such an object. A name cannot be mended, so we judge it only
+      on a create.
     legacy: true
     oldPatch: {metadata: {name: team.blue, generateName: team.}}
     patch: {spec: {template: {spec: {taints: [{key: gpu, effect: NoSchedule}]}}}}

@@ -78,6 +78,9 @@ cases:
     patch: {spec: {disruption: {budgets: [{schedule: *schedule256, duration: "1h"}]}}}
     expect: accepted
   - name: 257 characters
+    labels: [departs]
+    note: >-
+      Bounds. Karpenter had no such bound, and accepted this. Our rules need one to stay within CEL's cost limits.
     patch: {spec: {disruption: {budgets: [{schedule: *schedule257, duration: "1h"}]}}}
     expect: rejected
     errors: [{field: "spec.disruption.budgets[0].schedule", reason: FieldValueTooLong}]
@@ -116,7 +119,9 @@ cases:
     expect: rejected
     errors: [{field: spec.disruption.budgets, message: "five cron fields"}]
   - name: a zone and tabs but no space
-    note: This made Karpenter's webhook panic.
+    labels: [departs]
+    note: >-
+      Panic. Karpenter's webhook panicked in its cron parser, and gave no answer. We name the field.
     patch: {spec: {disruption: {budgets: [{schedule: "TZ=UTC\t0\t9\t*\t*\t*", duration: "1h"}]}}}
     expect: rejected
     errors: [{field: spec.disruption.budgets, message: "five cron fields"}]
@@ -164,6 +169,9 @@ cases:
         disruption: {budgets: [{schedule: "TZ=UTC        @every 000000000000000000000000000000000000001s", duration: "1h"}]}
     expect: accepted
   - name: an interval of 41 characters
+    labels: [departs]
+    note: >-
+      Bounds. Karpenter had no such bound, and accepted this. Our rules need one to stay within CEL's cost limits.
     patch:
       spec:
         disruption: {budgets: [{schedule: "TZ=UTC        @every 0000000000000000000000000000000000000001s", duration: "1h"}]}

@@ -52,10 +52,12 @@ cases:
   - name: an unknown field
     patch: {spec: {template: {spec: {tolerations: []}}}}
     expect: rejected
+    layer: decode
     errors: [{message: "unknown field"}]
   - name: field names are case-sensitive
     patch: {spec: {template: {spec: {Taints: []}}}}
     expect: rejected
+    layer: decode
     errors: [{message: "unknown field"}]
   - name: null optional fields are absent
     patch:

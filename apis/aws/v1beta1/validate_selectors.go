@@ -18,8 +18,8 @@ const (
 )
 
 // A field of a term is absent, empty or set. Within a term, empty counts as
-// absent. But Karpenter refuses a list in which every term has an empty field
-// beside an id, or in security groups beside a name, and so do these rules.
+// absent. But Karpenter's CRD refuses a list in which every term has an empty
+// field beside an id, or in security groups beside a name, and so do these rules.
 
 func isSet(text *string) bool   { return text != nil && *text != "" }
 func isEmpty(text *string) bool { return text != nil && *text == "" }

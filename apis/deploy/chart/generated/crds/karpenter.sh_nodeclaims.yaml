@@ -520,11 +520,15 @@ spec:
                       format: date-time
                       type: string
                     message:
+                      maxLength: 32768
                       type: string
                     observedGeneration:
                       format: int64
+                      minimum: 0
                       type: integer
                     reason:
+                      maxLength: 1024
+                      pattern: ^([A-Za-z]([,:]*[A-Za-z0-9_])*)?$
                       type: string
                     status:
                       enum:
@@ -533,6 +537,8 @@ spec:
                       - Unknown
                       type: string
                     type:
+                      maxLength: 316
+                      pattern: ^([a-z0-9]+(([.]|-+)[a-z0-9]+)*/)?[A-Za-z0-9]+([-_.]+[A-Za-z0-9]+)*$
                       type: string
                   required:
                   - lastTransitionTime
