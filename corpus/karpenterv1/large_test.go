@@ -2,6 +2,7 @@ package karpenterv1_test
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -53,8 +54,44 @@ func requirements(n int) []fields {
 
 func disruption(budgets int) fields {
 	return fields{"consolidateAfter": longDuration, "budgets": listOf(budgets, func(int) fields {
-		return fields{"nodes": "1", "schedule": "@daily", "duration": longDuration}
+		return fields{"nodes": strings.Repeat("0", 100), "schedule": "@daily", "duration": longDuration}
 	})}
+}
+
+// scheduled returns budgets whose schedules have so many characters in all, and as
+// many months as fit. Each month but the last is too short for the day.
+func scheduled(budgets, characters int) fields {
+	each := characters / budgets
+	schedule := fmt.Sprintf("%-*s", each, "0 0 30 "+strings.Repeat("2,", (each-10)/2)+"3 *")
+
+	return fields{"consolidateAfter": longDuration, "budgets": listOf(budgets, func(int) fields {
+		return fields{"nodes": "1", "schedule": schedule, "duration": longDuration}
+	})}
+}
+
+func overlay(overlaySpec fields) fields {
+	whole := fields{"requirements": []fields{}}
+	maps.Copy(whole, overlaySpec)
+
+	return fields{
+		"apiVersion": "karpenter.sh/v1alpha1", "kind": "NodeOverlay", "metadata": fields{"name": "discount"},
+		"spec": whole,
+	}
+}
+
+// with sets a field of an object's spec.
+func with(object fields, value any, path ...string) fields {
+	parent := object["spec"].(fields)
+	for _, key := range path[:len(path)-1] {
+		parent = parent[key].(fields)
+	}
+
+	parent[path[len(path)-1]] = value
+	return object
+}
+
+func annotated(object, annotations fields) fields {
+	return with(object, annotations, "template", "metadata", "annotations")
 }
 
 func nodeClass(periods, devices, interfaces int) fields {
@@ -62,7 +99,11 @@ func nodeClass(periods, devices, interfaces int) fields {
 		"volumeSize": longAmount, "snapshotID": "snap-0a1", "iops": 1, "throughput": 1, "volumeInitializationRate": 100,
 	}
 
-	kubelet := fields{"evictionSoft": mapOf(periods, "5%"), "evictionSoftGracePeriod": mapOf(periods, longDuration)}
+	kubelet := fields{
+		"evictionSoft": mapOf(periods, "5%"), "evictionSoftGracePeriod": mapOf(periods, longDuration),
+		"kubeReserved": mapOf(100, longAmount), "systemReserved": mapOf(100, longAmount),
+		"evictionHard": mapOf(100, longAmount),
+	}
 
 	// Were the interfaces distinct, the CRD's own rule would overrun before the policy ran.
 	sameInterface := fields{"networkCardIndex": 0, "deviceIndex": 0, "interfaceType": "interface"}
@@ -71,11 +112,11 @@ func nodeClass(periods, devices, interfaces int) fields {
 		"apiVersion": "karpenter.k8s.aws/v1", "kind": "EC2NodeClass", "metadata": fields{"name": "workers"},
 		"spec": fields{
 			"role":                       "worker-node",
-			"amiSelectorTerms":           []fields{{"alias": "al2023@latest"}},
+			"amiSelectorTerms":           slices.Repeat([]fields{{"alias": "al2023@latest"}}, 1000),
 			"subnetSelectorTerms":        []fields{{"id": "subnet-0a1"}},
 			"securityGroupSelectorTerms": []fields{{"id": "sg-0a1"}},
 			"kubelet":                    kubelet,
-			"blockDeviceMappings":        slices.Repeat([]fields{{"ebs": volume}}, devices),
+			"blockDeviceMappings":        slices.Repeat([]fields{{"deviceName": "/dev/xvdb", "ebs": volume}}, devices),
 			"networkInterfaces":          slices.Repeat([]fields{sameInterface}, interfaces),
 		},
 	}
@@ -83,14 +124,18 @@ func nodeClass(periods, devices, interfaces int) fields {
 
 func capacityTypes(n int) fields { return requirement("karpenter.sh/capacity-type", "spot", n) }
 
+func annotationsOf(bytes int) fields {
+	return annotated(pool(nil, nil, nil), fields{"a": strings.Repeat("a", bytes-1)})
+}
+
 func TestPoliciesFinishWithinTheirBounds(t *testing.T) {
 	const requestLimit = 3 << 20
 	everything := func(values int) fields {
-		return pool(fields{"limits": mapOf(1000, longAmount), "disruption": disruption(100)}, fields{
+		return annotated(pool(fields{"limits": mapOf(1000, longAmount), "disruption": disruption(100)}, fields{
 			"taints": taints(400, "NoSchedule"), "startupTaints": taints(400, "NoExecute"),
 			"requirements": append(requirements(498), capacityTypes(10000), requirement("a", longName, values)),
 			"expireAfter":  longDuration, "terminationGracePeriod": longDuration,
-		}, mapOf(500, longName))
+		}, mapOf(500, longName)), mapOf(500, strings.Repeat("a", 200)))
 	}
 
 	// filling is how many more values make an object as large as a request may be.
@@ -102,9 +147,20 @@ func TestPoliciesFinishWithinTheirBounds(t *testing.T) {
 		return pool(nil, fields{"requirements": []fields{requirement("a", longName, n)}}, nil)
 	}
 
+	anOverlay := func(values int) fields {
+		return overlay(fields{
+			"requirements": append(requirements(498), capacityTypes(10000), requirement("a", longName, values)),
+			"capacity":     mapOf(1000, longAmount), "price": longAmount,
+		})
+	}
+
 	report := runMade(t, []spec.Case{
 		edit(t, "a pool at every bound that fills a request", everything(filling(everything(0))), spec.Accepted),
 		edit(t, "a pool whose values fill a request", onlyValues(filling(onlyValues(0))), spec.Accepted),
+		edit(t, "one long schedule", pool(fields{"disruption": scheduled(1, 5000)}, nil, nil), spec.Accepted),
+		edit(t, "many schedules", pool(fields{"disruption": scheduled(100, 5000)}, nil, nil), spec.Accepted),
+		edit(t, "annotations that fill a NodeClaim", annotationsOf(256<<10), spec.Accepted),
+		edit(t, "an overlay at every bound that fills a request", anOverlay(filling(anOverlay(0))), spec.Accepted),
 		edit(t, "a node class at every bound", nodeClass(100, 1000, 1000), spec.Accepted),
 	})
 
@@ -117,6 +173,7 @@ func TestPoliciesFinishWithinTheirBounds(t *testing.T) {
 
 func TestPoliciesRefuseBeyondTheirBounds(t *testing.T) {
 	longerTime := fields{"key": "a", "effect": "NoSchedule", "timeAdded": strings.Replace(longTime, ".", ".1", 1)}
+	tooManyImages := slices.Repeat([]fields{{"alias": "al2@v1"}}, 1001)
 
 	var cases []spec.Case
 	for name, object := range map[string]fields{
@@ -129,6 +186,13 @@ func TestPoliciesRefuseBeyondTheirBounds(t *testing.T) {
 		"capacity types":     pool(nil, fields{"requirements": []fields{capacityTypes(10001)}}, nil),
 		"an amount":          pool(fields{"limits": fields{"cpu": longAmount + "1"}}, nil, nil),
 		"a time":             pool(nil, fields{"taints": []fields{longerTime}}, nil),
+		"annotations":        annotated(pool(nil, nil, nil), mapOf(501, "a")),
+		"schedules":          pool(fields{"disruption": scheduled(1, 5001)}, nil, nil),
+		"capacity":           overlay(fields{"capacity": mapOf(1001, "1")}),
+		"a price":            overlay(fields{"price": longAmount + "1"}),
+		"reserved amounts":   with(nodeClass(1, 1, 1), mapOf(101, "1"), "kubelet", "kubeReserved"),
+		"a reserved amount":  with(nodeClass(1, 1, 1), mapOf(1, longAmount+"1"), "kubelet", "systemReserved"),
+		"image terms":        with(nodeClass(1, 1, 1), tooManyImages, "amiSelectorTerms"),
 		"grace periods":      nodeClass(101, 1, 1),
 		"block devices":      nodeClass(1, 1001, 1),
 		"network interfaces": nodeClass(1, 1, 1001),

@@ -3,6 +3,7 @@ package karpenterv1_test
 import (
 	"encoding/json"
 	"maps"
+	"strings"
 	"testing"
 
 	"github.com/unhook/unhook/corpus/karpenterv1/baseline"
@@ -14,7 +15,16 @@ import (
 
 // The suite as the unhook command runs it, with the baseline as a program.
 func TestCorpusInProcess(t *testing.T) {
-	spectest.RunFile(t, "unhook.yaml", inprocess.Engine{})
+	report := spectest.RunFile(t, "unhook.yaml", inprocess.Engine{})
+
+	// The server hides a message that crashes behind one of its own, which names no field.
+	for _, result := range report.Cases {
+		for _, cause := range result.Outcomes["policies"].Errors {
+			if strings.Contains(cause.Message, "failed expression") {
+				t.Errorf("%s: a policy could not word its refusal: %s", result.Name, cause.Message)
+			}
+		}
+	}
 }
 
 func TestCorpusOnARealServer(t *testing.T) {

@@ -1,4 +1,4 @@
-cases: [nodepool, ec2nodeclass]
+cases: [nodepool, nodeoverlay, ec2nodeclass]
 compare: errors
 
 targets:
@@ -28,9 +28,11 @@ gaps:
     message: invalid duration
     reason: The pattern allows any number of digits, and a Go duration holds about 292 years.
   - {<<: *overflow, field: spec.disruption}
-  - <<: *undecodable
+  - &pointInExponent
+    <<: *undecodable
     field: spec.limits
     reason: The pattern allows a point in an exponent, and the decoder does not.
+  - {<<: *pointInExponent, field: spec.capacity}
   - <<: *undecodable
     field: spec
     message: exponent of over six digits
@@ -79,6 +81,66 @@ gaps:
     message: part must be no more than
     reason: The CRD does not bound the key or value of a taint.
   - {<<: *longTaint, field: spec.template.spec.startupTaints}
+  - <<: *unusable
+    field: spec.requirements
+    message: Karpenter will not use the overlay
+    reason: The CRD checks an overlay's requirements no better than a pool's.
+  - <<: *unusable
+    field: spec.capacity
+    message: Karpenter will not use the overlay
+    reason: The CRD does not know the resources that the AWS provider reserves.
+
+  # What the released CRDs store, and stops the controller later.
+  - &stops
+    target: released
+    kind: verdict
+    only: missing
+    field: spec.disruption.budgets[*].schedule
+    message: Karpenter would stop all disruption
+    reason: The pattern only counts the fields of a schedule, and roughly.
+  - <<: *stops
+    message: never comes round
+    reason: The CRD does not know the calendar.
+  - <<: *stops
+    field: spec.disruption.budgets[*].nodes
+    message: Karpenter would
+    reason: The pattern allows any number of digits, and the controller keeps 32 bits.
+  - &notALabel
+    <<: *stops
+    field: metadata.name
+    message: no NodeClaim could have it as a label
+    reason: The CRDs allow names that a label cannot hold.
+  - {<<: *notALabel, field: spec.template.spec.nodeClassRef.name}
+  - <<: *stops
+    field: spec.template.metadata.annotations
+    message: no NodeClaim could have them
+    reason: The CRD does not check the annotations of the template.
+  - <<: *stops
+    field: spec.amiSelectorTerms[*].alias
+    message: Karpenter would exit
+    reason: The CRD's rules allow a second @ in an alias.
+  - <<: *stops
+    field: spec.kubelet
+    message: Karpenter would panic
+    reason: The patterns allow a point in an exponent, and an empty threshold.
+  - <<: *stops
+    field: spec.blockDeviceMappings
+    message: Karpenter would panic
+    reason: The CRD requires neither the name nor the volume of a block device.
+  - <<: *stops
+    field: spec.blockDeviceMappings[*].ebs.volumeSize
+    message: a volume with no room
+    reason: The pattern takes T and Ti with no number.
+  - <<: *stops
+    field: spec
+    message: a node class with no spec
+    reason: The CRD does not require a spec, and without one none of its rules runs.
+  - &hugePrice
+    <<: *stops
+    field: spec.price
+    message: Karpenter would panic
+    reason: The pattern allows any number of digits, and a float holds 309.
+  - {<<: *hugePrice, field: spec.priceAdjustment}
 
   # What an earlier CRD stored.
   - &ratcheted
@@ -108,6 +170,9 @@ gaps:
     reason: The CRD's rules read the values of a requirement that has none.
   - {<<: *noValues, target: released}
   - {<<: *noValues, target: policies}
+  - {<<: *noValues, field: spec.requirements}
+  - {<<: *noValues, field: spec.requirements, target: released}
+  - {<<: *noValues, field: spec.requirements, target: policies}
   - &noNumber
     target: baseline
     kind: crash
@@ -116,6 +181,9 @@ gaps:
     reason: The CRD's rule converts a comparison's value before it knows that it is a number.
   - {<<: *noNumber, target: released}
   - {<<: *noNumber, target: policies}
+  - {<<: *noNumber, field: spec.requirements}
+  - {<<: *noNumber, field: spec.requirements, target: released}
+  - {<<: *noNumber, field: spec.requirements, target: policies}
   - &noPartner
     target: baseline
     kind: crash

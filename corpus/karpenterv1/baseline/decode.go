@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	karpv1 "sigs.k8s.io/karpenter/pkg/apis/v1"
+	"sigs.k8s.io/karpenter/pkg/apis/v1alpha1"
 )
 
 // document is the part of an object that is judged, as plain JSON values.
@@ -22,18 +23,33 @@ type document struct {
 // kind is what the controller does with the objects of one kind.
 type kind struct {
 	empty func() runtime.Object
-	// quantities matches the paths that decode into a resource.Quantity.
+	// quantities matches the paths that the controller parses as a resource.Quantity.
 	quantities *regexp.Regexp
+	// nameIsLabel says that an object's name becomes a label on each NodeClaim.
+	nameIsLabel bool
 }
 
-// Importing the AWS types also adds the provider's labels to those that a NodePool's validation knows.
+// Importing the AWS types also adds the provider's labels and resources to those that the validation knows.
 var kinds = map[string]kind{
-	"NodePool":     {func() runtime.Object { return &karpv1.NodePool{} }, regexp.MustCompile(`^spec\.limits\.`)},
-	"EC2NodeClass": {func() runtime.Object { return &awsv1.EC2NodeClass{} }, regexp.MustCompile(`\.ebs\.volumeSize$`)},
+	"NodePool": {
+		empty:       func() runtime.Object { return &karpv1.NodePool{} },
+		quantities:  regexp.MustCompile(`^spec\.limits\.`),
+		nameIsLabel: true,
+	},
+	"NodeOverlay": {
+		empty:      func() runtime.Object { return &v1alpha1.NodeOverlay{} },
+		quantities: regexp.MustCompile(`^spec\.capacity\.`),
+	},
+	"EC2NodeClass": {
+		empty: func() runtime.Object { return &awsv1.EC2NodeClass{} },
+		quantities: regexp.MustCompile(
+			`\.ebs\.volumeSize$|^spec\.kubelet\.((kube|system)Reserved\.|evictionHard\.(memory|nodefs)\.available$)`),
+		nameIsLabel: true,
+	},
 }
 
-// hugeExponent is the one rule that is not upstream's. The decoder cannot be
-// asked about 1e-999999999: it works out every digit, and cannot be interrupted.
+// hugeExponent keeps the parser from being asked about 1e-999999999.
+// It works out every digit, and cannot be interrupted.
 var hugeExponent = regexp.MustCompile(`[eE][-+]?0*[1-9][0-9]{6}`)
 
 // check returns what keeps the controller from using the spec. The verdict comes
@@ -41,7 +57,7 @@ var hugeExponent = regexp.MustCompile(`[eE][-+]?0*[1-9][0-9]{6}`)
 func (k kind) check(ctx context.Context, d document) (causes []metav1.StatusCause) {
 	defer func() {
 		if value := recover(); value != nil {
-			causes = []metav1.StatusCause{invalid("spec", fmt.Sprintf("Karpenter panics: %v", value))}
+			causes = refuse("spec", fmt.Sprintf("Karpenter panics: %v", value))
 		}
 	}()
 
@@ -66,8 +82,16 @@ func (k kind) check(ctx context.Context, d document) (causes []metav1.StatusCaus
 		return orWholeSpec(causes, err)
 	}
 
-	if pool, ok := object.(*karpv1.NodePool); ok {
-		return validate(ctx, pool)
+	switch object := object.(type) {
+	case *karpv1.NodePool:
+		return checkPool(ctx, object)
+	case *v1alpha1.NodeOverlay:
+		return checkOverlay(ctx, object)
+	case *awsv1.EC2NodeClass:
+		if d.Spec == nil {
+			return refuse("spec", "Karpenter can launch nothing from a node class with no spec")
+		}
+		return checkNodeClass(object)
 	}
 
 	return nil
@@ -116,10 +140,14 @@ func invalid(field, message string) metav1.StatusCause {
 	return metav1.StatusCause{Type: metav1.CauseTypeFieldValueInvalid, Field: field, Message: message}
 }
 
+func refuse(field, message string) []metav1.StatusCause {
+	return []metav1.StatusCause{invalid(field, message)}
+}
+
 // orWholeSpec keeps a refusal that no single part explains.
 func orWholeSpec(causes []metav1.StatusCause, err error) []metav1.StatusCause {
 	if len(causes) == 0 {
-		return []metav1.StatusCause{invalid("spec", err.Error())}
+		return refuse("spec", err.Error())
 	}
 	return causes
 }

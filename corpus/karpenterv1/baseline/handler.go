@@ -1,15 +1,19 @@
 // Package baseline stands in for the webhook that Karpenter v1 no longer has. It
-// refuses a spec that the controller cannot decode, or that fails the
-// controller's own run-time validation.
+// refuses what stops the controller: a spec that it cannot decode, that fails its
+// run-time validation, that makes it panic or exit, or from which it can launch
+// or disrupt no node.
+//
+// Karpenter's API packages give the verdicts wherever they can. Where they cannot,
+// the rule is written here, and names the function of v1.14.1 that it follows.
 package baseline
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"reflect"
-	"slices"
 	"strings"
 
 	awsapis "github.com/aws/karpenter-provider-aws/pkg/apis"
@@ -19,9 +23,9 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 )
 
-// CRDs returns the NodePool and EC2NodeClass CRDs as the AWS provider released them.
+// CRDs returns the NodePool, NodeOverlay and EC2NodeClass CRDs as the AWS provider released them.
 func CRDs() []byte {
-	return slices.Concat(awsapis.NodePoolCRD, []byte("\n---\n"), awsapis.EC2NodeClassCRD)
+	return bytes.Join([][]byte{awsapis.NodePoolCRD, awsapis.NodeOverlayCRD, awsapis.EC2NodeClassCRD}, []byte("\n---\n"))
 }
 
 // Handler answers the registration in registration.yaml.
@@ -56,7 +60,7 @@ func Handler() http.Handler {
 func judge(ctx context.Context, request *admissionv1.AdmissionRequest) ([]metav1.StatusCause, error) {
 	kind, known := kinds[request.Kind.Kind]
 	if !known {
-		return nil, fmt.Errorf("the kind must be NodePool or EC2NodeClass, not %q", request.Kind.Kind)
+		return nil, fmt.Errorf("the kind must be NodePool, NodeOverlay or EC2NodeClass, not %q", request.Kind.Kind)
 	}
 
 	var object, old document
@@ -72,7 +76,18 @@ func judge(ctx context.Context, request *admissionv1.AdmissionRequest) ([]metav1
 		}
 	}
 
-	return kind.check(ctx, object), nil
+	causes := kind.check(ctx, object)
+
+	// A name cannot be changed, so only a new one is judged.
+	if kind.nameIsLabel && request.Operation == admissionv1.Create {
+		var named metav1.PartialObjectMetadata
+		if err := utiljson.Unmarshal(request.Object.Raw, &named); err != nil {
+			return nil, fmt.Errorf("reading the object's name: %w", err)
+		}
+		causes = append(causes, checkLabelValue("metadata.name", named.Name)...)
+	}
+
+	return causes, nil
 }
 
 func refusal(causes []metav1.StatusCause) *metav1.Status {

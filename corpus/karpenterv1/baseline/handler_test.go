@@ -40,7 +40,7 @@ type panicking struct{ runtime.Unknown }
 func (*panicking) UnmarshalJSON([]byte) error { panic("out of range") }
 
 func TestAPanicIsARefusal(t *testing.T) {
-	k := kind{func() runtime.Object { return &panicking{} }, regexp.MustCompile(`^$`)}
+	k := kind{empty: func() runtime.Object { return &panicking{} }, quantities: regexp.MustCompile(`^$`)}
 	causes := k.check(t.Context(), document{})
 	if len(causes) != 1 || causes[0].Message != "Karpenter panics: out of range" {
 		t.Errorf("got %v, want one cause that names the panic", causes)

@@ -49,7 +49,8 @@ cases:
     legacy: true
     oldPatch: *broken
     patch: {spec: null}
-    expect: accepted
+    expect: rejected
+    errors: [{field: spec}]
   - name: a sound object changes
     oldPatch: {}
     patch: {spec: {tags: {team: search}}}
