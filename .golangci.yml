@@ -6,7 +6,7 @@ linters:
   default: standard
   enable: [errorlint, ginkgolinter, gocritic, lll, misspell, revive, unconvert]
   settings:
-    # No call stands alone in an if's first clause. hack/conventions says the same of assignments.
+    # No call stands alone in an if's first clause.
     gocritic:
       disable-all: true
       enabled-checks: [initClause]

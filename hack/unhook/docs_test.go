@@ -9,7 +9,7 @@ package main_test
 //
 // A page's examples run in order in one folder, which starts as a copy of
 // internal/fixture/project, with unhook and kilnhook on PATH. After run, exit=N
-// gives the status of the last command, and in=repo runs it in the repository's root.
+// gives the status of the last command. A mark that ends with in=repo works in the repository's root.
 //
 // In a console block, commands start with "$ ". The other lines must appear in
 // that command's output, in order; "..." stands for any text, and any run of
@@ -20,6 +20,7 @@ package main_test
 // Each page is translated into a script of the kind that script_test.go describes.
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -64,8 +65,7 @@ func TestDocsExamples(t *testing.T) {
 }
 
 // TestMigratingWalk does what docs/migrating.md says, block by block, to a copy of the example operator.
-// A yaml block is saved under the name in its first line, and a diff block is applied. A console
-// block has one command, and shows all that it prints but for "…".
+// A diff block is applied. A console block has one command, and shows all that it prints but for "…".
 func TestMigratingWalk(t *testing.T) {
 	t.Parallel()
 
@@ -80,8 +80,6 @@ func TestMigratingWalk(t *testing.T) {
 		case "console":
 			script.addWholeOutput(strings.TrimPrefix(first, "$ "), rest)
 			commands = append(commands, strings.Join(strings.Fields(first)[1:3], " "))
-		case "yaml":
-			script.addFile(strings.TrimPrefix(first, "# "), rest)
 		case "diff":
 			script.addPatch(strings.TrimPrefix(first, "--- "), rest)
 		default:
@@ -90,7 +88,8 @@ func TestMigratingWalk(t *testing.T) {
 	}
 
 	want := []string{
-		"unhook init", "unhook check", "unhook audit", "unhook check", "unhook record", "rm -r", "unhook check",
+		"unhook init", "unhook hunt", "unhook check", "unhook audit", "unhook check", "unhook record", "rm -r",
+		"unhook check",
 	}
 	if got := slices.Compact(commands); !slices.Equal(got, want) {
 		t.Fatalf("the walk runs %q, want %q", got, want)
@@ -189,6 +188,13 @@ func (s *pageScript) addExample(t *testing.T, b block) {
 	t.Helper()
 	s.at(b)
 
+	if argument, inRepo := strings.CutSuffix(b.argument, "in=repo"); inRepo {
+		b.argument = strings.TrimSpace(argument)
+
+		s.addf("cd $REPO")
+		defer s.addf("cd $WORK/project")
+	}
+
 	switch b.verb {
 	case "file":
 		s.addFile(b.argument, b.text)
@@ -214,16 +220,9 @@ var prompt = regexp.MustCompile(`(?m)^\$ `)
 func (s *pageScript) addRun(t *testing.T, b block) {
 	t.Helper()
 
-	lastStatus := "0"
-	for option := range strings.FieldsSeq(b.argument) {
-		switch status, isExit := strings.CutPrefix(option, "exit="); {
-		case isExit:
-			lastStatus = status
-		case option == "in=repo":
-			s.addf("cd $REPO")
-		default:
-			t.Fatalf("%s:%d: run takes exit=N and in=repo, not %q", s.page, b.line, option)
-		}
+	lastStatus, isExit := strings.CutPrefix(cmp.Or(b.argument, "exit=0"), "exit=")
+	if !isExit {
+		t.Fatalf("%s:%d: run takes exit=N and in=repo, not %q", s.page, b.line, b.argument)
 	}
 
 	text := strings.ReplaceAll(b.text, "\\\n", "")
@@ -244,7 +243,6 @@ func (s *pageScript) addRun(t *testing.T, b block) {
 		command, shown, _ := strings.Cut(step, "\n")
 		s.addCommand(command, status, excerptsPattern(shown))
 	}
-	s.addf("cd $WORK/project")
 }
 
 // excerptsPattern matches output that has the shown lines in order, however they are spaced.

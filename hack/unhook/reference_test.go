@@ -1,6 +1,8 @@
 package main_test
 
 import (
+	"os"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -8,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/unhook/unhook/internal/format"
-	"github.com/unhook/unhook/internal/lists"
 )
 
 func TestDocsNameEveryKeyAndFlag(t *testing.T) {
@@ -29,22 +30,57 @@ func TestDocsNameEveryKeyAndFlag(t *testing.T) {
 		}
 	})
 
-	sharedFlags := read(t, repoRoot, "docs/commands.md")
-	pages := lists.Map(markdownPages(t), func(path string) string { return read(t, repoRoot, path) })
+	commands := read(t, repoRoot, "docs/commands.md")
 
 	for _, command := range listedCommands(t) {
 		t.Run("flags of "+command, func(t *testing.T) {
-			about := lists.Filter(pages, func(page string) bool { return strings.Contains(page, "`unhook "+command) })
-			docs := sharedFlags + strings.Join(about, "\n")
-
 			for _, names := range listedFlags(t, command) {
-				if !regexp.MustCompile("[` ](" + strings.Join(names, "|") + ")[` =]").MatchString(docs) {
-					t.Errorf("neither commands.md nor a page about `unhook %s` names %s",
-						command, strings.Join(names, " or "))
+				if !regexp.MustCompile("`(" + strings.Join(names, "|") + ")[` =]").MatchString(commands) {
+					t.Errorf("docs/commands.md lacks %s", strings.Join(names, " or "))
 				}
 			}
 		})
 	}
+}
+
+func TestDocsLinksLeadSomewhere(t *testing.T) {
+	t.Parallel()
+
+	link := regexp.MustCompile(`\]\(([^):#\s]*)(?:#([^)\s]+))?\)`)
+
+	for _, page := range markdownPages(t) {
+		for _, match := range link.FindAllStringSubmatch(prose(t, page), -1) {
+			file, anchor := page, match[2]
+			if match[1] != "" {
+				file = filepath.Join(filepath.Dir(page), match[1])
+			}
+
+			if _, err := os.Stat(filepath.Join(repoRoot, file)); err != nil {
+				t.Errorf("%s links to %s, which is not there", page, file)
+			} else if anchor != "" && !slices.Contains(anchors(prose(t, file)), anchor) {
+				t.Errorf("%s links to #%s, which %s lacks", page, anchor, file)
+			}
+		}
+	}
+}
+
+// prose returns a page without its code blocks.
+func prose(t *testing.T, page string) string {
+	t.Helper()
+
+	return fencedBlock.ReplaceAllString(read(t, repoRoot, page), "")
+}
+
+// anchors returns the names that GitHub gives to a page's headings.
+func anchors(page string) []string {
+	punctuation := regexp.MustCompile(`[^\w -]`)
+
+	var names []string
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)$`).FindAllStringSubmatch(page, -1) {
+		words := punctuation.ReplaceAllString(strings.ToLower(heading[1]), "")
+		names = append(names, strings.ReplaceAll(words, " ", "-"))
+	}
+	return names
 }
 
 // keysOf returns the keys of a type of package format, and those of the types within it.
