@@ -208,3 +208,22 @@ func TestANewFileIsWordedForThePeers(t *testing.T) {
 	g.Expect(write(refusal("spec|no"), false)).To(ContainSubstring("spec.pots[1]"))
 	g.Expect(write(refusal("spec|no"), true)).To(HaveSuffix("expect: rejected\n"))
 }
+
+func TestANewCaseNotesTheErrorsThatWereTakenForOne(t *testing.T) {
+	write := func(peer spec.Outcome) string {
+		suite, outcomes := answering(refusal("spec.clay|is too wet to fire"), peer)
+		data, err := casefile.Marshal([]casefile.Case{{
+			Name: "a case", Note: "Found.", Request: spec.Request{Object: widget(`{}`)},
+			Outcome: outcomes["webhook"], Peers: casefile.PeersOf(suite, spec.Case{}, outcomes, nil),
+		}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(data)
+	}
+
+	g := NewWithT(t)
+	g.Expect(write(refusal("spec.clay|is too wet to fire"))).To(ContainSubstring("note: Found.\n"))
+	g.Expect(write(refusal("spec.clay|has no supplier"))).To(ContainSubstring(
+		"Found. Check that these are one rule: `spec.clay: is too wet to fire`, and cel's `spec.clay: has no supplier`."))
+}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -162,8 +163,8 @@ func documentNode(base json.RawMessage, cases *yaml.Node) *yaml.Node {
 func (c Case) node() *yaml.Node {
 	written := &yaml.Node{Kind: yaml.MappingNode}
 	put(written, "name", c.Name)
-	if c.Note != "" {
-		put(written, "note", c.Note)
+	if note := c.note(); note != "" {
+		put(written, "note", note)
 	}
 
 	putRequest(written, c.Base, c.Request)
@@ -180,4 +181,17 @@ func (c Case) node() *yaml.Node {
 	}
 
 	return written
+}
+
+// note adds the errors and warnings that were taken for the baseline's in spite of their words.
+// The case holds on both, so no run will tell of that guess.
+func (c Case) note() string {
+	note := c.Note
+	for _, peer := range c.Peers {
+		for _, pair := range slices.Concat(peer.WordedApart(spec.KindErrors), peer.WordedApart(spec.KindWarnings)) {
+			note += fmt.Sprintf(" Check that these are one rule: `%s`, and %s's `%s`.",
+				pair.Baseline, peer.Name, pair.Peer)
+		}
+	}
+	return strings.TrimSpace(note)
 }
