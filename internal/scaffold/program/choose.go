@@ -26,7 +26,7 @@ func hooksOf(c shipped.Component) []hook {
 	var hooks []hook
 	for _, registration := range lists.Filter(c.Objects, shipped.IsRegistration) {
 		for _, each := range registration.Node.Get("webhooks").Items() {
-			served := each.Get("clientConfig", "service", "path").Text()
+			served := shipped.PathOf(each.Get("clientConfig"))
 			hooks = append(hooks, hook{each.Get("name").Text(), registration.Name, served})
 		}
 	}

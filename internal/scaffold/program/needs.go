@@ -80,7 +80,7 @@ func (s start) startNeedsCluster() string {
 
 func (s start) conversionPaths() []string {
 	paths := lists.Map(lists.Filter(s.component.Objects, shipped.IsCRD), func(crd manifest.Object) string {
-		return crd.Node.Get("spec", "conversion", "webhook", "clientConfig", "service", "path").Text()
+		return shipped.PathOf(crd.Node.Get("spec", "conversion", "webhook", "clientConfig"))
 	})
 	return lists.Filter(paths, func(served string) bool { return served != "" })
 }

@@ -127,3 +127,20 @@ func TestFindInOneFolderOfAModule(t *testing.T) {
 		t.Errorf("got the command %q, want that of ./own", got)
 	}
 }
+
+func TestARegistrationByURLNamesThePathToo(t *testing.T) {
+	byService := string(fmt.Appendf(nil, manifests, "/own"))
+	byURL := strings.Replace(byService,
+		"service: {name: hook, namespace: pottery, path: /own}", `url: "https://hook.example.com/own"`, 1)
+	objects, err := shipped.Parse("config/all.yaml", []byte(byURL))
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	finder := program.NewFinder(gomodule.Extract(t, "testdata/project.txtar"))
+	found := finder.Find(t.Context(), shipped.Component{Objects: objects}, "test/admission", &draft.Notes{})
+
+	if got := strings.Join(found.Command, " "); !strings.HasPrefix(got, "go run -C plain ./cmd/own ") {
+		t.Errorf("got the command %q, want that of ./cmd/own", got)
+	}
+}

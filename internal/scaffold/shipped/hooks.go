@@ -1,6 +1,7 @@
 package shipped
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 
@@ -27,13 +28,21 @@ func serviceOf(clientConfig source.Node) service {
 	return service{clientConfig.Get("service", "namespace").Text(), clientConfig.Get("service", "name").Text()}
 }
 
+// PathOf returns the path that a webhook's clientConfig calls, by a Service or by a URL.
+func PathOf(clientConfig source.Node) string {
+	if address, err := url.Parse(clientConfig.Get("url").Text()); err == nil && address.Path != "" {
+		return address.Path
+	}
+	return clientConfig.Get("service", "path").Text()
+}
+
 func hooksOf(objects []manifest.Object) []hook {
 	var hooks []hook
 	for _, registration := range lists.Filter(objects, IsRegistration) {
 		for _, node := range registration.Node.Get("webhooks").Items() {
 			hooks = append(hooks, hook{
 				kind: registration.Kind, name: node.Get("name").Text(), resources: resourcesOf(node),
-				path: node.Get("clientConfig", "service", "path").Text(), service: serviceOf(node.Get("clientConfig")),
+				path: PathOf(node.Get("clientConfig")), service: serviceOf(node.Get("clientConfig")),
 			})
 		}
 	}
