@@ -108,14 +108,20 @@ func (p *project) unread(chosen []*Component, wanted func(*file) bool) []*Compon
 		}
 	}
 
+	isLost := func(f *file) bool { return wanted(f) && !slices.Contains(covered, f.name) }
+
 	var unread []*Component
 	for _, failure := range p.failures {
-		hidden := lists.Filter(failure.files, func(f *file) bool {
-			return wanted(f) && !slices.Contains(covered, f.name) && !p.mentions(f, known)
-		})
-		if hidden != nil {
+		lost := lists.Filter(failure.files, isLost)
+		hidden := lists.Filter(lost, func(f *file) bool { return !p.mentions(f, known) })
+
+		switch {
+		case hidden != nil:
 			unread = append(unread, &Component{Folder: p.folderOf(failure.name), Unread: true})
 			covered = append(covered, namesOf(hidden)...)
+		case lost != nil:
+			p.notes.Guess("%s has only webhooks that were found elsewhere; a pass says nothing of any other",
+				failure.name)
 		}
 	}
 	return unread
