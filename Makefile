@@ -7,11 +7,16 @@ KUBERNETES ?= 1.23,1.25,1.29,1.30,1.34
 
 # Kustomize's library imports package plugin, which keeps the linker from dropping dead code. unhook loads no plugin.
 TAGS := kustomize_disable_go_plugin_support
-export GOFLAGS := $(shell go env GOFLAGS) -tags=$(TAGS)
+
+# The lint target runs all of go vet. go test's share of it would analyse every dependency once more.
+export GOFLAGS := $(shell go env GOFLAGS) -tags=$(TAGS) -vet=off
 
 # The concurrent code, and the tests that drive it hardest.
 RACE := ./spec ./spec/audit/... ./spec/spectest ./spec/specginkgo ./envtest/... \
 	./internal/adapter ./internal/enginetest ./internal/pace ./internal/parallel ./internal/webhook/...
+
+# The race detector needs every dependency compiled again, which is quicker without the tables for a debugger.
+RACE_FLAGS := -race -gcflags=all=-dwarf=false
 
 .PHONY: help parity test test-all test-slow test-race test-modules test-browser picture build generate lint api cover hunt matrix exact bench dist
 
@@ -33,19 +38,19 @@ test-slow: ## Run the tests that compile knative
 # The race detector slows a server so much that two at once can time out, so the
 # packages take turns. -p 1 would also compile on one core, so the build comes first.
 test-race: ## Run the concurrent code under the race detector; it needs a C compiler
-	go build -race ./envtest ./spec/...
-	go test -race -vet=off -p 1 -timeout 20m $(RACE)
-	go test -race -vet=off -p 1 -run 'TheSameSeed|APanic|Example' ./spec/hunt ./spec/cover
+	go build $(RACE_FLAGS) ./envtest ./spec/...
+	go test $(RACE_FLAGS) -p 1 -timeout 20m $(RACE)
+	go test $(RACE_FLAGS) -p 1 -run 'TheSameSeed|APanic|Example' ./spec/hunt ./spec/cover
 
 test-modules: ## Run the tests of the side modules
-	go -C corpus/karpenterv1 test -vet=off ./...
+	go -C corpus/karpenterv1 test ./...
 
 # The test cache does not see the command that these tests build.
 test-browser: ## Test the HTML report in headless Chromium, from PATH or $CHROMIUM
-	go -C hack/browser test -vet=off -count 1 .
+	go -C hack/browser test -count 1 .
 
 picture: ## Take the README's picture of the HTML report
-	go -C hack/browser test -vet=off -count 1 -run ThePicture . -picture $(CURDIR)/docs/page.png
+	go -C hack/browser test -count 1 -run ThePicture . -picture $(CURDIR)/docs/page.png
 
 build: ## Build bin/unhook
 	go build -o bin/unhook ./hack/unhook
