@@ -15,6 +15,8 @@ import (
 	"github.com/unhook/unhook/envtest"
 	_ "github.com/unhook/unhook/internal/fixture/quiet"
 	"github.com/unhook/unhook/spec"
+	"github.com/unhook/unhook/spec/cover"
+	"github.com/unhook/unhook/spec/hunt"
 	"github.com/unhook/unhook/spec/inprocess"
 	"github.com/unhook/unhook/spec/specginkgo"
 	"github.com/unhook/unhook/spec/typed"
@@ -37,6 +39,10 @@ var _ = Describe("the corpus", func() {
 	specginkgo.DescribeSuite("on a real server", suite, server)
 	specginkgo.DescribeSuite("in process", served, library)
 	describeGoClients(typed.Must(served.Select("webhook", "cel")), library)
+
+	// These start targets of their own making, so they get an engine that remembers nothing.
+	specginkgo.DescribeHunt("hides no difference", suite, inprocess.Engine{}, hunt.Options{Seed: 1, Tries: 2000})
+	specginkgo.DescribeCover("pins every rule", served, inprocess.Engine{}, cover.Options{Min: 100})
 
 	It("gets the same answers from both engines", func(ctx SpecContext) {
 		Expect(differences(run(ctx, suite, server), run(ctx, served, library))).To(BeEmpty())
