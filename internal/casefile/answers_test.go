@@ -225,5 +225,5 @@ func TestANewCaseNotesTheErrorsThatWereTakenForOne(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(write(refusal("spec.clay|is too wet to fire"))).To(ContainSubstring("note: Found.\n"))
 	g.Expect(write(refusal("spec.clay|has no supplier"))).To(ContainSubstring(
-		"Found. Check that these are one rule: `spec.clay: is too wet to fire`, and cel's `spec.clay: has no supplier`."))
+		"Check that these are one rule: `spec.clay: is too wet to fire`, and cel's `spec.clay: has no supplier`."))
 }
