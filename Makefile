@@ -15,8 +15,8 @@ export GOFLAGS := $(shell go env GOFLAGS) -tags=$(TAGS) -vet=off
 RACE := ./spec ./spec/audit/... ./spec/spectest ./spec/specginkgo ./envtest/... \
 	./internal/adapter ./internal/enginetest ./internal/pace ./internal/parallel ./internal/webhook/...
 
-# The race detector needs every dependency compiled again, which is quicker without the tables for a debugger.
-RACE_FLAGS := -race -gcflags=all=-dwarf=false
+# The race detector needs every dependency compiled again, which is quicker with no debug tables and no inlining.
+RACE_FLAGS := -race -gcflags='all=-dwarf=false -l'
 
 .PHONY: help parity test test-all test-slow test-race test-modules test-browser picture build generate lint api cover hunt matrix exact bench dist
 
